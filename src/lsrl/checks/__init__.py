@@ -1,0 +1,1 @@
+"""Whether to trust the line: each check turns a model and its rows into a finding, as numbers."""

@@ -1,0 +1,1 @@
+"""Numbers only: terms, sums, solving and inference. No files, words or rounding."""

@@ -1,0 +1,75 @@
+"""A column of numbers that keeps every digit of integers and timestamps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+DOUBLE_ROUNDING = 2.0**-53
+_ROUNDING = {2: 2.0**-11, 4: 2.0**-24}
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """The numbers `values / ticks`. A date is an integer count of, say, microseconds, with ticks per day."""
+
+    values: NDArray[Any]
+    ticks: int = 1
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: slice | NDArray[Any]) -> Column:
+        return Column(self.values[index], self.ticks)
+
+    @property
+    def is_integer(self) -> bool:
+        return self.values.dtype.kind != "f"
+
+    @property
+    def rounding(self) -> float:
+        """The relative error with which the values were stored."""
+        return DOUBLE_ROUNDING if self.is_integer else _ROUNDING.get(self.values.itemsize, DOUBLE_ROUNDING)
+
+    def floats(self) -> Floats:
+        values = np.asarray(self.values, dtype=np.float64)
+        return values if self.ticks == 1 else values / self.ticks
+
+    def exact(self, value: float) -> Fraction:
+        """One of the stored values, in the column's unit."""
+        return Fraction(value) if self.ticks == 1 else Fraction(value) / self.ticks
+
+    def minus(self, origin: Fraction) -> Floats:
+        """The values less `origin`, subtracted before they are cast so that a large offset costs nothing."""
+        ticks = origin * self.ticks
+        near = round(ticks) if self.is_integer else float(ticks)
+        gaps = subtract(self.values, near, np.empty(len(self)))
+        if rest := float(ticks - Fraction(near)):
+            gaps -= rest
+        return gaps if self.ticks == 1 else gaps / self.ticks
+
+    @staticmethod
+    def concatenate(columns: Sequence[Column]) -> Column:
+        if len({column.ticks for column in columns}) > 1:
+            return Column(np.concatenate([column.floats() for column in columns]))
+        return Column(np.concatenate([column.values for column in columns]), columns[0].ticks)
+
+
+def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:
+    """Write `values - origin` to `out`, in integers where that keeps digits and cannot overflow."""
+    if values.dtype.kind != "f" and 2**52 < abs(origin) < 2**63 and len(values):
+        same_sign = values.min() >= 0 if origin > 0 else values.max() <= 0
+        if same_sign:
+            np.subtract(values, int(origin), out=out, dtype=np.int64, casting="unsafe")
+            return out
+    np.subtract(values, float(origin), out=out, dtype=np.float64)
+    return out

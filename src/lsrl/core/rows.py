@@ -1,0 +1,49 @@
+"""The numbers that a fit is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from lsrl.core.column import Column, Floats
+from lsrl.core.terms import Terms
+
+
+class UnusableValuesError(Exception):
+    """Some value is missing or infinite, has no log, or is a weight of zero or less."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    xs: Sequence[Column]
+    y: Column
+    weights: Column | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, index: slice | NDArray[Any]) -> Rows:
+        weights = None if self.weights is None else self.weights[index]
+        return Rows([x[index] for x in self.xs], self.y[index], weights)
+
+    @property
+    def variables(self) -> list[Column]:
+        return [*self.xs, self.y]
+
+    @property
+    def weight_values(self) -> Floats | None:
+        return None if self.weights is None else self.weights.floats()
+
+    def on_scale_of(self, terms: Terms) -> Rows:
+        if not (terms.log_x or terms.log_y):
+            return self
+        return Rows(terms.scale_x(self.xs), terms.scale_y(self.y), self.weights)
+
+    @staticmethod
+    def concatenate(parts: Sequence[Rows]) -> Rows:
+        weights = [part.weights for part in parts if part.weights is not None]
+        *xs, y = map(Column.concatenate, zip(*(part.variables for part in parts)))
+        return Rows(xs, y, Column.concatenate(weights) if weights else None)

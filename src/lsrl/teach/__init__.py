@@ -1,0 +1,1 @@
+"""The working, the review of written answers, and practice."""
