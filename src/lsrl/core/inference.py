@@ -65,7 +65,9 @@ def coefficient_tests(solution: Solution, level: float) -> list[Coefficient]:
     for estimate, error in zip(solution.coefficients, solution.std_errors):
         t = estimate / error if error else math.inf * estimate if solution.total else math.nan
         margin = critical * error
-        tests.append(Coefficient(estimate, error, t, t_tail(t, freedom), estimate - margin, estimate + margin))
+        tests.append(
+            Coefficient(estimate, error, t, t_tail(t, freedom), estimate - margin, estimate + margin)
+        )
     return tests
 
 
@@ -75,5 +77,8 @@ def anova(solution: Solution) -> Anova:
     if freedom and solution.total:
         ratio = float(SHORT.divide(solution.explained, solution.error)) if solution.error else math.inf
         f = ratio * freedom / count
-    sums = [float(value) if solution.moments.n else math.nan for value in (solution.explained, solution.error, solution.total)]
+    sums = [
+        float(value) if solution.moments.n else math.nan
+        for value in (solution.explained, solution.error, solution.total)
+    ]
     return Anova(count, freedom, sums[0], sums[1], sums[2], f, f_tail(f, count, freedom))

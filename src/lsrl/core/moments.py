@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import add
+from typing import Any
 
 Sums = list[list[Fraction]]
 
@@ -73,10 +74,8 @@ def merge_optional(first: Moments | None, second: Moments | None) -> Moments | N
     return first.merge(second) if first and second else first or second
 
 
-def add_multiple(sums: Sums, to: int, source: int, factor: Fraction) -> None:
+def add_multiple(sums: list[list[Any]], to: int, source: int, factor: Any) -> None:
     """Change `sums` as if `factor` times one column had been added to another."""
-    if not factor:
-        return
     row = [mine + factor * theirs for mine, theirs in zip(sums[to], sums[source])]
     row[to] += factor * row[source]
     sums[to] = row
@@ -84,7 +83,7 @@ def add_multiple(sums: Sums, to: int, source: int, factor: Fraction) -> None:
         other[to] = value
 
 
-def symmetric(lower: Sums) -> Sums:
+def symmetric(lower: list[list[Any]]) -> list[list[Any]]:
     """The full matrix whose lower triangle is given."""
     size = len(lower)
     return [row[: i + 1] + [lower[j][i] for j in range(i + 1, size)] for i, row in enumerate(lower)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,7 @@ def blocks(count: int, size: int) -> list[slice]:
     pieces += pieces % 2 if pieces > 1 else 0  # an even number shares better among threads
     edges = [whole // RUN * piece // pieces * RUN for piece in range(pieces)]
     edges += [whole, count] if whole < count else [count]
-    return [slice(start, stop) for start, stop in zip(edges, edges[1:]) if start < stop]
+    return [slice(start, stop) for start, stop in pairwise(edges) if start < stop]
 
 
 def stacked_products(columns: Floats) -> Floats:

@@ -46,7 +46,9 @@ def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes]
                 return None
             varies = [True, *(low < high for low, high in extremes for _ in range(terms.degree)), True]
             if max(_magnification(products, shift, varies), _slope_magnification(products, shift)) < limit:
-                sums = symmetric([list(map(Fraction, row[: i + 1])) for i, row in enumerate(products.tolist())])
+                sums = symmetric(
+                    [list(map(Fraction, row[: i + 1])) for i, row in enumerate(products.tolist())]
+                )
                 for term, slope in enumerate(shift.trend or (), start=1):
                     add_multiple(sums, len(sums) - 1, term, Fraction(slope))
                 return sums, shift.origins, extremes
@@ -70,7 +72,9 @@ def _promising_shifts(pilot: Rows, terms: Terms, limit: float) -> Iterator[Shift
             yield shift
 
 
-def _fill(buffer: Floats, rows: Rows, terms: Terms, shift: Shift, *, share_memory: bool) -> list[Floats | None]:
+def _fill(
+    buffer: Floats, rows: Rows, terms: Terms, shift: Shift, *, share_memory: bool
+) -> list[Floats | None]:
     """The constant, terms and y as they are summed: in `buffer`, or the caller's own arrays if those will do."""
     weights = rows.weight_values
     share_memory = share_memory and weights is None

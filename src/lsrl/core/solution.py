@@ -120,7 +120,9 @@ class Solution:
     def sd(self, term: int) -> float:
         """With the divisor n - 1. Weights count as if scaled to average 1."""
         n = self.moments.n
-        return root(self.moments.centred(term, term) / self.moments.weight * (Fraction(n, n - 1) if n > 1 else 1))
+        return root(
+            self.moments.centred(term, term) / self.moments.weight * (Fraction(n, n - 1) if n > 1 else 1)
+        )
 
 
 def solve(moments: Moments, terms: Terms) -> Solution:

@@ -75,12 +75,8 @@ def surface_of(solution: Solution) -> Surface:
     scales = [root(moments.centred(at, at) / moments.weight) or 1.0 for at in positions]
 
     def localise(raw: list[Decimal]) -> list[Decimal]:
-        row = ([] if terms.intercept else [Decimal(0)]) + raw
-        row += [Decimal(0)] * (terms.count + 1 - len(row))
+        row = about(origins[:-1], raw, solution)
         for predictor, scale in enumerate(scales):
-            origin = decimal(origins[predictor], solution.context)
-            for to, source in reversed(list(terms.shift_steps(predictor))):
-                row[source] += origin * row[to]
             for power in range(1, terms.degree + 1):
                 row[terms.position(predictor, power)] *= Decimal(scale) ** power
         return row
@@ -90,9 +86,22 @@ def surface_of(solution: Solution) -> Surface:
         coefficients[0] -= decimal(origins[-1], solution.context)
         norms = [square.sqrt() for square in solution.squares[:-1]]
         orthonormal = [
-            [value / norm for value in localise([*row, Decimal(1)])] for row, norm in zip(solution.multiples, norms)
+            [value / norm for value in localise([*row, Decimal(1)])]
+            for row, norm in zip(solution.multiples, norms)
         ]
     return Surface(terms, origins, scales, np.array(coefficients, float), np.array(orthonormal, float))
+
+
+def about(origins: Sequence[Fraction], raw: list[Decimal], solution: Solution) -> list[Decimal]:
+    """Coefficients of the parameters, as those of the constant and the powers of x - origin."""
+    terms = solution.terms
+    row = ([] if terms.intercept else [Decimal(0)]) + raw
+    row += [Decimal(0)] * (terms.count + 1 - len(row))
+    with localcontext(solution.context):
+        for predictor, origin in enumerate(origins):
+            for to, source in reversed(list(terms.shift_steps(predictor))):
+                row[source] += decimal(origin, solution.context) * row[to]
+    return row
 
 
 def _near(mean: Fraction) -> Fraction:

@@ -1,0 +1,75 @@
+"""Rows of numbers that remember where they came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsrl.core.column import Ints, Mask
+from lsrl.core.rows import Rows
+from lsrl.data.cells import labels_of, subset
+from lsrl.data.evidence import MOST_ROWS_LISTED, Tally
+from lsrl.data.memory import BLOCK_ROWS
+from lsrl.data.selection import Selection
+from lsrl.data.table import Block
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PART_BITS = 40
+"""A row's id is its number within its file or partition, with the part's number in the bits above."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    rows: Rows
+    positions: range | Ints
+    """Within the block."""
+    block: Block
+    selection: Selection
+    part: int
+    dropped: tuple[tuple[str, Ints], ...] = ()
+    """The reasons and positions of rows that had no usable value. A group may consist of nothing else."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __getitem__(self, index: slice | NDArray[Any]) -> Batch:
+        positions = self.positions[index] if isinstance(index, slice) else self._positions(index)
+        return Batch(self.rows[index], positions, self.block, self.selection, self.part)
+
+    def pieces(self) -> Iterator[Batch]:
+        """Small enough that work on one needs little memory."""
+        if len(self) <= 2 * BLOCK_ROWS:
+            yield self
+        else:
+            for start in range(0, len(self), BLOCK_ROWS):
+                yield replace(self[start : start + BLOCK_ROWS], dropped=() if start else self.dropped)
+
+    def without(self, mask: Mask, reason: str) -> Batch:
+        return replace(self[np.flatnonzero(~mask)], dropped=(*self.dropped, (reason, self._positions(mask))))
+
+    def ids(self, index: NDArray[Any] | None = None) -> Ints:
+        positions = self._positions(np.arange(len(self)) if index is None else index)
+        return positions + (self.block.first_row + (self.part << PART_BITS))
+
+    def tally(self, mask: Mask) -> Tally:
+        found = np.flatnonzero(mask)
+        return Tally(len(found), tuple(self.ids(found[:MOST_ROWS_LISTED]).tolist()))
+
+    def place(self, index: int) -> str:
+        return self.selection.table.place(self.block.first_row + int(self.positions[index]))
+
+    def labels(self, column: int, positions: range | Ints | None = None) -> pl.Series:
+        positions = self.positions if positions is None else positions
+        index = slice(positions.start, positions.stop) if isinstance(positions, range) else positions
+        return labels_of(subset(self.block.columns[column], index))
+
+    def _positions(self, index: NDArray[Any]) -> Ints:
+        if not isinstance(self.positions, range):
+            return self.positions[index]
+        return (np.flatnonzero(index) if index.dtype == bool else index) + self.positions.start

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused, so that a strange file cannot use up the memory."""
+
+COLUMNS = 20_000
+TERMS = 200
+DEGREE = 20
+CELL_CHARACTERS = 131_072  # also the limit of the csv module
+LINE_BYTES = 4 << 20
+WORKBOOK_BYTES = 1 << 30
+WORKBOOK_CELLS = 50_000_000

@@ -1,0 +1,152 @@
+"""Tables that the caller already holds: lists, arrays, dicts and data frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lsrl.data.cells import kind_of, library_of, subset
+from lsrl.data.naming import quote
+from lsrl.data.table import Block, Table
+from lsrl.errors import DataError, UsageError
+
+BLOCK_ROWS = 1 << 18
+
+
+class MemoryTable(Table):
+    def __init__(self, headers: Sequence[str], columns: Sequence[Any]) -> None:
+        self.headers = headers
+        self._given = columns
+        self._columns: dict[int, Any] = {}
+
+    def column(self, index: int) -> Any:
+        if index not in self._columns:
+            self._columns[index] = as_column(self._given[index], self.headers[index])
+        return self._columns[index]
+
+    def kind(self, index: int) -> str:
+        try:
+            return kind_of(self.column(index))
+        except UsageError:  # a dict may hold other things beside its columns
+            return "empty"
+
+    def head(self, index: int) -> Sequence[Any]:
+        return list(subset(self.column(index), slice(200)))
+
+    def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
+        columns = {index: self.column(index) for index in (*measured, *others)}
+        count = len(columns[measured[0]])
+        if any(len(column) != count for column in columns.values()):
+            lengths = ", ".join(f"{quote(self.headers[i])} has {len(c):,}" for i, c in columns.items())
+            raise DataError(f"Each column needs one value per row, but their lengths differ: {lengths}.")
+        columns = self._paired_by_label(columns)
+        whole = all(_is_plain(columns[index]) for index in measured)
+        if whole or count <= BLOCK_ROWS:
+            yield Block(columns, 0, count)
+            return
+        for start in range(0, count, BLOCK_ROWS):
+            piece = slice(start, min(start + BLOCK_ROWS, count))
+            yield Block(
+                {i: subset(column, piece) for i, column in columns.items()}, start, piece.stop - start
+            )
+
+    def _paired_by_label(self, columns: dict[int, Any]) -> dict[int, Any]:
+        """Two pandas series go together by their index, whatever their order."""
+        labelled = [index for index, column in columns.items() if library_of(column) == "pandas"]
+        for index in labelled[1:]:
+            labels, theirs = columns[labelled[0]].index, columns[index].index
+            if labels.equals(theirs):
+                continue
+            if not (labels.is_unique and theirs.is_unique and labels.isin(theirs).all()):
+                names = f"{quote(self.headers[labelled[0]])} and {quote(self.headers[index])}"
+                raise DataError(
+                    f"The series {names} have different index labels, so their values cannot be paired. "
+                    "Align them first, or pass .to_numpy() of each to pair them by position."
+                )
+            columns[index] = columns[index].reindex(labels)
+        return columns
+
+
+def as_column(values: Any, name: str) -> Any:
+    """A one-dimensional NumPy array, or a pandas or Polars series."""
+    library = library_of(values)
+    if library in ("pandas", "polars") and hasattr(values, "dtype"):
+        return values.to_series() if library == "pandas" and not hasattr(values, "iloc") else values
+    if library == "pyarrow":
+        import polars as pl
+
+        return pl.Series(values)
+    if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
+        raise UsageError(f"{quote(name)} must be a list, array or series of values, not {quote(values)}.")
+    array = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = np.asarray(array)[:, 0] if isinstance(array, np.matrix) else array[:, 0]
+    if array.ndim != 1:
+        raise UsageError(f"{quote(name)} must be one column of values, but its shape is {array.shape}.")
+    return array
+
+
+def _from_list(values: list[Any]) -> Any:
+    types = set(map(type, values))
+    if types <= {float, int, np.float64} or (len(types) == 1 and isinstance(values[0], np.generic)):
+        return np.array(values, dtype=None if types != {float} else np.float64)
+    if types <= {float, type(None)}:
+        return np.array(values, dtype=np.float64)
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
+def _is_plain(column: Any) -> bool:
+    """Whether the whole column can be used where it lies."""
+    if library_of(column) == "polars":
+        typed = column.dtype.is_numeric() or column.dtype.is_temporal()
+        return bool(
+            typed and not column.dtype.is_decimal() and column.n_chunks() == 1 and not column.has_nulls()
+        )
+    return (
+        isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubMm" and not np.ma.is_masked(column)
+    )
+
+
+def named_columns(data: Any) -> tuple[list[str], list[Any]] | None:
+    """The headers and columns of a dict, a data frame, a record array or a list of dicts."""
+    library = library_of(data)
+    if isinstance(data, Mapping):
+        return list(map(str, data)), list(data.values())
+    if library == "pandas" and hasattr(data, "columns"):
+        headers, columns = list(map(str, data.columns)), [column for _, column in data.items()]
+        if data.index.name is not None and str(data.index.name) not in headers:
+            return [*headers, str(data.index.name)], [*columns, data.index.to_series()]
+        return headers, columns
+    if library == "polars" and hasattr(data, "get_columns"):
+        return data.columns, data.get_columns()
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return list(data.dtype.names), [data[name] for name in data.dtype.names]
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return [f"column {index + 1}" for index in range(data.shape[1])], list(np.asanyarray(data).T)
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        keys = list(dict.fromkeys(key for row in data for key in row))
+        return list(map(str, keys)), [[row.get(key) for row in data] for key in keys]
+    return None
+
+
+def predictor_columns(x: Any) -> tuple[list[str], list[Any]]:
+    """One predictor or several: a table of them, a matrix with one column each, or a list of arrays."""
+    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple):
+        if len({len(row) if isinstance(row, list | tuple) else -1 for row in x}) > 1:
+            raise DataError("Each row of x needs the same number of values.")
+        columns: list[Any] = list(zip(*x))
+    elif isinstance(x, np.ndarray) and x.ndim == 2:
+        columns = list((np.asarray(x) if isinstance(x, np.matrix) else x).T)
+    elif isinstance(x, list | tuple) and x and getattr(x[0], "shape", ()):
+        columns = list(x)
+    else:
+        return named_columns(x) or ([name_of(x, "x")], [x])
+    names = ["x"] if len(columns) == 1 else [f"x{index + 1}" for index in range(len(columns))]
+    return [name_of(column, name) for column, name in zip(columns, names)], columns
+
+
+def name_of(values: Any, default: str) -> str:
+    name = getattr(values, "name", None)
+    return name if isinstance(name, str) and name else default

@@ -1,0 +1,151 @@
+"""Tells what kind of source something is, and opens it."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import shutil
+import stat
+import tempfile
+import weakref
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from lsrl.data.cells import library_of
+from lsrl.data.memory import MemoryTable, named_columns
+from lsrl.data.naming import quote
+from lsrl.data.request import Request
+from lsrl.data.table import Table
+from lsrl.errors import DataError, UsageError
+
+_SUFFIXES = {".csv", ".tsv", ".gz", ".parquet", ".pq", ".arrow", ".feather", ".ipc"}
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    name: str
+    stamp: tuple[int, int]
+
+    @staticmethod
+    def at(path: Path) -> File:
+        try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                with path.open("rb") as pipe:
+                    return File.holding(pipe, str(path))
+        except (OSError, ValueError) as error:
+            raise DataError(f"Cannot read {quote(path)}: {getattr(error, 'strerror', error)}.") from error
+        return File(path.absolute(), str(path), (status.st_size, status.st_mtime_ns))
+
+    @staticmethod
+    def holding(stream: IO[Any], name: str) -> File:
+        """A pipe is copied to a private file, so that it can be read again like any other."""
+        descriptor, location = tempfile.mkstemp(prefix="lsrl-")
+        file = File(Path(location), name, (0, 0))
+        weakref.finalize(file, os.unlink, location)
+        is_text = isinstance(stream.read(0), str)
+        with (
+            os.fdopen(descriptor, "w", encoding="utf-8", newline="")
+            if is_text
+            else os.fdopen(descriptor, "wb") as copy
+        ):
+            shutil.copyfileobj(stream, copy)
+        return file
+
+    def has_changed(self) -> bool:
+        return any(self.stamp) and (not self.path.exists() or File.at(self.path).stamp != self.stamp)
+
+    def open(self, request: Request) -> Table:
+        try:
+            return self._open(request)
+        except OSError as error:
+            raise DataError(f"Cannot read {self.name}: {error.strerror or error}.") from error
+
+    def _open(self, request: Request) -> Table:
+        with self.path.open("rb") as stream:
+            start = stream.read(8)
+        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from lsrl.data.workbook import open_workbook
+
+            return open_workbook(self.path, self.name, request)
+        if request.sheet is not None:
+            raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
+        if (
+            start.startswith((b"PAR1\x15", b"ARROW1\0", b"\xff\xff\xff\xff"))
+            or self.path.suffix == ".parquet"
+        ):
+            from lsrl.data.lazy import TypedFile
+
+            form = {b"A": "arrow", b"\xff": "stream"}.get(start[:1], "parquet")
+            return TypedFile(self.path, self.name, form)
+        from lsrl.data.text_stream import TextStream
+        from lsrl.data.text_table import open_text
+
+        is_gzip = start.startswith(b"\x1f\x8b")
+        return open_text(TextStream(self.path, self.name, request.options.encoding, is_gzip=is_gzip), request)
+
+
+def files_of(data: Any) -> list[File] | None:
+    """The files that a path, glob, folder, list of paths or open stream stands for. None for anything else."""
+    if isinstance(data, File):
+        return [data]
+    if isinstance(data, str | os.PathLike):
+        return [File.at(path) for path in _expand(Path(data).expanduser())]
+    if (
+        isinstance(data, list | tuple)
+        and data
+        and all(isinstance(each, str | os.PathLike | File) for each in data)
+    ):
+        return [file for each in data for file in files_of(each) or ()]
+    if hasattr(data, "read") and hasattr(data, "readline"):
+        name = str(getattr(data, "name", "the stream"))
+        return [File.holding(data, "standard input" if name == "<stdin>" else name)]
+    return None
+
+
+def _expand(path: Path) -> list[Path]:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        found = [
+            each
+            for each in path.rglob("*")
+            if each.suffix.lower() in _SUFFIXES
+            and not any(part[0] in "._" for part in each.relative_to(path).parts)
+        ]
+        problem = f"The folder {quote(path)} has no CSV, Parquet or Arrow files."
+    elif not os.path.lexists(path) and re.search(r"[*?\[]", str(path)):
+        found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207 (the pattern may be absolute)
+        problem = f"No file matches {quote(path)}."
+    else:
+        return [path]
+    if not (found := sorted(filter(Path.is_file, found))):
+        raise DataError(problem)
+    return found
+
+
+def table_of(data: Any) -> Table:
+    """For whatever is not a file."""
+    if isinstance(data, Table):
+        return data
+    if columns := named_columns(data):
+        return MemoryTable(*columns)
+    import polars as pl
+
+    from lsrl.data.lazy import LazyTable, StreamTable
+
+    if isinstance(data, pl.LazyFrame):
+        return LazyTable(data.lazy)
+    if hasattr(data, "read_next_batch") or isinstance(data, Iterator):
+        return StreamTable(iter(data))
+    if library_of(data) == "pyarrow" and hasattr(data, "column_names"):
+        return MemoryTable(data.column_names, data.columns)
+    if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):
+        return LazyTable(partial(pl.scan_arrow_c_stream, data))
+    raise UsageError(
+        f"The data must be a path, a data frame or a dict of columns, not {type(data).__name__}. "
+        "To give the values themselves, name them: x=..., y=...."
+    )

@@ -1,0 +1,83 @@
+"""One pass over one file, partition or table. It can run here or on a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from lsrl.core.rows import UnusableValuesError
+from lsrl.data.batch import Batch
+from lsrl.data.cleaning import Cleaning
+from lsrl.data.evidence import Evidence, Plan
+from lsrl.data.progress import report_progress
+from lsrl.data.request import Request
+from lsrl.data.screening import screen
+from lsrl.data.selection import Selection
+from lsrl.errors import DataError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Generic[T]):
+    """Something to work out from each batch, and how two results join, the earlier first."""
+
+    visit: Callable[[Batch], T]
+    merge: Callable[[T, T], T]
+    screens_itself: bool = False
+    """It raises UnusableValuesError on a bad value, so clean rows need not be searched first."""
+    wants_labels: bool = False
+
+
+Outcome = tuple[T | None, Evidence]
+
+
+def join(job: Job[T], first: Outcome[T], second: Outcome[T]) -> Outcome[T]:
+    return _merged(job, first[0], second[0]), first[1].absorb(second[1])
+
+
+def cleanings(
+    selection: Selection, request: Request, plan: Plan | None, part: int, extra: list[int]
+) -> Iterator[Cleaning]:
+    table = selection.table
+    others = [*selection.by, *selection.where, *extra]
+    for block in table.blocks(
+        selection.measured, others + selection.labels if table.may_hold_totals else others
+    ):
+        if block.count:
+            yield Cleaning(block, selection, request, plan, part)
+            report_progress(block.share)
+
+
+def run_part(job: Job[T], selection: Selection, request: Request, plan: Plan | None, part: int) -> Outcome[T]:
+    result, evidence = None, Evidence()
+    extra = [*selection.labels[:1], *selection.categories] if job.wants_labels else []
+    for cleaning in cleanings(selection, request, plan, part, extra):
+        batch = cleaning.batch()
+        if len(batch):
+            result = _merged(job, result, _visit(job, batch, request, cleaning.evidence))
+        evidence.absorb(cleaning.evidence)
+    return result, evidence
+
+
+def _visit(job: Job[T], batch: Batch, request: Request, evidence: Evidence) -> T | None:
+    if job.screens_itself:
+        try:
+            return job.visit(batch)
+        except UnusableValuesError:
+            pass
+    result = None
+    for piece in batch.pieces():
+        if len(clean := screen(piece, request, evidence)):
+            try:
+                result = _merged(job, result, job.visit(clean))
+            except UnusableValuesError:
+                raise DataError(
+                    "Cannot fit: the values or their weights are too large for a double."
+                ) from None
+    return result
+
+
+def _merged(job: Job[T], first: T | None, second: T | None) -> T | None:
+    return second if first is None else first if second is None else job.merge(first, second)

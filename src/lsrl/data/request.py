@@ -1,0 +1,84 @@
+"""What the user asked to have read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lsrl.errors import UsageError
+
+CHOICES = {
+    "decimal": ("point", "comma"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "clock": ("hh:mm", "mm:ss"),
+    "dash": ("zero", "missing"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """Settles what a table leaves open. Each field is also a flag, such as `--date-order`.
+
+    >>> import lsrl
+    >>> prices = {"size": ["1", "2", "3"], "price": ["1,200", "2,300", "3,400"]}
+    >>> lsrl.fit(prices, x="size", y="price", read=lsrl.ReadOptions(decimal="point")).slope
+    1100.0
+    """
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    """The row that holds the names, from 1; 0 where there is none."""
+    missing: tuple[str, ...] = ()
+    """More markers of a missing value."""
+    decimal: str | None = None
+    date_order: str | None = None
+    clock: str | None = None
+    dash: str | None = None
+    keep_totals: bool = False
+    keep_codes: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise UsageError(f"{name} must be {' or '.join(choices)}, not {getattr(self, name)!r}.")
+        if self.separator not in (None, "tab", "spaces") and len(str(self.separator).encode()) != 1:
+            raise UsageError(f"separator must be one ASCII character, tab or spaces, not {self.separator!r}.")
+        if self.header_row is not None and self.header_row < 0:
+            raise UsageError(f"header_row counts from 1, or is 0 for none; it cannot be {self.header_row}.")
+        markers = [self.missing] if isinstance(self.missing, str | int | float) else self.missing
+        object.__setattr__(self, "missing", tuple(str(marker).strip() for marker in markers))
+
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    """Columns are named as the user named them. No x or no y asks for the obvious one."""
+
+    xs: tuple[str, ...] = ()
+    y: str | None = None
+    weights: str | None = None
+    by: tuple[str, ...] = ()
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    exclude: frozenset[int] = frozenset()
+    sheet: str | None = None
+    log_x: bool = False
+    log_y: bool = False
+    needs_y: bool = True
+    is_tolerant: bool = False
+    """An unusable value spoils its own group, and does not stop the rest."""
+    options: ReadOptions = DEFAULT_OPTIONS
+
+    @property
+    def names(self) -> list[str]:
+        """The x and y that were given by name: these show where the header is."""
+        wanted = (*self.xs, self.y if self.needs_y else None)
+        return [name for name in wanted if name and not (name[0] == "@" and name[1:].isdecimal())]
+
+
+def option(name: str, *values: str) -> str:
+    """How to give a reading option, in words that serve the command line and Python alike."""
+    flag = "--" + name.replace("_", "-")
+    return f"{' or '.join(f'{flag} {value}' for value in values) or flag} (in Python, ReadOptions.{name})"

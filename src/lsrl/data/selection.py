@@ -1,0 +1,162 @@
+"""Turns the names that a user gave into columns of a table."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lsrl.data.naming import listing, matching, quote, unknown
+from lsrl.data.request import Request, option
+from lsrl.data.table import Table
+from lsrl.data.variable import Variable, split_unit
+from lsrl.errors import DataError
+
+_MOST_LABEL_COLUMNS = 3
+_MOST_CATEGORY_COLUMNS = 12
+_MOST_COLUMNS_SEARCHED = 60
+MOST_CATEGORIES = 12
+WEIGHT_RULES = {"1/x": 1, "1/x^2": 2, "1/x**2": 2, "1/x2": 2, "1/x²": 2}
+
+
+@dataclass(frozen=True)
+class Selection:
+    table: Table
+    xs: tuple[int, ...]
+    y: int | None
+    weights: int | None
+    weight_power: int
+    """Weights are 1 / x to this power, where it is not zero."""
+    by: tuple[int, ...]
+    where: dict[int, tuple[str, ...]]
+
+    @cached_property
+    def measured(self) -> list[int]:
+        return [*self.xs, *(index for index in (self.y, self.weights) if index is not None)]
+
+    @cached_property
+    def labels(self) -> list[int]:
+        """The first columns of text."""
+        return [index for index in self._others if self.table.kind(index) == "text"][:_MOST_LABEL_COLUMNS]
+
+    @cached_property
+    def categories(self) -> list[int]:
+        """Columns that may split the rows into a few groups."""
+        found = [
+            index
+            for index in self._others
+            if self.table.kind(index) in ("text", "number")
+            # Two more, for the ways of writing a missing value.
+            and len(set(map(str, self.table.head(index)))) <= MOST_CATEGORIES + 2
+        ]
+        return sorted(found, key=lambda index: self.table.kind(index) != "text")[:_MOST_CATEGORY_COLUMNS]
+
+    @property
+    def _others(self) -> list[int]:
+        searched = range(min(len(self.table.headers), _MOST_COLUMNS_SEARCHED))
+        return [index for index in searched if index not in self.measured]
+
+    def variables(self) -> list[Variable]:
+        """The predictors and y. Two that would share a name keep their whole headers."""
+        chosen = [*self.xs, *([] if self.y is None else [self.y])]
+        parts = [split_unit(self.table.headers[index]) for index in chosen]
+        names = [name for name, _ in parts]
+        variables = []
+        for index, (name, unit) in zip(chosen, parts):
+            if names.count(name) > 1:
+                name = self.table.headers[index]
+                name += (
+                    f" @{index + 1}" if [self.table.headers[i] for i in set(chosen)].count(name) > 1 else ""
+                )
+            variables.append(Variable(name=name, unit=unit or self.table.units.get(index)))
+        return variables
+
+    def pinned(self, request: Request) -> Request:
+        """The request with its columns spelt out, so that every further file gives the same ones."""
+
+        def name(index: int) -> str:
+            header = self.table.headers[index]
+            return header if self.table.headers.count(header) == 1 else f"@{index + 1}"
+
+        xs = request.xs or tuple(map(name, self.xs))
+        return replace(request, xs=xs, y=request.y or (None if self.y is None else name(self.y)))
+
+
+def select(table: Table, request: Request) -> Selection:
+    xs = tuple(find(table, name) for name in request.xs)
+    y = None
+    if request.y is not None and (request.needs_y or len(matching(request.y, table.headers)) == 1):
+        y = find(table, request.y)
+    power = 0
+    if request.weights is not None and request.weights not in table.headers:
+        power = WEIGHT_RULES.get(re.sub(r"[\s()]", "", request.weights), 0)
+    weights = None
+    if (
+        request.weights is not None
+        and not power
+        and (request.needs_y or matching(request.weights, table.headers))
+    ):
+        weights = find(table, request.weights)
+    by = tuple(find(table, name) for name in request.by)
+    where = {find(table, name): values for name, values in request.where.items()}
+    if not xs or (y is None and request.needs_y):
+        xs, y = _obvious(table, xs, y, {weights, *by, *where})
+    if power and len(xs) > 1:
+        raise DataError(f"Weights of {request.weights} need a single x. Give a column of weights instead.")
+    if request.needs_y and y in xs:
+        raise DataError(
+            f"{quote(table.headers[xs[xs.index(y)]])} is both x and y. Choose two different columns."
+        )
+    return Selection(table, xs, y, weights, power, by, where)
+
+
+def find(table: Table, name: str) -> int:
+    found = matching(name, table.headers)
+    if not found:
+        raise unknown("column", name, table.headers, table.name)
+    if not table.names_line_up and not re.fullmatch(r"@\d+", name):
+        raise _misaligned(table)
+    if any(list(table.head(index)) != list(table.head(found[0])) for index in found[1:]):
+        choices = ", ".join(f"@{index + 1} ({quote(table.headers[index])})" for index in found[:20])
+        raise DataError(
+            f"{quote(name)} could be any of several columns in {table.name}. Choose by position: {choices}."
+        )
+    return found[0]
+
+
+def usable_columns(table: Table) -> list[int]:
+    usable = [index for index in range(len(table.headers)) if table.kind(index) not in ("text", "empty")]
+    if len(usable) > 2 and usable[0] == 0 and table.headers[0] in ("column 1", "Unnamed: 0"):
+        head = list(map(str, table.head(0)))
+        is_named = table.headers[1] != "column 2"
+        if is_named and any(head == [str(row + first) for row in range(len(head))] for first in (0, 1)):
+            return usable[1:]  # the row numbers that pandas and R save
+    return usable
+
+
+def _obvious(
+    table: Table, xs: tuple[int, ...], y: int | None, taken: set[int | None]
+) -> tuple[tuple[int, ...], int]:
+    if not table.names_line_up:
+        raise _misaligned(table)
+    free = [index for index in usable_columns(table) if index not in {*taken, *xs, y}]
+    if len(free) == (not xs) + (y is None):
+        return xs or (free[0],), free[-1] if y is None else y
+    if len(free) > 1:
+        names = listing([table.headers[index] for index in free])
+        raise DataError(
+            f"Say which columns of {table.name} to use, with -x and -y. These hold values: {names}."
+        )
+    if not len(table.head(0) if table.headers else ()):
+        raise DataError(f"Cannot fit: {table.name} has 0 rows of data.")
+    hint = f" If they were split wrongly, use {option('separator')}." if table.separator else ""
+    raise DataError(
+        f"Cannot find two columns of numbers in {table.name}. Its columns are: {listing(table.headers)}.{hint}"
+    )
+
+
+def _misaligned(table: Table) -> DataError:
+    return DataError(
+        f"The rows of {table.name} have more fields than its header has names, so the names may be on the "
+        "wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as in -x @1 -y @2."
+    )

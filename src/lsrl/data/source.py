@@ -1,0 +1,221 @@
+"""A source that has been opened, and can be run through a job as often as it allows."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import add
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lsrl.data import formats
+from lsrl.data.batch import PART_BITS
+from lsrl.data.cells import library_of
+from lsrl.data.cleaning import Cleaning, setting_of
+from lsrl.data.evidence import Evidence, Plan
+from lsrl.data.naming import listing
+from lsrl.data.opening import files_of, table_of
+from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
+from lsrl.data.request import Request
+from lsrl.data.selection import Selection, select
+from lsrl.data.variable import Variable
+from lsrl.errors import DataError, UsageError
+
+if TYPE_CHECKING:
+    from lsrl.data.cluster import Cluster
+
+
+@dataclass(frozen=True, slots=True)
+class RowList:
+    """Rows as the user knows them. The list may be cut; the count never is."""
+
+    count: int = 0
+    rows: tuple[int, ...] = ()
+    files: tuple[str, ...] = ()
+    """Each row's file, where there are several."""
+
+
+class Source:
+    def __init__(self, data: Any, request: Request, scheduler: str | None = None) -> None:
+        self.files = files_of(data) or []
+        self._is_dask = library_of(data).startswith("dask")
+        self._cluster: Cluster | None = None
+        if self._is_dask or scheduler:
+            from lsrl.data import cluster
+
+            if not (self._is_dask or self.files):
+                raise UsageError("A scheduler needs files or a Dask data frame.")
+            self._cluster = cluster.Cluster(self.files or data, scheduler)
+        if self._cluster and self._is_dask:
+            table = self._cluster.first_table()
+        else:
+            table = self.files[0].open(request) if self.files else table_of(data)
+        self.selection = select(table, request)
+        self.chose_columns = not request.xs and request.y is None
+        self.request = self.selection.pinned(request) if self._is_dask or len(self.files) > 1 else request
+        self._plan: Plan | None = None
+        self._evidence = Evidence()
+        if request.exclude and len(self.files) > 1:
+            raise UsageError("exclude takes the row numbers of one file. With several files, use where.")
+        if request.exclude and self._cluster and self._is_dask:
+            self.request = replace(self.request, exclude=_as_ids(request.exclude, self._cluster.lengths()))
+
+    def read(self, job: Job[T]) -> T | None:
+        """The first pass. Should the whole overturn what a block guessed, it is made once more."""
+        result, self._evidence = self._run(job)
+        self._plan, guessed_right = self._settle(self._evidence)
+        if not guessed_right:
+            if not self.selection.table.is_repeatable:
+                raise DataError(
+                    "Later rows of the stream show that earlier ones were read in the wrong format. "
+                    "State the format with ReadOptions.decimal, date_order or clock."
+                )
+            result, self._evidence = self._run(job)
+        self._require_sound(self._evidence)
+        return result
+
+    def swapped(self) -> Source:
+        """The same source, not yet read, with x and y exchanged."""
+        other, pinned = copy(self), self.selection.pinned(self.request)
+        other.request = replace(
+            pinned, xs=(pinned.y or "",), y=pinned.xs[0], log_x=pinned.log_y, log_y=pinned.log_x
+        )
+        other.selection, other.chose_columns, other._plan = (
+            select(self.selection.table, other.request),
+            False,
+            None,
+        )
+        return other
+
+    def settle(self) -> None:
+        """A first pass that only decides how the source is read."""
+        self.read(Job(len, add, screens_itself=True))
+
+    def reread(self, job: Job[T]) -> T | None:
+        if self.selection.table.is_large or len(self.files) > 1:
+            for file in self.files:
+                if file.has_changed():
+                    raise DataError(f"{file.name} has changed since it was fitted. Fit it again.")
+        return self._run(job)[0]
+
+    def cleanings(self, *, all_columns: bool = False) -> Iterator[Cleaning]:
+        """Every row, used or not."""
+        if self._is_dask:
+            raise UsageError("To predict for a Dask data frame, apply fit.predictions to each partition.")
+        for part, selection in enumerate(self._selections()):
+            columns = list(range(len(selection.table.headers))) if all_columns else []
+            yield from cleanings(selection, self.request, self._plan, part, columns)
+
+    def variables(self) -> list[Variable]:
+        variables = self.selection.variables()
+        for slot, signs in self._evidence.signs.items():
+            if slot < len(variables):
+                kind = next(iter(formats.seen(signs, "kind")), "number")
+                unit = {"date": "days", "duration": "seconds"}.get(kind) or variables[slot].unit
+                variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
+        return variables
+
+    def left_out(self) -> dict[str, RowList]:
+        return {
+            reason: self.locate(tally.rows, tally.count) for reason, tally in self._evidence.left_out.items()
+        }
+
+    def locate(self, ids: Sequence[int], count: int | None = None) -> RowList:
+        files = tuple(self.files[row >> PART_BITS].name for row in ids) if len(self.files) > 1 else ()
+        return RowList(len(ids) if count is None else count, tuple(map(self.row_number, ids)), files)
+
+    @staticmethod
+    def part_number(ids: Any) -> Any:
+        return ids >> PART_BITS
+
+    def row_number(self, ids: Any) -> Any:
+        """For one id, or an array of them."""
+        rows = ids & ((1 << PART_BITS) - 1)
+        if not self._is_dask:
+            return rows
+
+        counts = self._evidence.counts
+        starts = np.cumsum([0, *(counts.get(part, 0) for part in range(max(counts)))])
+        return (starts[ids >> PART_BITS] + rows) if np.ndim(ids) else int(starts[ids >> PART_BITS] + rows)
+
+    def _selections(self) -> Iterator[Selection]:
+        yield self.selection
+        for file in self.files[1:]:
+            yield select(file.open(self.request), self.request)
+
+    def _run(self, job: Job[T]) -> Outcome[T]:
+        if self._cluster:
+            chosen = self.selection
+            by_name = all(
+                name[:1] != "@" for name in (*self.request.xs, self.request.y or "", *self.request.by)
+            )
+            needed = [*chosen.measured, *chosen.by, *chosen.where] if by_name and not job.wants_labels else []
+            return self._cluster.run(
+                job, self.request, self._plan, [chosen.table.headers[at] for at in needed]
+            )
+        outcomes = (
+            run_part(job, each, self.request, self._plan, part)
+            for part, each in enumerate(self._selections())
+        )
+        outcome = next(outcomes)
+        for later in outcomes:
+            outcome = join(job, outcome, later)
+        return outcome
+
+    def _settle(self, evidence: Evidence) -> tuple[Plan, bool]:
+        readings = {
+            slot: formats.settle(signs, setting_of(self.selection, slot, self.request))
+            for slot, signs in evidence.signs.items()
+        }
+        codes = {slot: span.codes() for slot, span in evidence.spans.items()}
+        totals = frozenset(row for ledger in evidence.ledgers.values() for row in ledger.borne_out())
+        guessed_right = (
+            totals == evidence.taken_for_totals
+            and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
+            and all(
+                set(formats.seen(evidence.signs[slot], "guessed " + topic)) <= {reading}
+                for slot, chosen in readings.items()
+                for topic, reading in chosen.items()
+            )
+        )
+        return Plan(readings, codes, totals), guessed_right
+
+    def _require_sound(self, evidence: Evidence) -> None:
+        if evidence.fault:
+            raise DataError(evidence.fault)
+        for part, (row, example) in evidence.headings.items():
+            if evidence.last_data.get(part, -1) > row:
+                raise DataError(
+                    f"{example} is not a number, nor is the rest of its row: another table may start there. "
+                    "Correct the row or, to fit all the rows together, leave it out with --exclude."
+                )
+        counts = (
+            {reason: tally.count for reason, tally in evidence.left_out.items()}
+            if self.request.exclude or self.request.where
+            else {}
+        )
+        name = self.selection.table.name
+        if counts.get("excluded", 0) < len(self.request.exclude):
+            first = self.selection.table.first_row
+            last = first + sum(evidence.counts.values()) - 1
+            raise DataError(
+                f"Cannot exclude a row that is not there: the rows of {name} run from {first} to {last}."
+            )
+        if "where" in counts and sum(counts.values()) >= sum(evidence.counts.values()):
+            wanted = " and ".join(
+                f"{column} = {' or '.join(values)}" for column, values in self.request.where.items()
+            )
+            raise DataError(
+                f"No usable row of {name} has {wanted}. Its values include {listing(list(evidence.values_seen))}."
+            )
+
+
+def _as_ids(positions: frozenset[int], lengths: list[int]) -> frozenset[int]:
+
+    starts = [0, *accumulate(lengths)][:-1]
+    parts = {position: max(bisect_right(starts, position) - 1, 0) for position in positions}
+    return frozenset((part << PART_BITS) + position - starts[part] for position, part in parts.items())

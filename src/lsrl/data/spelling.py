@@ -1,0 +1,172 @@
+"""What a cell's text means, judged from its shape: the text with every digit turned into 9.
+
+A column of a million cells has a few dozen shapes, so this can be thorough and still cost nothing.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+VALUES = ("number", "date", "duration")
+EXACT = "\ue000"
+"""Marks a number that was stored as one among cells of text, so that it says nothing of their format."""
+TO_SHAPE = str.maketrans("012345678", "9" * 9)
+GROUPING = " '’\u00a0\u202f\u2009"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Rs\.?)"
+
+_MISSING = re.compile(
+    r"""|\.{1,3}|…|\?+|\*+|_+|/|-{2,}|:(\ [a-z]{1,3})?|[\[(][a-z]{1,2}[\])]|\(?n\.?/?\ ?[ad]\.?\)?|k\.\ ?a\.
+    |-?nan|nat|<na>|null|none|nil|missing|unknown|no\ data|not\ available|\\n
+    |\#(n/?a|nv|div/9!|value!|wert!|num!|ref!|null!|name\?)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DASH = re.compile(rf"(?P<before>{CURRENCY})?\s*[-–—−]\s*(?P<after>{CURRENCY})?")
+_NUMBER = re.compile(
+    rf"""(?:'|=")?(?P<before>(?:[-+−–(\s]|{CURRENCY})*)
+    (?P<digits>(?P<mantissa>9(?:[9.,{GROUPING}]*[9.])?|[.,]9+)(?:[eE][-+−]?9+)?)
+    (?P<after>[^9]*|\ ?[a-z/]+9)""",
+    re.VERBOSE,
+)
+_UNIT = re.compile(rf"{CURRENCY}|%|‰|[°µμ]?[^\W\d_]{{0,12}}(?:/[^\W\d_]{{1,4}})?[²³]?")
+
+_MONTHS = {
+    name: number
+    for number, names in enumerate(
+        [
+            "january januar janvier enero",
+            " february februar février febrero",
+            " march märz mrz mars marzo",
+            "\n        april avril abril",
+            " may mai mayo",
+            " june juni juin junio",
+            " july juli juillet julio",
+            " august août agosto",
+            "\n        september septembre septiembre",
+            " october oktober octobre octubre",
+            " november novembre noviembre",
+            "\n        december dezember décembre diciembre",
+        ],
+        start=1,
+    )
+    for full in names.split()
+    for name in (full, full[:4], *([] if full.startswith("jui") else [full[:3]]))
+}
+_TIME = r"(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?(?:\s*(?P<half>[ap])\.?m\.?)?"
+_ZONE = r"\s*(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hour>99):?(?P<zone_minute>99)?)?"
+_NAME, _DAY, _YEAR = r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<day>99?)(?:st|nd|rd|th|\.)?", r"'?(?P<year>9999|99)"
+_DATES = [
+    re.compile(
+        rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:T|,? +){_TIME}{_ZONE})?", re.IGNORECASE
+    )
+    for date in (
+        r"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?",
+        rf"(?P<first>99?)(?P<between>[-/.]) ?(?P<middle>99?)(?P=between) ?{_YEAR}",
+        rf"{_DAY}[-/ ]?{_NAME}[-/, ]*{_YEAR}",
+        rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+        rf"(?P<year>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
+        rf"{_NAME}[-/, ]+{_YEAR}",
+        r"(?P<year>9999)[-/M](?P<month>99)",
+        r"(?P<month>99?)[-/](?P<year>9999)",
+        r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
+        r"Q(?P<quarter>9)[-/ ](?P<year>9999)",
+    )
+]
+_COMPACT_DATE = re.compile(r"(?P<year>9999)(?P<month>99)(?P<day>99)")
+_DURATIONS = [
+    re.compile(r"(?P<minus>-)?(?P<leading>9{1,6}):(?P<trailing>99)(?:[.,](?P<fraction>9{1,9}))?"),
+    re.compile(
+        r"(?:(?P<days>9{1,5}) days?,? |(?P<minus>-))?" + _TIME.replace("99?", "9{1,6}", 1), re.IGNORECASE
+    ),
+]
+_WORDS = ("name", "half", "zone_sign", "minus", "between")
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    kind: str
+    """One of VALUES, or "missing", "dash", "text", or "mistyped" for text that starts like a number."""
+    spans: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Where each run of digits starts and ends."""
+    words: dict[str, str] = field(default_factory=dict)
+    marks: tuple[str, ...] = ()
+    """The decimal marks under which a number can be read, where the mark matters."""
+    negative: bool = False
+    unit: str = ""
+    month: int = 0
+
+
+def spelling_of(cell: str) -> Spelling:
+    return spelling_of_shape(cell.strip().translate(TO_SHAPE)) if len(cell) < 500 else Spelling("text")
+
+
+@lru_cache(maxsize=1 << 14)
+def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
+    if len(shape) > 500:
+        return Spelling("text")
+    if shape.startswith(EXACT):
+        digits = Spelling("number", {"digits": (1, len(shape))}, {"exact": EXACT})
+        return spelling_of_shape(shape[1:], True) if compact_date else digits
+    if _MISSING.fullmatch(shape):
+        return Spelling("missing")
+    if dash := _DASH.fullmatch(shape):
+        return Spelling("dash", unit=dash["before"] or dash["after"] or "")
+    if "9" not in shape:
+        return Spelling(
+            "mistyped" if re.fullmatch(r"[-+]?(inf(inity)?|∞)|#+", shape, re.IGNORECASE) else "text"
+        )
+    if compact_date and (match := _COMPACT_DATE.fullmatch(shape)):
+        return _timely("date", match)
+    for kind, patterns in (("date", _DATES), ("duration", _DURATIONS)):
+        for pattern in patterns:
+            match = pattern.fullmatch(shape)
+            if match and (match.groupdict().get("name") or "may").lower() in _MONTHS:
+                return _timely(kind, match)
+    starts_as_number = re.match(rf"(?:[-+−–(<>≤≥~.,\s]|{CURRENCY})*9", shape)
+    letters = sum(map(str.isalpha, shape))
+    return _number(shape) or Spelling("mistyped" if starts_as_number and letters < 8 else "text")
+
+
+def is_currency(unit: str | None) -> bool:
+    return bool(unit and re.search(CURRENCY + "|dollar|euro", unit))
+
+
+def _timely(kind: str, match: re.Match[str]) -> Spelling:
+    found = {name: text for name, text in match.groupdict().items() if text}
+    words = {name: text.lower() for name, text in found.items() if name in _WORDS}
+    spans = {name: match.span(name) for name in found if name not in _WORDS}
+    return Spelling(
+        kind, spans, words, negative="minus" in words, month=_MONTHS.get(words.get("name", ""), 0)
+    )
+
+
+def _number(shape: str) -> Spelling | None:
+    match = _NUMBER.fullmatch(shape)
+    if not match:
+        return None
+    before, after = match["before"], match["after"].removesuffix('"' if shape.startswith('="') else "")
+    opened, closed = before.count("("), after.count(")")
+    signs = len(re.findall("[-−–]", before)) + opened + after.endswith("-")
+    units = [*re.findall(CURRENCY, before), after.removesuffix("-").replace(")", "").strip()]
+    units = [unit for unit in units if unit]
+    if (
+        opened != closed
+        or signs + before.count("+") > 1
+        or len(units) > 1
+        or not all(map(_UNIT.fullmatch, units))
+    ):
+        return None
+    marks = tuple(mark for mark in ("point", "comma") if _reads_with(mark, match["mantissa"]))
+    if not marks:
+        return None
+    if not re.search("[.,]", match["mantissa"]):
+        marks = ()
+    return Spelling("number", {"digits": match.span("digits")}, {}, marks, bool(signs), "".join(units))
+
+
+def _reads_with(mark: str, mantissa: str) -> bool:
+    decimals, group = (r"\.9*", ",") if mark == "point" else (",9+", r"\.")
+    lakhs = "|99?(,99)+,999" if mark == "point" else ""
+    whole = rf"9*|9{{1,3}}({group}999)+|9{{1,3}}([{GROUPING}]999)+{lakhs}"
+    return bool(re.fullmatch(rf"({whole})({decimals})?", mantissa))

@@ -1,0 +1,65 @@
+"""What every source looks like once it is open."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lsrl.core.column import Mask
+from lsrl.data import limits
+from lsrl.errors import DataError
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Consecutive rows, as the source holds them."""
+
+    columns: Mapping[int, Any]
+    first_row: int
+    count: int
+    ragged: Mask | None = None
+    """Rows whose fields do not line up with the columns."""
+    share: float = 1
+    """Roughly, of the whole table."""
+
+
+class Table(ABC):
+    name = "the data"
+    headers: Sequence[str]
+    units: Mapping[int, str] = {}
+    """From a row of units."""
+    is_file = False
+    """Missing-value codes are looked for in files only."""
+    is_printed = False
+    """Laid out for people, so that it may hold notes, blank rows and repeated headers."""
+    may_hold_totals = False
+    is_large = False
+    is_repeatable = True
+    names_line_up = True
+    row_word = "row"
+    first_row = 0
+    separator: str | None = None
+    decimal: str | None = None
+    """The decimal mark that the first rows show, if they show just one."""
+
+    @abstractmethod
+    def kind(self, index: int) -> str:
+        """What a column's first cells hold: "number", "date", "compact date", "duration", "text" or "empty"."""
+
+    @abstractmethod
+    def head(self, index: int) -> Sequence[Any]:
+        """A column's first cells."""
+
+    @abstractmethod
+    def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
+        """The rows, with at least these columns. Those in `measured` will be read as numbers."""
+
+    def place(self, row: int) -> str:
+        return f"{self.row_word} {row}" + (f" of {self.name}" if self.is_file else "")
+
+
+def check_width(width: int, name: str) -> None:
+    if width > limits.COLUMNS:
+        raise DataError(f"There are {width:,} columns in {name}, and the limit is {limits.COLUMNS:,}.")

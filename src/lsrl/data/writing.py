@@ -1,0 +1,48 @@
+"""Writes a file whole or not at all, and never over its own input."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from lsrl.errors import DataError, UsageError
+
+PathLike = str | os.PathLike[str]
+
+
+def refuse_to_overwrite(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    target = Path(path).expanduser()
+    if os.path.exists(target) and any(os.path.exists(each) and target.samefile(each) for each in inputs):  # noqa: PTH110
+        raise UsageError(f"{path} is also an input, and would be overwritten. Choose another name.")
+
+
+@contextmanager
+def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[IO[bytes]]:
+    refuse_to_overwrite(path, inputs)
+    given = Path(path).expanduser()
+    try:
+        if given.exists() and not given.is_file():  # a device or a pipe cannot be replaced
+            with given.open("wb") as stream:
+                yield stream
+            return
+        target = given.resolve()
+        draft = target.with_name(f".lsrl-{secrets.token_hex(8)}.tmp")
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
