@@ -1,0 +1,150 @@
+"""Surveyed rows as a small regression problem in doubles, which the checks refit many times over."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsrl.core.column import Column, Floats
+from lsrl.core.inference import f_tail
+from lsrl.core.rows import Rows
+from lsrl.core.terms import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Refit:
+    coefficients: Floats
+    whitener: Floats
+    """Turns a row of the design into coordinates whose sum of squares is its leverage."""
+    error: float
+    freedom: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """Centred on medians, so that a wild row costs the others no digits."""
+
+    xs: Floats
+    """One column per predictor."""
+    terms: Floats
+    y: Floats
+    root_weights: Floats
+    floor: Floats
+    """Each row's share of scatter that may be mere rounding."""
+    x_scales: list[float]
+    y_scale: float
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, index: NDArray[Any] | slice) -> Cases:
+        parts = (self.xs, self.terms, self.y, self.root_weights, self.floor)
+        xs, terms, y, root_weights, floor = (part[index] for part in parts)
+        return Cases(xs, terms, y, root_weights, floor, self.x_scales, self.y_scale)
+
+    @property
+    def design(self) -> Floats:
+        return self.terms * self.root_weights[:, None]
+
+    @property
+    def response(self) -> Floats:
+        return self.y * self.root_weights
+
+    @property
+    def least_sd(self) -> float:
+        return float(np.median(self.floor * self.root_weights))
+
+    def with_terms(self, *more: Floats) -> Cases:
+        return replace(self, terms=np.column_stack([self.terms, *more]))
+
+    def reweighted(self, factors: Floats) -> Cases:
+        return replace(self, root_weights=self.root_weights * factors)
+
+    def refit(self) -> Refit:
+        return least_squares(self.design, self.response)
+
+    def residuals(self, refit: Refit) -> Floats:
+        return (self.y - self.terms @ refit.coefficients) * self.root_weights
+
+    def improvement(self, before: Refit, after: Refit) -> tuple[float, float]:
+        """The share of the squared error that more terms remove, and its p-value."""
+        added = before.freedom - after.freedom
+        if added < 1 or after.freedom < 1 or before.error <= 0:
+            return 0, 1
+        variance = max(after.error / after.freedom, self.least_sd**2)
+        gain = before.error - after.error
+        return gain / before.error, f_tail(gain / added / variance, added, after.freedom)
+
+
+def least_squares(design: Floats, response: Floats) -> Refit:
+    """Terms that add nothing are passed over, because a subset of the rows may not support them all."""
+    norms = np.sqrt(np.einsum("ij,ij->j", design, design))
+    norms[norms == 0] = 1
+    triangle = np.linalg.qr(np.column_stack([design / norms, response]), mode="r")
+    left, sizes, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
+    kept = sizes > sizes[0] * 1e-11
+    whitener = right[kept].T / sizes[kept] / norms[:, None]
+    coefficients = whitener @ (triangle[:, -1] @ left[:, kept])
+    residuals = response - design @ coefficients
+    return Refit(coefficients, whitener, float(residuals @ residuals), len(response) - int(kept.sum()))
+
+
+def cases_of(rows: Rows, terms: Terms) -> Cases:
+    scaled = rows.on_scale_of(terms)
+    centred = [_standardised(x, centre=True) for x in scaled.xs]
+    bases = centred if terms.intercept else [_standardised(x, centre=False) for x in scaled.xs]
+    columns = [np.ones(len(rows))] if terms.intercept else []
+    columns += [x**power for x, _ in bases for power in range(1, terms.degree + 1)]
+    y, y_scale = _standardised(scaled.y, centre=terms.intercept)
+    weights = rows.weight_values
+    root_weights = np.ones(len(rows)) if weights is None else np.sqrt(weights / np.median(weights))
+    xs = np.column_stack([x for x, _ in centred])
+    x_scales = [scale for _, scale in centred]
+    floor = _floor(rows, terms, x_scales, y_scale)
+    return Cases(xs, np.column_stack(columns), y, root_weights, floor, x_scales, y_scale)
+
+
+def _standardised(column: Column, *, centre: bool) -> tuple[Floats, float]:
+    middle = len(column) // 2
+    origin = column.exact(np.partition(column.values, middle)[middle].item()) if centre else Fraction(0)
+    values = column.minus(origin)
+    sizes = np.abs(values)
+    scale = float(np.partition(sizes, middle)[middle] or sizes.max() or 1)
+    # Far enough out to be wild by any rule, and near enough that its powers do not overflow.
+    with np.errstate(over="ignore"):
+        return np.clip(values / scale, -1e12, 1e12), scale
+
+
+def _floor(rows: Rows, terms: Terms, x_scales: list[float], y_scale: float) -> Floats:
+    """The scatter that comes from y being recorded to few digits, or from doubles."""
+    y = np.abs(rows.y.floats())
+    noise = np.maximum(_resolution(y) / math.sqrt(12), 8 * rows.y.rounding * np.median(y)) / (
+        y if terms.log_y else 1
+    )
+    floor = np.full(len(y), 1e-13) + noise / y_scale
+    for x, scale in zip(rows.xs, x_scales):
+        if not x.is_integer:
+            floor += 8 * x.rounding * (1 if terms.log_x else float(np.median(np.abs(x.values)))) / scale
+    return floor
+
+
+def _resolution(sizes: Floats) -> float:
+    """The step that all the values are multiples of, such as 0.5 or 0.01; zero if there is none."""
+    sizes = sizes[:2000]
+    typical = float(np.median(sizes)) or float(sizes.max())
+    sizes = sizes[sizes <= 1000 * typical]
+    if not 1e-100 < typical < 1e100:
+        return 0
+    first = -math.floor(math.log10(typical))
+    for places in range(first, first + 8):
+        whole = np.rint(sizes * 10.0**places)
+        if np.allclose(sizes * 10.0**places, whole, rtol=0, atol=1e-4):
+            step = int(np.gcd.reduce(whole.astype(np.int64)))
+            # A common factor of a few tidy values, as in 20, 40, 60, is not how they were recorded.
+            return (step if len(sizes) >= 20 else 1) * min(10.0**-places, math.inf if len(sizes) >= 20 else 1)
+    return 0

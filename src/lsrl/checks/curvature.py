@@ -1,0 +1,80 @@
+"""Whether the pattern bends, and what would straighten it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from lsrl.checks.cases import Cases, cases_of
+from lsrl.checks.finding import Bend
+from lsrl.core.column import Floats
+from lsrl.core.rows import Rows
+from lsrl.core.terms import Terms
+
+_SQUARE_RISK = 0.008
+_CUBE_RISK = 0.002
+_LEAST_SHARE = 0.05
+_MOST_PREDICTORS_TRIED = 20
+
+
+def check_curvature(cases: Cases, terms: Terms, leniency: float = 1) -> Bend:
+    """`leniency` multiplies the p-values that count."""
+    line = cases.refit()
+    if line.freedom < 3:
+        return Bend(kind="curvature", reason="few rows")
+    directions = _directions(cases, terms)
+    if not directions:
+        return Bend(kind="curvature", reason="few values")
+    found = Bend(kind="curvature")
+    for predictor in directions:
+        first, second = curve_terms(cases, terms, predictor)
+        for added, risk in (([first], _SQUARE_RISK), ([first, second], _CUBE_RISK)):
+            share, p = cases.improvement(line, cases.with_terms(*added).refit())
+            if p * len(directions) < risk * leniency and share > max(_LEAST_SHARE, found.share):
+                found = Bend(kind="curvature", flagged=True, share=share, predictor=predictor)
+    return found
+
+
+def curve_terms(cases: Cases, terms: Terms, predictor: int | None) -> list[Floats]:
+    """The next two powers of a predictor or, for None, of the fitted values."""
+    if predictor is None:
+        fitted = cases.terms @ cases.refit().coefficients
+        fitted = (fitted - fitted.mean()) / (fitted.std() or 1)
+        return [fitted**2, fitted**3]
+    x = cases.xs[:, predictor]
+    return [x ** (terms.degree + 1), x ** (terms.degree + 2)]
+
+
+def _directions(cases: Cases, terms: Terms) -> list[int | None]:
+    tried = range(min(terms.predictors, _MOST_PREDICTORS_TRIED))
+    varied = [
+        at
+        for at in tried
+        if len(np.unique(cases.xs[:500, at])) > terms.degree + 1
+        or len(np.unique(cases.xs[:, at])) > terms.degree + 1
+    ]
+    return [*varied, None] if terms.predictors > 1 else [*varied]
+
+
+def find_remedy(rows: Rows, terms: Terms, *, can_log_x: bool) -> Terms | None:
+    """The model that leaves no bend to speak of and fits best, with a price on each further term."""
+    can_log_x = can_log_x and not terms.log_x and all(x.values.min() > 0 for x in rows.xs)
+    can_log_y = not terms.log_y and rows.y.values.min() > 0
+    free = replace(terms, intercept=True)
+    candidates = [] if terms.intercept else [free]
+    candidates += [replace(free, log_x=True)] if can_log_x else []
+    candidates += [replace(free, log_y=True)] if can_log_y else []
+    candidates += [replace(free, log_x=True, log_y=True)] if can_log_x and can_log_y else []
+    candidates += [replace(free, log_x=False, log_y=False)] if terms.log_x or terms.log_y else []
+    candidates += [replace(free, degree=terms.degree + more) for more in (1, 2) if terms.count <= 10]
+    scores = {}
+    for candidate in candidates:
+        cases = cases_of(rows, candidate)
+        fit = cases.refit()
+        if fit.freedom < 2 or check_curvature(cases, candidate).flagged:
+            continue
+        log_sd = np.log(max(np.sqrt(fit.error / len(rows)), cases.least_sd) * cases.y_scale)
+        log_sd += np.log(rows.y.floats()).mean() if candidate.log_y else 0  # so that all are on y's own scale
+        scores[candidate] = 2 * len(rows) * log_sd + candidate.parameters * (np.log(len(rows)) + 2)
+    return min(scores, key=lambda candidate: scores[candidate], default=None)

@@ -1,0 +1,85 @@
+"""What a check reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lsrl.core.column import Ints
+from lsrl.core.solution import Solution
+from lsrl.core.terms import Terms
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """Clear, unless `flagged` or there is a `reason` why the check was not made."""
+
+    kind: str
+    flagged: bool = False
+    reason: str | None = None
+    """"few rows", "few values", "no groups", "not a line", "skipped", or the origin of a model without rows."""
+    indices: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """Of the rows in question, in the survey."""
+    count: int = 0
+
+    @property
+    def status(self) -> str:
+        return "not_checked" if self.reason else "flagged" if self.flagged else "clear"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UnusualRows(Result):
+    without: Solution | None = None
+    """None if no line can be fitted without them."""
+    distance: float = 0
+    """The largest, in standard deviations of the other rows."""
+    side: int = 0
+    """1 if all lie above the pattern, -1 if all lie below."""
+    is_estimate: bool = False
+    """Whether `count` was scaled up from a sample."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bend(Result):
+    share: float = 0
+    """Of the squared error, that a curve removes."""
+    predictor: int | None = 0
+    remedy: Terms | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LackOfFit(Result):
+    share: float = 0
+    level: float | None = None
+    """The one x whose replicates are off together, if that is the cause."""
+    gap: float = 0
+    without: Solution | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fan(Result):
+    ratio: float = 1
+    """The scatter at the high end over that at the low end."""
+    can_log: bool = False
+    can_weight: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reversal(Result):
+    column: str = ""
+    groups: int = 0
+    opposed: int = 0
+    within_slope: float = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Serial(Result):
+    correlation: float = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Collinear(Result):
+    predictors: tuple[int, ...] = ()
+    inflation: float = 1
+    """The largest variance inflation factor."""

@@ -1,0 +1,28 @@
+"""The fit without some of its rows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lsrl.core.column import Mask
+from lsrl.core.solution import DependentTermsError, Solution, solve
+from lsrl.core.summarise import summarise
+from lsrl.fitting.survey import Survey
+
+
+def solve_without(survey: Survey, solution: Solution, gone: Mask) -> Solution | None:
+    """None where the rest give no line. It is exact unless the rest can only be judged from the sample."""
+    terms, whole = solution.terms, solution.moments
+    rest = np.flatnonzero(~gone & survey.is_random)
+    if len(rest) < max(terms.parameters, 2):
+        return None
+    moments = None
+    if not survey.is_complete and not survey.overflowed:
+        moments = whole.without(summarise(survey.rows[gone], terms))
+        # A large table's sums are rounded, and taking out a giant leaves only that rounding.
+        if any(moments.centred(at, at) * 10**8 < whole.centred(at, at) for at in range(1, len(whole.sums))):
+            moments = None
+    try:
+        return solve(moments or summarise(survey.rows[rest], terms), terms)
+    except DependentTermsError:
+        return None

@@ -1,0 +1,175 @@
+"""Runs the checks in an order that reports a cause once, and not its echoes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from lsrl.checks.cases import Cases, cases_of
+from lsrl.checks.collinearity import check_collinearity
+from lsrl.checks.curvature import check_curvature, curve_terms, find_remedy
+from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows
+from lsrl.checks.influence import check_influence
+from lsrl.checks.leaving_out import solve_without
+from lsrl.checks.outliers import find_outliers
+from lsrl.checks.replicates import check_lack_of_fit, find_odd_level, levels_of
+from lsrl.checks.reversal import check_reversal
+from lsrl.checks.serial import check_serial, is_time
+from lsrl.checks.spread import check_spread, evening_factors
+from lsrl.core.column import Floats, Ints, Mask
+from lsrl.fitting.model import Model
+from lsrl.fitting.survey import Survey
+
+KINDS = ("curvature", "outlier", "influence", "spread", "reversal")
+_LEAST_FREEDOM = 3
+
+
+def not_checked(reason: str) -> list[Result]:
+    return [Result(kind=kind, reason=reason) for kind in KINDS]
+
+
+def run_checks(model: Model, survey: Survey) -> list[Result]:
+    if model.solution.degrees_of_freedom < 2:
+        return not_checked("few rows")
+    with np.errstate(all="ignore"):
+        return _Examination(model, survey).results()
+
+
+class _Examination:
+    """`cases` starts as the fitted model, and takes on the terms and weights of each thing that is found."""
+
+    def __init__(self, model: Model, survey: Survey) -> None:
+        self.model, self.survey, self.terms = model, survey, model.terms
+        self.plain = self.cases = cases_of(survey.rows, model.terms)
+        self.outliers = self.odd_level = np.zeros(len(self.cases), bool)
+        self.distances: Floats = np.zeros(len(self.cases))
+        self.gap = 0.0
+
+    @property
+    def trusted(self) -> Mask:
+        return self.survey.is_random & ~self.outliers & ~self.odd_level
+
+    def results(self) -> list[Result]:
+        model, survey = self.model, self.survey
+        reversal, group_terms = check_reversal(self.plain, survey, model.solution)
+        self.cases = self.cases.with_terms(*group_terms)
+        levels = None if group_terms else levels_of(self.cases)
+        if levels is not None:
+            self._find_odd_level(levels)
+        self._find_outliers()
+        straight = self.cases
+        bend = self._find_bend()
+        fan = check_spread(self.cases[self.trusted])
+        if fan.flagged:
+            bend, fan = self._allow_for(fan, bend, straight)
+        if bend.flagged:
+            can_log_x = all(x.kind != "date" and not is_time(x) for x in model.xs)
+            bend = replace(
+                bend, remedy=find_remedy(survey.rows[self.trusted], self.terms, can_log_x=can_log_x)
+            )
+        influence = check_influence(self.plain, survey, model.solution, self.outliers)
+        results = [bend, self._outlier_result(), influence, fan, reversal]
+        if levels is not None and not bend.flagged:
+            results.append(self._lack_of_fit(levels))
+        for predictor in [at for at, x in enumerate(model.xs) if is_time(x)][:1]:
+            is_plain = not (bend.flagged or group_terms or self.outliers.any())
+            results.append(check_serial(self.cases[self.trusted], predictor, survey, is_plain=is_plain))
+        if self.terms.predictors > 1:
+            results.append(check_collinearity(self.plain[survey.is_random]))
+        return results
+
+    def _find_odd_level(self, levels: Ints) -> None:
+        random = self.survey.is_random
+        if found := find_odd_level(self.cases[random], levels[random], self.terms):
+            self.odd_level, self.gap = levels == levels[random][found[0][0]], found[1]
+            self.cases = self.cases.with_terms(self.odd_level.astype(float))
+
+    def _find_outliers(self) -> None:
+        if self._has_room(self.cases):
+            self.outliers, self.distances = find_outliers(self.cases, self.survey.is_random, self.survey.n)
+        else:
+            self.outliers = np.zeros(len(self.cases), bool)
+
+    def _has_room(self, cases: Cases) -> bool:
+        return self.survey.is_random.sum() - cases.terms.shape[1] >= _LEAST_FREEDOM
+
+    def _find_bend(self) -> Bend:
+        bend = check_curvature(self.cases[self.trusted], self.terms)
+        if not bend.flagged and self.outliers.sum() > 1:
+            bend = self._bend_in_the_tail() or bend
+        if bend.flagged:
+            self.cases = self.cases.with_terms(*curve_terms(self.cases, self.terms, bend.predictor))
+            self._find_outliers()
+        return bend
+
+    def _bend_in_the_tail(self) -> Bend | None:
+        """The steep end of a curve looks like a run of outliers. It is one if a curve takes them all in."""
+        random = self.survey.is_random
+        bend = check_curvature(self.cases[random], self.terms)
+        if not bend.flagged:
+            return None
+        along = np.sort(self.cases.xs[:, bend.predictor or 0])
+        curved = self.cases.with_terms(*curve_terms(self.cases, self.terms, bend.predictor))
+        line, curve = self.cases[self.trusted].refit(), curved[random].refit()
+        is_unbroken = np.diff(along).max() < np.ptp(along) / 4
+        is_as_close = curve.freedom > 0 and curve.error / curve.freedom < 4 * line.error / max(
+            line.freedom, 1
+        )
+        return bend if is_unbroken and is_as_close else None
+
+    def _allow_for(self, fan: Fan, bend: Bend, straight: Cases) -> tuple[Bend, Fan]:
+        """The wide end of a fan can pass for outliers, or for a bend."""
+        factors = evening_factors(self.cases, np.flatnonzero(self.trusted))
+        self.cases = self.cases.reweighted(factors)
+        if self.outliers.any():
+            before = self.outliers
+            self._find_outliers()
+            self.outliers &= before
+        evened = check_curvature(
+            straight.reweighted(factors)[self.trusted], self.terms, 4 if bend.flagged else 0.25
+        )
+        if evened.flagged != bend.flagged:
+            bend = evened
+        rows, grows = self.survey.rows, fan.ratio > 1
+        y_grows = self.terms.predictors > 1 or self.model.solution.slope > 0
+        can_log = grows == y_grows and not self.terms.log_y and bool(rows.y.values.min() > 0)
+        is_amount = len(rows.xs) == 1 and not is_time(self.model.xs[0]) and bool(rows.xs[0].values.min() > 0)
+        return bend, replace(fan, can_log=can_log, can_weight=grows and is_amount and rows.weights is None)
+
+    def _outlier_result(self) -> UnusualRows:
+        if not self._has_room(self.cases):
+            return UnusualRows(kind="outlier", reason="few rows")
+        if not self.outliers.any():
+            return UnusualRows(kind="outlier")
+        survey, distances = self.survey, self.distances[self.outliers]
+        count = int(self.outliers.sum())
+        is_estimate = survey.overflowed and count >= np.count_nonzero(survey.extremeness) * 0.99
+        if is_estimate:
+            count = max(count, round(self.outliers[survey.is_random].mean() * survey.n))
+        return UnusualRows(
+            kind="outlier",
+            flagged=True,
+            indices=np.flatnonzero(self.outliers),
+            count=count,
+            without=solve_without(
+                replace(survey, overflowed=is_estimate), self.model.solution, self.outliers
+            ),
+            distance=float(np.abs(distances).max()),
+            side=int(np.sign(distances).mean()),
+            is_estimate=bool(is_estimate),
+        )
+
+    def _lack_of_fit(self, levels: Ints) -> LackOfFit:
+        if not self.odd_level.any():
+            return check_lack_of_fit(self.cases[self.trusted], levels[self.trusted])
+        survey, indices = self.survey, np.flatnonzero(self.odd_level)
+        return LackOfFit(
+            kind="lack_of_fit",
+            flagged=True,
+            indices=indices,
+            count=round(self.odd_level[survey.is_random].mean() * survey.n),
+            level=float(survey.rows.xs[0].floats()[indices[0]]),
+            gap=self.gap,
+            without=solve_without(replace(survey, overflowed=True), self.model.solution, self.odd_level),
+        )

@@ -1,0 +1,94 @@
+"""One pass over a source gives a model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from lsrl.core.moments import Moments
+from lsrl.core.solution import DependentTermsError, Solution, solve
+from lsrl.core.summarise import summarise
+from lsrl.core.terms import Terms
+from lsrl.data.batch import Batch
+from lsrl.data.naming import quote
+from lsrl.data.part import Job
+from lsrl.data.source import RowList, Source
+from lsrl.data.variable import Variable
+from lsrl.errors import DataError
+from lsrl.fitting.model import Model
+from lsrl.fitting.question import Question, weighting_of
+
+
+class UnfittableError(DataError):
+    """The rows were read, but give no line. For one group among many, that is only a status."""
+
+    def __init__(self, message: str, status: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def fit_model(question: Question) -> Model:
+    source, terms = question.open()
+    moments = source.read(Job(partial(batch_moments, terms), Moments.merge, screens_itself=True))
+    return model_of(question, source, terms, moments)
+
+
+def batch_moments(terms: Terms, batch: Batch) -> Moments:
+    return summarise(batch.rows, terms)
+
+
+def model_of(question: Question, source: Source, terms: Terms, moments: Moments | None) -> Model:
+    *xs, y = question.variables(source)
+    left_out = source.left_out()
+    is_repeatable = source.selection.table.is_repeatable
+    return Model(
+        solution=solve_or_explain(moments, terms, xs, left_out),
+        xs=tuple(xs),
+        y=y,
+        level=question.level,
+        weighting=weighting_of(source),
+        left_out=left_out,
+        origin="data" if is_repeatable else "stream",
+        source=source if is_repeatable else None,
+    )
+
+
+def solve_or_explain(
+    moments: Moments | None, terms: Terms, xs: Sequence[Variable], left_out: Mapping[str, RowList]
+) -> Solution:
+    n = moments.n if moments else 0
+    if moments is None or 0 < n < max(terms.parameters, 2):
+        lost = ", ".join(f"{rows.count:,} {reason}" for reason, rows in left_out.items())
+        count = "is 1 usable row" if n == 1 else f"are {n} usable rows"
+        raise UnfittableError(
+            f"Cannot fit: there {count}, and this model needs at least {max(terms.parameters, 2)}."
+            + (f" Rows left out: {lost}." if lost else ""),
+            "too_few_rows",
+        )
+    for x, (low, high), rounding in zip(xs, moments.ranges or (), moments.rounding):
+        # 0.1 + 0.2 and 0.3 differ in the last bit, and a slope between them would be noise.
+        is_noise = (
+            float(high - low) <= 4 * rounding * abs(float(low))
+            and (low.denominator > 1 or high.denominator > 1)
+            and x.kind == "number"
+        )
+        if (low == high or is_noise) and (terms.intercept or not low):
+            value = f"{float(low):g}" if x.kind == "number" else f"the same {x.kind}"
+            raise UnfittableError(
+                f"Cannot fit a line: {quote(x.name)} does not vary; it is {value} in every row. "
+                "Check that x names the right column.",
+                "constant_x",
+            )
+    try:
+        return solve(moments, terms)
+    except DependentTermsError as error:
+        involved = sorted({(term - 1) // terms.degree for term in (*error.others, error.term)})
+        names = [quote(xs[predictor].name) for predictor in involved]
+        if len(names) == 1:
+            message = f"Cannot fit degree {terms.degree}: {names[0]} has too few different values."
+            raise UnfittableError(message, "dependent_terms") from None
+        raise UnfittableError(
+            f"Cannot tell {', '.join(names[:-1])} and {names[-1]} apart: one is a linear function of the "
+            f"{'other' if len(names) == 2 else 'others'}, so they carry the same information. Leave one out.",
+            "dependent_terms",
+        ) from None

@@ -1,0 +1,171 @@
+"""Models from what an exercise gives: five summary numbers, or an equation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from numbers import Real
+
+from lsrl.core.column import DOUBLE_ROUNDING
+from lsrl.core.moments import Moments
+from lsrl.core.solution import Solution, solve
+from lsrl.core.terms import Terms
+from lsrl.data.variable import Variable
+from lsrl.errors import DataError, UsageError
+from lsrl.fitting.model import Model
+from lsrl.fitting.question import check_level, relabel
+
+# Summaries are rounded, so one is impossible only if it is out by more than this share.
+_SLACK = Fraction(1, 20)
+
+
+def summary_model(
+    given: Mapping[str, float | None],
+    n: int | None,
+    x_range: Sequence[float] | None,
+    units: Mapping[str, str] | None,
+    names: Mapping[str, str] | None,
+    level: float,
+) -> Model:
+    """`given` has mean_x, mean_y, and at least three of slope, r, sd_x and sd_y."""
+    check_level(level)
+    known = {name: _exact(name, value) for name, value in given.items() if value is not None}
+    if absent := [name for name in ("mean_x", "mean_y") if name not in known]:
+        raise UsageError(f"A summary needs {' and '.join(absent)}.")
+    r, sd_x, sd_y = _complete(known)
+    ranges = _ranges(x_range)
+    if _count(n) == 2 and abs(r) != 1:
+        raise DataError(f"Two points always lie on a line, so with n = 2, r is 1 or -1, not {float(r):g}.")
+    if ranges:
+        (low, high), mean = ranges[0], known["mean_x"]
+        if not low < mean < high:
+            raise DataError(
+                f"The mean of x, {float(mean):g}, must lie inside its range, {float(low):g} to {float(high):g}."
+            )
+        most = (high - mean) * (mean - low) * (Fraction(n, n - 1) if n else 2)
+        if sd_x**2 > most * (1 + _SLACK) ** 2:
+            raise DataError(
+                f"Values from {float(low):g} to {float(high):g} cannot have a standard deviation of {float(sd_x):g}."
+            )
+    x, y = relabel([Variable(name="x"), Variable(name="y")], units, names)
+    solution = _solve(known["mean_x"], known["mean_y"], sd_x, sd_y, r, _count(n), ranges)
+    return Model(solution=solution, xs=(x,), y=y, level=level, origin="summary")
+
+
+def equation_model(
+    given: Mapping[str, float | None],
+    n: int | None,
+    x_range: Sequence[float] | None,
+    units: Mapping[str, str] | None,
+    names: Mapping[str, str] | None,
+) -> Model:
+    """`given` has slope and intercept, and may have r, r_squared and residual_sd."""
+    known = {name: _exact(name, value) for name, value in given.items() if value is not None}
+    if absent := [name for name in ("slope", "intercept") if name not in known]:
+        raise UsageError(f"An equation needs its {' and '.join(absent)}.")
+    slope = known["slope"]
+    stated = {"n": float(n)} if n and _count(n) else {}
+    if "r_squared" in known:
+        if not 0 <= known["r_squared"] <= 1:
+            raise DataError(
+                f"r² must lie between 0 and 1, not {float(known['r_squared']):g}. For 64%, give 0.64."
+            )
+        stated["r"] = math.copysign(math.sqrt(known["r_squared"]), slope)
+    if "r" in known:
+        _check_r(known["r"], slope)
+        if abs(stated.get("r", known["r"]) ** 2 - known["r"] ** 2) > 0.015:
+            raise DataError(
+                f"r = {float(known['r']):g} does not square to r² = {float(known['r_squared']):g}."
+            )
+        stated["r"] = float(known["r"])
+    if "residual_sd" in known:
+        if known["residual_sd"] < 0:
+            raise DataError("A standard deviation cannot be negative.")
+        stated["residual_sd"] = float(known["residual_sd"])
+    x, y = relabel([Variable(name="x"), Variable(name="y")], units, names)
+    # Any points on the line will do to carry it through the one solver.
+    solution = _solve(Fraction(0), known["intercept"], Fraction(1), slope, Fraction(1), 0, _ranges(x_range))
+    return Model(solution=solution, xs=(x,), y=y, origin="equation", stated=stated)
+
+
+def _solve(
+    mean_x: Fraction,
+    mean_y: Fraction,
+    sd_x: Fraction,
+    sd_y: Fraction,
+    r: Fraction,
+    n: int,
+    ranges: tuple[tuple[Fraction, Fraction]] | None,
+) -> Solution:
+    weight, freedom = (n, n - 1) if n else (1, 1)
+    means = (Fraction(1), mean_x, mean_y)
+    centred = ((0, 0, 0), (0, sd_x**2, r * sd_x * sd_y), (0, r * sd_x * sd_y, sd_y**2))
+    sums = tuple(
+        tuple(weight * a * b + freedom * c for b, c in zip(means, row)) for a, row in zip(means, centred)
+    )
+    return solve(Moments(n=n, sums=sums, ranges=ranges, rounding=(DOUBLE_ROUNDING,) * 2), Terms())
+
+
+def _complete(known: Mapping[str, Fraction]) -> tuple[Fraction, Fraction, Fraction]:
+    """r and the standard deviations, by slope = r * sd_y / sd_x."""
+    absent = [name for name in ("r", "sd_x", "sd_y", "slope") if name not in known]
+    if len(absent) > 1:
+        raise UsageError(
+            f"A summary needs three of r, sd_x, sd_y and slope, but {' and '.join(absent)} are missing."
+        )
+    for name in ("sd_x", "sd_y"):
+        if known.get(name, 1) <= 0:
+            raise DataError(
+                f"{name} is a standard deviation, so it must be above zero, not {float(known[name]):g}."
+            )
+    r, sd_x, sd_y, slope = (known.get(name, Fraction(0)) for name in ("r", "sd_x", "sd_y", "slope"))
+    _check_r(r, slope)
+    if absent == ["r"]:
+        r = slope * sd_x / sd_y
+        if abs(r) > 1:
+            raise DataError(
+                f"These figures are impossible: they give r = {float(r):.3g}. Are sd_x and sd_y swapped?"
+            )
+    elif absent in (["sd_x"], ["sd_y"]):
+        if not r or not slope:
+            raise DataError(f"{absent[0]} cannot be worked out when r or the slope is zero.")
+        sd_x, sd_y = sd_x or r * sd_y / slope, sd_y or slope * sd_x / r
+    elif not absent and abs(slope - r * sd_y / sd_x) > abs(slope) * _SLACK:
+        raise DataError(
+            f"The slope is given as {float(slope):g}, but r × sd_y / sd_x is {float(r * sd_y / sd_x):.4g}."
+        )
+    return r, sd_x, sd_y
+
+
+def _check_r(r: Fraction, slope: Fraction) -> None:
+    if abs(r) > 1:
+        raise DataError(f"r must lie between -1 and 1, not {float(r):g}.")
+    if r * slope < 0:
+        raise DataError(
+            f"r and the slope always have the same sign, but they are {float(r):g} and {float(slope):g}."
+        )
+
+
+def _exact(name: str, value: float) -> Fraction:
+    """As it was typed: 0.1 is one tenth."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise DataError(f"{name} must be a finite number, not {value!r}.")
+    if value and not 1e-100 < abs(value) < 1e100:
+        raise DataError(f"{name} must be between 1e-100 and 1e100 in size, not {value!r}.")
+    return Fraction(repr(float(value)))
+
+
+def _count(n: int | None) -> int:
+    if n is not None and (not isinstance(n, Real) or not 2 <= n < 1e15 or n != int(n)):
+        raise DataError(f"n must be a whole number of at least 2, not {n!r}.")
+    return int(n or 0)
+
+
+def _ranges(x_range: Sequence[float] | None) -> tuple[tuple[Fraction, Fraction]] | None:
+    if x_range is None:
+        return None
+    ends = [Fraction(float(_exact("x_range", end))) for end in x_range]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise DataError(f"x_range must be the smallest x and then the largest, not {tuple(x_range)}.")
+    return ((ends[0], ends[1]),)
