@@ -1,0 +1,3 @@
+from lsrl.cli.main import main
+
+raise SystemExit(main())

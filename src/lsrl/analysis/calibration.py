@@ -1,0 +1,155 @@
+"""Estimates x from readings of y."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+from lsrl.analysis.new_values import is_scalar, read_values
+from lsrl.checks.replicates import MOST_LEVELS
+from lsrl.core.column import Floats
+from lsrl.core.inference import t_critical
+from lsrl.errors import DataError, UsageError
+from lsrl.fitting.model import Model
+from lsrl.fitting.survey import Survey
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    readings: tuple[float, ...]
+    status: str
+    """As for a prediction."""
+    x: float
+    low: float
+    high: float
+    """Fieller's interval: every x whose prediction the readings do not reject. Infinite where unbounded."""
+    std_error: float
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery:
+    """One level of the standards, read back through the line."""
+
+    level: float
+    n: int
+    found: float
+    recovery: float
+    """`found` as a percentage of `level`."""
+    sd: float
+
+
+def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate: bool) -> Estimate:
+    curve = _curve(model)
+    column, missing = read_values([readings] if is_scalar(readings) else readings, model.y)
+    values = column.floats()
+    if not len(values) or missing.any() or not np.isfinite(values).all():
+        raise DataError("Calibration needs one or more readings, none of them missing or infinite.")
+    if model.terms.log_y and values.min() <= 0:
+        raise DataError("This model fits the log of y, so a reading must be above zero.")
+    if weight is not None and not weight > 0:
+        raise DataError("A reading's weight must be above zero.")
+    given, ends = tuple(values.tolist()), model.x_range()
+    gap = curve - float(model.terms.scale_y(column).minus(model.surface.origins[-1]).mean())
+    at = _solve(model, gap)
+    x = _in_units(model, at)
+    slack = 1e-12 * (ends[1] - ends[0]) if ends else 0
+    status = (
+        "range_unknown" if not ends else "ok" if ends[0] - slack <= x <= ends[1] + slack else "extrapolated"
+    )
+    if math.isnan(x) or (status == "extrapolated" and not extrapolate):
+        return Estimate(given, "refused", math.nan, math.nan, math.nan, math.nan)
+
+    if weight is None and model.weighting:
+        weight = x**-model.weighting.power if model.weighting.power and x > 0 else math.nan
+    # In steps from the estimate, so that a narrow interval is not the small difference of two large roots.
+    around = Polynomial([at, 1])
+    gap = gap(around)
+    gap.coef[0] = 0
+    variance = sum(Polynomial(row)(around) ** 2 for row in model.surface.orthonormal) + 1 / (
+        len(values) * (weight or 1)
+    )
+    sd = model.solution.residual_sd
+    margin = t_critical(model.level, model.solution.degrees_of_freedom) * sd
+    if not math.isfinite(margin * variance.coef[0]):
+        return Estimate(given, status, x, math.nan, math.nan, math.nan)
+    roots = _real_roots(gap**2 - margin**2 * variance) if margin else np.zeros(1)
+    below, above = roots[roots <= 0].max(initial=-math.inf), roots[roots >= 0].min(initial=math.inf)
+    if math.isinf(above - below):
+        below, above = -math.inf, math.inf
+    error = (
+        sd
+        * math.sqrt(variance.coef[0])
+        / abs(gap.coef[1])
+        * model.surface.scales[0]
+        * (x if model.terms.log_x else 1)
+    )
+    return Estimate(
+        given, status, x, _in_units(model, at + below), _in_units(model, at + above), float(error)
+    )
+
+
+def recoveries(model: Model, survey: Survey) -> list[Recovery]:
+    """Empty unless the standards are replicated."""
+    curve, rows = _curve(model), survey.rows[survey.is_random]
+    levels, codes = np.unique(rows.xs[0].floats(), return_inverse=True)
+    if len(levels) == len(rows) or len(levels) > MOST_LEVELS:
+        return []
+    y, found = model.terms.scale_y(rows.y).minus(model.surface.origins[-1]), []
+    for code, level in enumerate(levels.tolist()):
+        mine = y[codes == code]
+        at = _solve(model, curve - float(mine.mean()))
+        x = _in_units(model, at)
+        steepness = abs(curve.deriv()(at)) / model.surface.scales[0] / (x if model.terms.log_x else 1)
+        sd = float(mine.std(ddof=1) / steepness) if len(mine) > 1 and steepness else math.nan
+        found.append(Recovery(level, len(mine), x, 100 * x / level if level else math.nan, sd))
+    return found
+
+
+def _curve(model: Model) -> Polynomial:
+    if model.terms.predictors > 1:
+        raise UsageError("Calibration needs a model with one predictor.")
+    if not model.surface.coefficients[1:].any():
+        raise DataError("The slope is zero, so a reading of y says nothing about x.")
+    curve, ends = Polynomial(model.surface.coefficients), _local_range(model)
+    if any(ends[0] < turn < ends[1] for turn in _real_roots(curve.deriv())):
+        raise DataError(
+            "The curve turns inside the data, so one reading can come from two values of x. Fit one side of the turn."
+        )
+    return curve
+
+
+def _solve(model: Model, gap: Polynomial) -> float:
+    """The root on the same branch of the curve as the data."""
+    middle = sum(_local_range(model)) / 2
+    turns = _real_roots(gap.deriv())
+    roots = [root for root in _real_roots(gap).tolist() if not ((turns - middle) * (turns - root) < 0).any()]
+    if not roots:
+        return math.nan
+    slope = gap.deriv()(roots[0])
+    return float(roots[0] - gap(roots[0]) / slope) if slope else math.nan
+
+
+def _local_range(model: Model) -> tuple[float, float]:
+    surface, ranges = model.surface, model.moments.ranges
+    ends = (
+        [Fraction(math.log(end)) if model.terms.log_x else end for end in ranges[0]]
+        if ranges
+        else surface.origins[:1] * 2
+    )
+    low, high = (float(end - surface.origins[0]) / surface.scales[0] for end in ends)
+    return low, high
+
+
+def _in_units(model: Model, local: float) -> float:
+    value = float(model.surface.origins[0]) + float(local) * model.surface.scales[0]
+    return (math.inf if value > 709 else math.exp(value)) if model.terms.log_x else value
+
+
+def _real_roots(polynomial: Polynomial) -> Floats:
+    roots = np.asarray(polynomial.trim().roots())
+    return np.asarray(roots.real[roots.imag == 0], float)

@@ -1,0 +1,52 @@
+"""Fits of separate shards become the fit of the whole."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from lsrl.core.moments import Moments
+from lsrl.data.source import RowList
+from lsrl.data.variable import standard_unit
+from lsrl.errors import DataError, UsageError
+from lsrl.fitting.model import Model
+from lsrl.fitting.run import solve_or_explain
+
+
+def merge_models(models: Sequence[Model]) -> Model:
+    if not models:
+        raise UsageError("There is nothing to merge.")
+    first = models[0]
+    for model in models:
+        if not model.moments.n:
+            raise DataError("A fit can be merged only if it has its means, standard deviations and n.")
+        if difference := _difference(first, model):
+            raise DataError(f"Cannot merge fits of different models: {difference}.")
+    lost: Counter[str] = Counter()
+    for model in models:
+        lost.update({reason: rows.count for reason, rows in model.left_out.items()})
+    moments = reduce(Moments.merge, (model.moments for model in models))
+    return replace(
+        first,
+        solution=solve_or_explain(moments, first.terms, first.xs, {}),
+        left_out={reason: RowList(count) for reason, count in lost.items()},
+        origin="merged",
+        source=None,
+        leverage_limit=None,
+    )
+
+
+def _difference(first: Model, second: Model) -> str | None:
+    for name in ("predictors", "degree", "intercept", "log_x", "log_y"):
+        if (mine := getattr(first.terms, name)) != (theirs := getattr(second.terms, name)):
+            return f"{name} is {mine} in one and {theirs} in another"
+    if first.weighting != second.weighting:
+        return "they are not weighted alike"
+    for a, b in zip((*first.xs, first.y), (*second.xs, second.y)):
+        if (a.name.casefold(), a.kind) != (b.name.casefold(), b.kind):
+            return f"one has the {a.kind} {a.name!r} where another has the {b.kind} {b.name!r}"
+        if a.unit and b.unit and standard_unit(a.unit) != standard_unit(b.unit):
+            return f"{a.name!r} is in {a.unit} in one and in {b.unit} in another"
+    return None

@@ -1,0 +1,117 @@
+"""Predictions, their intervals, and the guard against extrapolation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsrl.analysis.new_values import NewValues
+from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.inference import t_critical
+from lsrl.core.surface import Surface
+from lsrl.data.batch import Batch
+from lsrl.data.cleaning import weights_by_rule
+from lsrl.fitting.model import Model
+from lsrl.fitting.revisit import revisit
+
+STATUSES = ("ok", "extrapolated", "refused", "range_unknown", "missing")
+OK, EXTRAPOLATED, REFUSED, RANGE_UNKNOWN, MISSING = range(5)
+INTERVALS = ("mean_low", "mean_high", "low", "high")
+_BLOCK_ROWS = 1 << 15
+
+_leverage_limits: WeakKeyDictionary[Model, float] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class Predictions:
+    new: NewValues
+    status: NDArray[np.uint8]
+    """Positions in STATUSES."""
+    predicted: Floats
+    """In y's own units, like the intervals; NaN where there is none."""
+    intervals: dict[str, Floats]
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    def at(self, index: int) -> list[Fraction | float]:
+        """The values that were asked about."""
+        values = [(x, x.values[index].item()) for x in self.new.xs]
+        return [x.exact(value) if math.isfinite(value) else value for x, value in values]
+
+
+def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: bool) -> Predictions:
+    count, surface = len(new.missing), model.surface
+    fitted = np.empty(count)
+    needs_leverage = with_intervals or model.terms.predictors > 1
+    leverage = np.empty(count if needs_leverage else 0)
+    with np.errstate(all="ignore"):
+        for start in range(0, count, _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            design = surface.design([x[block] for x in new.xs])
+            fitted[block] = surface.fitted(design)
+            if needs_leverage:
+                leverage[block] = surface.leverage(design)
+        status = np.full(count, OK if model.moments.ranges else RANGE_UNKNOWN, np.uint8)
+        outside = ~np.isfinite(fitted)
+        for x, (low, high) in zip(new.xs, model.moments.ranges or ()):
+            outside |= is_outside(x, low, high, max(model.moments.rounding[:-1]))
+        if model.terms.predictors > 1 and not outside.all():
+            outside |= leverage > leverage_limit(model) * (1 + 1e-9)
+        if outside.any() or new.missing.any():
+            status[outside] = EXTRAPOLATED if extrapolate else REFUSED
+            status[~np.isfinite(fitted)] = REFUSED
+            status[new.missing] = MISSING
+            fitted[(status == REFUSED) | new.missing] = np.nan
+        intervals = _intervals(model, new, fitted, leverage) if with_intervals else {}
+        if model.terms.log_y:
+            fitted, intervals = np.exp(fitted), {name: np.exp(ends) for name, ends in intervals.items()}
+    return Predictions(new, status, fitted, intervals)
+
+
+def is_outside(x: Column, low: Fraction, high: Fraction, rounding: float) -> Mask:
+    if x.is_integer:
+        return (x.values < math.ceil(low * x.ticks)) | (x.values > math.floor(high * x.ticks))
+    # 0.1 is the smallest x even where the data, or the question, holds it as a float32.
+    slack = max(rounding, x.rounding)
+    slack = slack if slack > 1e-12 else 0
+    values = x.floats()
+    return (values < float(low) - slack * abs(low)) | (values > float(high) + slack * abs(high))
+
+
+def leverage_limit(model: Model) -> float:
+    """The data's largest leverage, weights aside; without the rows, what normal data would seldom exceed."""
+    if model.leverage_limit is not None:
+        return model.leverage_limit
+    if model.source is None:
+        from scipy.special import chdtri
+
+        n = model.moments.n
+        expected = 1 / n + float(chdtri(model.terms.count, 0.25 / n)) / n
+        return min(expected, 1) * n / float(model.moments.weight)
+    if model not in _leverage_limits:
+        _leverage_limits[model] = revisit(model, partial(_largest_leverage, model.surface), max)
+    return _leverage_limits[model]
+
+
+def _largest_leverage(surface: Surface, batch: Batch) -> float:
+    return float(surface.leverage(surface.design(batch.rows.xs)).max())
+
+
+def _intervals(model: Model, new: NewValues, fitted: Floats, leverage: Floats) -> dict[str, Floats]:
+    solution, weighting = model.solution, model.weighting
+    margin = t_critical(model.level, solution.degrees_of_freedom) * solution.residual_sd
+    weights: Floats | float = 1.0
+    if weighting and new.weights is not None:
+        weights = new.weights
+    elif weighting:
+        weights = weights_by_rule(new.xs[0], weighting.power).floats() if weighting.power else math.nan
+        weights = np.where(np.asarray(weights) > 0, weights, np.nan)
+    of_mean, of_case = margin * np.sqrt(leverage), margin * np.sqrt(leverage + 1 / weights)
+    return dict(zip(INTERVALS, (fitted - of_mean, fitted + of_mean, fitted - of_case, fitted + of_case)))

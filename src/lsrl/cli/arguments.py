@@ -1,0 +1,154 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from lsrl.data.request import CHOICES, ReadOptions
+
+if TYPE_CHECKING:
+    from lsrl.fitting.question import Question
+
+_MOST_EXCLUDED = 1_000_000
+
+
+def add_columns(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("columns and rows")
+    group.add_argument(
+        "-x",
+        "--x",
+        action="append",
+        metavar="COLUMN",
+        help="the predictor, by name or position (@3); repeat for several",
+    )
+    group.add_argument("-y", "--y", metavar="COLUMN", help="the response")
+    add_labels(group)
+    group.add_argument(
+        "--where",
+        action="append",
+        type=pair,
+        metavar="COLUMN=VALUE",
+        help="keep only these rows; may be repeated",
+    )
+    group.add_argument(
+        "--exclude",
+        action="extend",
+        type=row_numbers,
+        metavar="ROWS",
+        help="leave out rows, as a spreadsheet numbers them: 4,7,10-12",
+    )
+
+
+def add_labels(group: Any) -> None:
+    group.add_argument(
+        "--x-unit", action="append", metavar="UNIT", help="such as inches; repeat for several predictors"
+    )
+    group.add_argument("--y-unit", metavar="UNIT", help="such as dollars")
+    group.add_argument("--x-name", action="append", metavar="NAME", help="what to call x in sentences")
+    group.add_argument("--y-name", metavar="NAME", help="what to call y")
+
+
+def add_model(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--degree", type=int, default=1, metavar="N", help="the highest power of x")
+    group.add_argument("--log-x", action="store_true", help="fit the natural log of x")
+    group.add_argument("--log-y", action="store_true", help="fit the natural log of y")
+    group.add_argument("--through-origin", action="store_true", help="fit no intercept")
+    group.add_argument("--weights", metavar="COLUMN", help="inverse variances: a column, 1/x or 1/x^2")
+    add_level(group)
+
+
+def add_level(group: Any) -> None:
+    group.add_argument("--level", type=float, metavar="P", help="of the intervals (default: 0.95)")
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reading", "These are seldom needed: lsrl asks when a file leaves something open."
+    )
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    group.add_argument("--separator", metavar="CHARACTER", help="or tab, or spaces")
+    group.add_argument("--header-row", type=int, metavar="N", help="the row with the names; 0 for none")
+    group.add_argument(
+        "--missing", action="append", default=[], metavar="TEXT", help="another marker of a missing value"
+    )
+    group.add_argument("--decimal", choices=CHOICES["decimal"], help="the decimal mark")
+    group.add_argument("--date-order", choices=CHOICES["date_order"], help="how to read 01/02/2024")
+    group.add_argument("--clock", choices=CHOICES["clock"], help="how to read 12:30")
+    group.add_argument("--dash", choices=CHOICES["dash"], help="what a lone - means")
+    group.add_argument("--keep-totals", action="store_true", help="use rows that are totals or averages")
+    group.add_argument("--keep-codes", action="store_true", help="use values such as -999")
+
+
+def add_outputs(parser: ArgumentParser) -> Any:
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print every figure, unrounded")
+    group.add_argument("--report", metavar="FILE.html", help="write a page to send")
+    group.add_argument("--plot", metavar="FILE.png", help="write the plot, as PNG, SVG or PDF")
+    return group
+
+
+def data_of(files: list[str]) -> Any:
+    return sys.stdin.buffer if files == ["-"] else files
+
+
+def read_options_of(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+
+
+def labels_of(arguments: Namespace, kind: str) -> dict[str, str]:
+    """The units or the names, by role."""
+    given = {f"@{at}": text for at, text in enumerate(getattr(arguments, f"x_{kind}") or (), start=1)}
+    y = getattr(arguments, f"y_{kind}")
+    return given | ({"@y": y} if y is not None else {})
+
+
+def question_of(arguments: Namespace) -> Question:
+    from lsrl.data.opening import files_of
+    from lsrl.fitting.question import Question
+
+    where: dict[str, list[str]] = {}
+    for column, value in arguments.where or ():
+        where.setdefault(column, []).append(value)
+    return Question(
+        data=files_of(data_of(arguments.files)),
+        x=arguments.x,
+        y=arguments.y,
+        by=getattr(arguments, "by", None),
+        weights=arguments.weights,
+        degree=arguments.degree,
+        log_x=arguments.log_x,
+        log_y=arguments.log_y,
+        through_origin=arguments.through_origin,
+        exclude=arguments.exclude,
+        where=where,
+        sheet=arguments.sheet,
+        units=labels_of(arguments, "unit"),
+        names=labels_of(arguments, "name"),
+        level=0.95 if arguments.level is None else arguments.level,
+        read=read_options_of(arguments),
+        scheduler=getattr(arguments, "scheduler", None),
+    )
+
+
+def pair(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals or not column:
+        raise ArgumentTypeError(f"write it as COLUMN=VALUE, not {text!r}")
+    return column.strip(), value.strip()
+
+
+def row_numbers(text: str) -> list[int]:
+    rows: list[int] = []
+    for part in text.replace(",", " ").split():
+        match = re.fullmatch(r"(\d{1,12})(?:-(\d{1,12}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not 0 < len(span) <= _MOST_EXCLUDED:
+            raise ArgumentTypeError(f"write row numbers as 4,7,10-12, not {part!r}")
+        rows += span
+    return rows

@@ -1,0 +1,73 @@
+"""lsrl compare"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of, row_numbers
+from lsrl.cli.main import DONE
+from lsrl.cli.output import check_outputs, deliver, progress
+from lsrl.errors import UsageError
+
+if TYPE_CHECKING:
+    from lsrl.fitting.model import Model
+    from lsrl.fitting.question import Question
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = (
+        "lsrl compare (FILE -y COLUMN -x COLUMN [-x COLUMN ...] | MODEL.json MODEL.json ...) [options]"
+    )
+    parser.epilog = (
+        "With several -x, each is fitted alone. With one, a line is set against logs and a quadratic."
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a table, or saved models")
+    parser.add_argument(
+        "--without",
+        action="extend",
+        type=row_numbers,
+        metavar="ROWS",
+        help="compare the fit with and without these rows",
+    )
+    parser.add_argument("--reverse", action="store_true", help="compare y on x with x on y")
+    add_columns(parser)
+    add_model(parser)
+    add_outputs(parser)
+    add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lsrl.analysis.comparison import reverse
+    from lsrl.analysis.storage import load_model
+    from lsrl.report.analysis import analyse
+    from lsrl.report.comparison import compare_analyses
+
+    question = question_of(arguments)
+    check_outputs(arguments, [file.path for file in question.data])
+    with progress(question.data):
+        if all(file.path.suffix == ".json" for file in question.data):
+            if arguments.without or arguments.x or arguments.y:
+                raise UsageError("A saved model has no rows or columns to choose from.")
+            models = [load_model(file.name) for file in question.data]
+        else:
+            models = _fits(question, arguments)
+        models += list(map(reverse, models)) if arguments.reverse else []
+        view = compare_analyses(list(map(analyse, models)), None)
+    deliver(arguments, lambda _: view.document(), view.record, view.draw)
+    return DONE
+
+
+def _fits(question: Question, arguments: Namespace) -> list[Model]:
+    from lsrl.analysis.comparison import each_predictor, each_shape
+    from lsrl.fitting.run import fit_model
+
+    if arguments.without:
+        return [
+            fit_model(question),
+            fit_model(replace(question, exclude=[*(arguments.exclude or ()), *arguments.without])),
+        ]
+    if arguments.reverse:
+        return [fit_model(question)]
+    return each_predictor(question, arguments.x) if len(arguments.x or ()) > 1 else each_shape(question)

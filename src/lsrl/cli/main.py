@@ -1,0 +1,76 @@
+"""The entry point: it chooses the command, and turns errors into one line and an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from lsrl import __version__
+from lsrl.errors import ExtrapolationError, LsrlError, UsageError
+
+DONE, UNUSABLE, USAGE, REFUSED, INTERRUPTED = 0, 1, 2, 3, 130
+
+# Each has a module with add_arguments and run, which is loaded only when it is chosen.
+COMMANDS = {
+    "fit": "fit a line to a table, and say what it means and whether to trust it",
+    "from-summary": "the line from means, standard deviations and r",
+    "from-equation": "the line from its equation",
+    "predict": "predict from a saved model, for values or a whole file",
+    "compare": "set predictors, shapes, rows or saved models side by side",
+    "calibrate": "estimate x from readings of y",
+    "merge": "join saved models of separate rows into the model of them all",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except LsrlError as error:
+        from lsrl.words.safety import printable
+
+        print(f"lsrl: {printable(str(error))}", file=sys.stderr)
+        return (
+            USAGE
+            if isinstance(error, UsageError)
+            else REFUSED
+            if isinstance(error, ExtrapolationError)
+            else UNUSABLE
+        )
+    except KeyboardInterrupt:
+        print("lsrl: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as head, has all it wants. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        parser = argparse.ArgumentParser(
+            prog="lsrl",
+            description="Least-squares regression: the plot, the line, what it means, and whether to trust it.",
+            epilog="Exit status: 0 done, 1 the data cannot be used, 2 usage, 3 a prediction was refused.",
+        )
+        parser.add_argument("--version", action="version", version=f"lsrl {__version__}")
+        commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        parser.parse_args(arguments[:1] or ["--help"])
+    name, summary = arguments[0], COMMANDS[arguments[0]]
+    command = import_module("lsrl.cli." + name.replace("-", "_"))
+    parser = argparse.ArgumentParser(
+        prog=f"lsrl {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
+    # argparse's own pattern takes -1e3 and -1,200 for options.
+    parser._negative_number_matcher = re.compile(r"-[$.]?\d")
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
+    return status

@@ -1,0 +1,25 @@
+"""lsrl merge"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from lsrl.cli.one_fit import add_questions, show
+from lsrl.cli.output import check_outputs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "lsrl merge MODEL.json [MODEL.json ...] [--save FILE.json] [options]"
+    parser.add_argument("files", nargs="+", metavar="MODEL.json", help="files that --save wrote")
+    add_questions(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lsrl.analysis.merging import merge_models
+    from lsrl.analysis.storage import load_model
+    from lsrl.data.opening import files_of
+    from lsrl.report.analysis import analyse
+
+    paths = [file.path for file in files_of(arguments.files) or ()]
+    check_outputs(arguments, paths)
+    return show(analyse(merge_models(list(map(load_model, paths)))), arguments)

@@ -1,0 +1,105 @@
+"""What `fit` and the commands that start from figures all do with their model."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from lsrl.cli.arguments import add_outputs
+from lsrl.cli.main import DONE, REFUSED
+from lsrl.cli.output import deliver, notice
+from lsrl.errors import UsageError
+
+if TYPE_CHECKING:
+    from lsrl.fitting.model import Model
+    from lsrl.report.analysis import Analysis
+
+
+def add_questions(parser: ArgumentParser) -> Any:
+    group = parser.add_argument_group("prediction")
+    group.add_argument(
+        "--predict",
+        action="append",
+        metavar="X",
+        help="a value of x, or NAME=VALUE,NAME=VALUE; may be repeated",
+    )
+    group.add_argument(
+        "--observed", action="append", metavar="Y", help="the actual y at each --predict, for its residual"
+    )
+    group.add_argument("--extrapolate", action="store_true", help="predict outside the data too")
+    outputs = add_outputs(parser)
+    outputs.add_argument(
+        "--plot-kind",
+        default="line",
+        metavar="KIND",
+        help="line, residuals, residuals-vs-predicted, normal, squares, means, both-lines or r-squared",
+    )
+    outputs.add_argument("--save", metavar="FILE.json", help="save the model, for lsrl predict")
+    outputs.add_argument("--inference", action="store_true", help="show tests and intervals")
+    outputs.add_argument("--steps", action="store_true", help="show the working")
+    outputs.add_argument("--notation", choices=("a+bx", "b0+b1x"), default="a+bx", help="of the working")
+    outputs.add_argument("--latex", metavar="FILE.tex", help="write the working as LaTeX")
+    return outputs
+
+
+def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
+    """Each text is a value, NAME=VALUE pairs joined by commas, or one value per predictor. Pairs may also come singly."""
+    from lsrl.data.naming import matching, unknown
+
+    names = [x.name for x in model.xs]
+    known = [*names, *([model.weighting.name] if model.weighting and not model.weighting.power else [])]
+    cases: dict[str, list[str]] = {name: [] for name in names}
+    for text in texts:
+        if "=" not in text:
+            values = text.split(",") if len(names) > 1 else [text]
+            pairs = list(zip(names, values)) if len(values) == len(names) else []
+        else:
+            pairs = re.findall(r"\s*([^=]+?)\s*=([^=]*)(?:[,;]|$)", text)
+        if not pairs:
+            raise UsageError(
+                f"Give a value for each predictor, as in {','.join(f'{name}=...' for name in names[:4])}, not {text!r}."
+            )
+        for name, value in pairs:
+            if not (found := matching(name, known)):
+                raise unknown("predictor", name, known, "this model")
+            cases.setdefault(known[found[0]], []).append(value)
+    if len(set(map(len, cases.values()))) > 1:
+        short = min(cases, key=lambda name: len(cases[name]))
+        raise UsageError(f"Every prediction needs a value for {short!r}.")
+    return cases
+
+
+def show(analysis: Analysis, arguments: Namespace) -> int:
+    from lsrl.analysis.storage import save_model
+    from lsrl.data.writing import replacing
+    from lsrl.plots.catalogue import draw
+    from lsrl.report.checklist import checklist
+    from lsrl.report.records import fit_record
+    from lsrl.teach.working import latex_of
+    from lsrl.words.predictions import COMMAND_INSIST
+
+    model = analysis.model
+    analysis = analysis.asking(
+        cases_of(model, arguments.predict) if arguments.predict else None,
+        arguments.observed,
+        extrapolate=arguments.extrapolate,
+        inference=arguments.inference,
+        notation=arguments.notation if arguments.steps or arguments.latex else None,
+        insist=COMMAND_INSIST,
+    )
+    if arguments.latex:
+        with replacing(arguments.latex) as stream:
+            stream.write(latex_of(analysis.steps).encode())
+        notice(f"Wrote {arguments.latex}.")
+    if arguments.save:
+        save_model(model, arguments.save)
+        notice(f"Wrote {arguments.save}.")
+    deliver(
+        arguments,
+        lambda in_full: checklist(analysis, in_full=in_full),
+        lambda: fit_record(analysis),
+        lambda: draw(arguments.plot_kind, model, analysis.scene, bands=arguments.inference),
+    )
+    return REFUSED if analysis.has_refusal else DONE

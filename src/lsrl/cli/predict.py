@@ -1,0 +1,117 @@
+"""lsrl predict"""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsrl.cli.arguments import add_level, add_reading, data_of, read_options_of
+from lsrl.cli.main import DONE, REFUSED
+from lsrl.cli.one_fit import cases_of
+from lsrl.cli.output import as_text, check_outputs, notice, progress
+
+if TYPE_CHECKING:
+    from lsrl.fitting.model import Model
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "lsrl predict MODEL (VALUE... | NAME=VALUE... | FILE) [options]"
+    parser.epilog = "Example: lsrl predict model.json next_month.csv -o scored.csv"
+    parser.add_argument("model", metavar="MODEL", help="a file that --save wrote")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="VALUE or FILE",
+        help="a file's columns are matched by name; - is standard input",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write every row back, as .csv or .parquet (default: CSV on standard output)",
+    )
+    parser.add_argument(
+        "--observed", action="append", metavar="Y", help="the actual y at each value, for its residual"
+    )
+    parser.add_argument("--extrapolate", action="store_true", help="predict outside the data too")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_level(parser)
+    add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lsrl.report.asking import names_a_file
+
+    model = loaded(arguments.model, arguments.level)
+    first = arguments.files[0]
+    if first == "-" or (names_a_file(first) and ("=" not in first or Path(first).exists())):
+        return _score_files(model, arguments)
+    return _predict_values(model, arguments)
+
+
+def loaded(path: str, level: float | None) -> Model:
+    from lsrl.analysis.storage import load_model
+    from lsrl.fitting.question import check_level
+
+    if level is None:
+        return load_model(path)
+    check_level(level)
+    return replace(load_model(path), level=level)
+
+
+def _predict_values(model: Model, arguments: Namespace) -> int:
+    from lsrl.report.analysis import analyse
+    from lsrl.report.checklist import prediction_items
+    from lsrl.report.document import Document, Section
+    from lsrl.report.records import finite, prediction_records
+    from lsrl.words.equation import equation
+    from lsrl.words.predictions import COMMAND_INSIST
+
+    check_outputs(arguments, model.inputs)
+    cases = cases_of(model, arguments.files)
+    analysis = analyse(model).asking(
+        cases, arguments.observed, extrapolate=arguments.extrapolate, inference=True, insist=COMMAND_INSIST
+    )
+    if arguments.output and analysis.predictions:
+        from lsrl.report.scores import write_table
+        from lsrl.report.tables import prediction_table
+
+        write_table([prediction_table(model, analysis.predictions)], Path(arguments.output))
+    if arguments.json:
+        print(json.dumps(finite({"predictions": prediction_records(analysis)}), indent=2))
+    else:
+        print(as_text(Document(equation(model), [], [Section("", prediction_items(analysis))])))
+    return REFUSED if analysis.has_refusal else DONE
+
+
+def _score_files(model: Model, arguments: Namespace) -> int:
+    from lsrl.analysis.scoring import open_for_scoring, score
+    from lsrl.data.opening import files_of
+    from lsrl.errors import UsageError
+    from lsrl.report.scores import is_parquet, scored_frames, write_csv, write_json, write_table
+
+    if arguments.observed or (arguments.json and arguments.output):
+        raise UsageError(
+            "With a file, y is read from its own column, and the rows go to either --json or --output."
+        )
+    files = files_of(data_of(arguments.files)) or []
+    check_outputs(arguments, [*model.inputs, *(file.path for file in files)])
+    counts: Counter[str] = Counter()
+    typed = arguments.json or bool(arguments.output and is_parquet(Path(arguments.output)))
+    with progress(files) as start:
+        source = open_for_scoring(model, files, arguments.sheet, read_options_of(arguments))
+        start("Predicting")
+        frames = scored_frames(score(model, source, extrapolate=arguments.extrapolate), counts, typed=typed)
+        if arguments.output:
+            write_table(frames, Path(arguments.output))
+        else:
+            (write_json if arguments.json else write_csv)(frames, sys.stdout.buffer)
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common()) or "none"
+    advice = " Refused rows lie outside the data; to insist, add --extrapolate." if counts["refused"] else ""
+    notice(f"{f'Wrote {arguments.output}. ' if arguments.output else ''}Rows: {tally}.{advice}")
+    return REFUSED if counts["refused"] else DONE

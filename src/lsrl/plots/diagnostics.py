@@ -1,0 +1,111 @@
+"""The data with its line, and the plots that show whether to trust it."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from lsrl.core.inference import normal_quantiles
+from lsrl.fitting.model import Model
+from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, panels
+from lsrl.plots.scene import Axis, Scene, line_of
+from lsrl.words.equation import equation
+from lsrl.words.predictions import level_text
+from lsrl.words.sentences import shape_name
+from lsrl.words.values import fitted_name, labelled
+
+
+def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
+    (ax,) = panels(given)
+    if bands and len(model.xs) == 1:
+        x, along = line_of(model, scene.x_axis, with_intervals=True)
+        for prefix, alpha, name in (("", 0.12, "one new case"), ("mean_", 0.25, "the average")):
+            low, high = along.intervals[prefix + "low"], along.intervals[prefix + "high"]
+            if np.isfinite(low).any():
+                ax.fill_between(
+                    x,
+                    low,
+                    high,
+                    color=GREY,
+                    alpha=alpha,
+                    linewidth=0,
+                    label=f"{level_text(model)} band for {name}",
+                )
+    draw_points(ax, scene, scene.x, scene.y)
+    name = f"least-squares {shape_name(model)}" if len(model.xs) == 1 else "actual = predicted"
+    ax.plot(scene.line_x, scene.line_y, color=INK, linewidth=1.6, zorder=4, label=name)
+    if model.terms.is_plain_line and model.knows_centre:
+        centre = float(model.moments.mean(1) - scene.x_axis.origin), model.solution.mean(-1)
+        ax.plot(
+            *centre, "D", color="white", markeredgecolor=INK, markersize=6.5, zorder=4, label="point of means"
+        )
+    dress(ax, scene.x_axis, scene.y_axis, equation(model) + _sample_note(scene))
+    add_legend(ax)
+    return ax
+
+
+def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted: bool = False) -> Axes:
+    (ax,) = panels(given)
+    axis, x = (
+        (Axis(f"predicted {labelled(model.y)}"), scene.fitted)
+        if against_predicted
+        else (scene.x_axis, scene.x)
+    )
+    ax.axhline(0, color=INK, linewidth=1.2, zorder=4)
+    draw_points(ax, scene, x, _visible_residuals(model, scene))
+    dress(
+        ax,
+        axis,
+        _residual_axis(model),
+        "Residuals: look for a bend, a fan or a stray point" + _sample_note(scene),
+    )
+    return ax
+
+
+def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
+    (ax,) = panels(given)
+    ordered = np.sort(_visible_residuals(model, scene)[scene.is_random])
+    expected = normal_quantiles((np.arange(len(ordered)) + 0.625) / (len(ordered) + 0.25))
+    first, third = np.quantile(ordered, [0.25, 0.75])
+    quartile = normal_quantiles(np.array([0.75]))[0]
+    ends = expected[[0, -1]]
+    ax.plot(ends, (first + third) / 2 + ends * (third - first) / (2 * quartile), color=INK, linewidth=1.2)
+    size = 30 / math.sqrt(max(len(ordered) / 50, 1)) + 3
+    ax.scatter(
+        expected, ordered, s=size, color=BLUE, linewidths=0, zorder=3, rasterized=len(ordered) > MOST_POINTS
+    )
+    dress(
+        ax,
+        Axis("normal quantile"),
+        _residual_axis(model),
+        "Normal residuals would stay near the line" + _sample_note(scene),
+    )
+    return ax
+
+
+def _visible_residuals(model: Model, scene: Scene) -> Any:
+    """Rounding noise, blown up to fill a plot, would look like a pattern."""
+    return np.zeros(len(scene.residuals)) if model.is_perfect else scene.residuals
+
+
+def _residual_axis(model: Model) -> Axis:
+    name = (
+        fitted_name(model.y, True)
+        if model.terms.log_y
+        else model.y.name
+        if model.weighting
+        else labelled(model.y)
+    )
+    return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
+
+
+def _sample_note(scene: Scene) -> str:
+    survey = scene.survey
+    return (
+        f" (a sample of {int(scene.is_random.sum()):,} of {survey.n:,} rows)"
+        if survey and not survey.is_complete
+        else ""
+    )

@@ -1,0 +1,258 @@
+"""The fit that users hold."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
+from lsrl.data.writing import PathLike
+from lsrl.fitting.model import Model
+from lsrl.regression.shown import Shown
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+    from lsrl.regression.results import Calibration, Working
+    from lsrl.report.analysis import Analysis
+    from lsrl.report.document import Document
+    from lsrl.words.findings import Finding
+    from lsrl.words.sentences import Sentences
+
+
+class Fit(Shown):
+    """A fitted line. Printing it gives the whole analysis. Its figures are NaN where undefined.
+
+    >>> import lsrl
+    >>> fit = lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5])
+    >>> fit.slope, fit.intercept, fit.r_squared, fit.n
+    (0.6, 2.2, 0.6, 5)
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def slope(self) -> float:
+        """For a model with one term. With dates as x, it is per day."""
+        return self._model.solution.slope
+
+    @property
+    def intercept(self) -> float:
+        """With dates as x, it is at 1970-01-01."""
+        return self._model.solution.intercept
+
+    @property
+    def r(self) -> float:
+        """The correlation, for a model with one term and an intercept."""
+        return self._model.r
+
+    @property
+    def r_squared(self) -> float:
+        """The share of the variation in y that is explained; uncentred for a fit through the origin."""
+        return self._model.r_squared
+
+    @property
+    def residual_sd(self) -> float:
+        """The typical size of a prediction error, on the scale that was fitted."""
+        return self._model.residual_sd
+
+    @property
+    def n(self) -> int | float:
+        """The number of rows that were used."""
+        return self._model.n or math.nan
+
+    @property
+    def equation(self) -> str:
+        """In the variables' own names, with enough digits to reproduce the predictions."""
+        from lsrl.words.equation import equation
+
+        return equation(self._model)
+
+    @property
+    def sentences(self) -> Sentences:
+        """What the slope, intercept, r, r² and residual sd mean."""
+        from lsrl.words.sentences import sentences_of
+
+        return sentences_of(self._model)
+
+    @property
+    def left_out(self) -> list[dict[str, Any]]:
+        """The rows that were not used: a `reason`, `count` and `rows` for each kind."""
+        from lsrl.report.records import left_out_records
+
+        return left_out_records(self._model)
+
+    def predict(self, x: Any, *, extrapolate: bool = False) -> Any:
+        """A number for one case, an array for many. Several predictors are given by name, in a dict or a frame.
+
+        Outside the data it raises ExtrapolationError, unless `extrapolate`. A missing value gives NaN.
+
+        >>> fit.predict([1, None, 3]).round(1)
+        array([2.8, nan, 4. ])
+        """
+        from lsrl.report.asking import predicted_values
+
+        return predicted_values(self._model, x, extrapolate=extrapolate)
+
+    def predictions(
+        self,
+        new: Any,
+        *,
+        extrapolate: bool = False,
+        weights: Any = None,
+        sheet: str | None = None,
+        read: ReadOptions = DEFAULT_OPTIONS,
+    ) -> pl.DataFrame:
+        """One row per input row, with a status and intervals. It refuses row by row, instead of raising.
+
+        `new` is whatever `predict` takes, or a pathlib.Path or file name, whose own columns are kept.
+        `weights` are the new cases' own, which a weighted fit needs for the interval of one case.
+
+        >>> fit.predictions([3, 9])["status"].to_list()
+        ['ok', 'refused']
+        """
+        from lsrl.report.asking import predictions_table
+
+        return predictions_table(self._model, new, extrapolate, weights, sheet, read)
+
+    def residual(self, *, x: Any, y: Any, extrapolate: bool = False) -> Any:
+        """Observed minus predicted y. For one case it is a float whose `.sentence` puts it in words.
+
+        >>> fit.residual(x=3, y=5).sentence
+        'For the case with x = 3, the actual y of 5 is 1 above the predicted 4: the residual is +1.'
+        """
+        from lsrl.report.asking import residual_values
+
+        return residual_values(self._model, x, y, extrapolate=extrapolate)
+
+    def coefficients(self) -> pl.DataFrame:
+        """One row per term, the intercept first, with its standard error, t, p-value and interval.
+
+        >>> fit.coefficients()["estimate"].to_list()
+        [2.2, 0.6]
+        """
+        from lsrl.report.tables import coefficient_table
+
+        return coefficient_table(self._model)
+
+    def observations(self) -> pl.DataFrame:
+        """One row per case. `influence` is Cook's distance.
+
+        >>> fit.observations().columns
+        ['row', 'x', 'y', 'predicted', 'residual', 'standardised', 'leverage', 'influence']
+        """
+        from lsrl.report.tables import observation_table
+
+        return observation_table(self._model)
+
+    def check(self) -> list[Finding]:
+        """Whether to trust the line: one finding per check.
+
+        >>> fit.check()[0].message
+        'No sign of a bend, though 5 rows are too few to tell much.'
+        """
+        return list(self._analysis.findings)
+
+    def plot(
+        self, path: PathLike | None = None, *, kind: str = "line", ax: Any = None, bands: bool = False
+    ) -> Figure:
+        """A Matplotlib figure, also saved if `path` ends in .png, .svg or .pdf.
+
+        `kind` is "line", "residuals", "residuals-vs-predicted", "normal", "squares", "both-lines",
+        "r-squared" (two axes) or "means" (four). `bands` adds the intervals to the line.
+
+        >>> figure = fit.plot("residuals.png", kind="residuals")
+        """
+        from lsrl.plots.catalogue import draw
+
+        return self._saved(draw(kind, self._model, self._analysis.scene, ax, bands=bands), path)
+
+    def steps(
+        self, *, x: Any = None, y: Any = None, notation: str = "a+bx", extrapolate: bool = False
+    ) -> Working:
+        """The working, with a prediction at `x` and the residual of `y`. `notation` may be "b0+b1x".
+
+        >>> fit.steps().steps[5].lines
+        ('b = r × sy / sx', '= 0.7746 × 1.2247 / 1.5811 = 0.6')
+        """
+        from lsrl.regression.results import Working
+
+        return Working(self._analysis.asking(x, y, extrapolate=extrapolate, notation=notation))
+
+    def calibrate(
+        self, readings: Any, *, weight: float | None = None, extrapolate: bool = False
+    ) -> Calibration:
+        """Estimates x from one reading of y, or several of the same sample.
+
+        >>> standards = lsrl.fit(x=[0, 1, 2, 3, 4], y=[0.01, 0.2, 0.41, 0.59, 0.8])
+        >>> round(standards.calibrate([0.41, 0.43]).x, 2)
+        2.09
+        """
+        from lsrl.regression.results import Calibration
+        from lsrl.report.asking import estimate_or_refuse
+
+        return Calibration(self, estimate_or_refuse(self._model, readings, weight, extrapolate=extrapolate))
+
+    def recovery(self) -> pl.DataFrame:
+        """Each level of replicated standards, read back through the line.
+
+        >>> lsrl.fit(x=[1, 1, 2, 2], y=[3, 5, 7, 9]).recovery()["recovery"].to_list()
+        [100.0, 100.0]
+        """
+        from lsrl.report.tables import recovery_table
+
+        return recovery_table(self._analysis)
+
+    def reverse(self) -> Fit:
+        """The regression of x on y, which is another line.
+
+        >>> fit.reverse().slope
+        1.0
+        """
+        from lsrl.analysis.comparison import reverse
+
+        return Fit(reverse(self._model))
+
+    def save(self, path: PathLike) -> None:
+        """Writes the model, without any row, for `lsrl.load`.
+
+        >>> fit.save("model.json")
+        """
+        from lsrl.analysis.storage import save_model
+
+        save_model(self._model, path)
+
+    def to_dict(self, *, checks: bool = True) -> dict[str, Any]:
+        """What `--json` prints. Without `checks`, the rows are not read again.
+
+        >>> fit.to_dict()["slope"]
+        0.6
+        """
+        from lsrl.report.analysis import analyse
+        from lsrl.report.records import fit_record
+
+        return fit_record(self._analysis if checks else analyse(self._model, checks=False))
+
+    def __repr__(self) -> str:
+        from lsrl.words.safety import printable
+
+        return f"<Fit: {printable(self.equation)}>"
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        from lsrl.report.analysis import analyse
+
+        return analyse(self._model)
+
+    def _document(self, *, in_full: bool) -> Document:
+        from lsrl.report.checklist import checklist
+
+        return checklist(self._analysis, in_full=in_full)
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return self._model.inputs

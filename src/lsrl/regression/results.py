@@ -1,0 +1,165 @@
+"""The other results that users hold."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsrl.analysis.calibration import Estimate
+from lsrl.data.writing import PathLike
+from lsrl.regression.fit import Fit
+from lsrl.regression.shown import Shown
+from lsrl.report.analysis import Analysis
+from lsrl.report.calibration import calibration_document, estimate_record
+from lsrl.report.checklist import working_section
+from lsrl.report.comparison import ComparisonView
+from lsrl.report.document import Document
+from lsrl.teach.working import latex_of
+from lsrl.words.calibration import calibration_sentence
+from lsrl.words.comparison import comparison_sentences
+from lsrl.words.predictions import PYTHON_INSIST
+from lsrl.words.rows import title
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+    from lsrl.report.groups import GroupsView
+
+
+class Working(Shown):
+    """The working of a fit. `steps` holds each step's `name`, `lines`, `latex`, `value` and `note`.
+
+    >>> print(fit.steps().latex())
+    \\paragraph{Mean of x (x)}...
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self.steps = analysis.steps
+
+    def latex(self) -> str:
+        """For a document that loads amsmath."""
+        return latex_of(self.steps)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The steps, as JSON would hold them."""
+        return {"steps": list(map(asdict, self.steps))}
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _document(self, *, in_full: bool) -> Document:
+        return Document(title(self._analysis.model), [], [working_section(self._analysis)])
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return self._analysis.model.inputs
+
+
+class Calibration(Shown):
+    """An estimate of x: `x`, its interval from `low` to `high`, `std_error`, `status` and `sentence`.
+
+    >>> lsrl.fit(x=[0, 1, 2, 3], y=[0.0, 2.1, 3.9, 6.0]).calibrate(3).sentence
+    'For y = 3, the estimated x is 1.5 (95% interval: 1.267 to 1.733).'
+    """
+
+    def __init__(self, fit: Fit, estimate: Estimate) -> None:
+        self._fit, self._estimate = fit, estimate
+        self.x, self.low, self.high = estimate.x, estimate.low, estimate.high
+        self.std_error, self.status = estimate.std_error, estimate.status
+
+    @property
+    def sentence(self) -> str:
+        """The estimate in words."""
+        return calibration_sentence(self._fit._model, self._estimate, PYTHON_INSIST)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, with None for an end that is unbounded."""
+        return estimate_record(self._fit._model, self._estimate, PYTHON_INSIST)
+
+    def __repr__(self) -> str:
+        return f"<Calibration: {self.sentence!r}>"
+
+    def _document(self, *, in_full: bool) -> Document:
+        return calibration_document(self._fit._analysis, [self._estimate])
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return self._fit._inputs
+
+
+class Comparison(Shown):
+    """Fits side by side.
+
+    >>> lsrl.compare(fit, fit.reverse()).table["slope"].to_list()
+    [0.6, 1.0]
+    """
+
+    def __init__(self, view: ComparisonView) -> None:
+        self._view = view
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """One row per fit."""
+        import polars as pl
+
+        return pl.DataFrame(self._view.rows(), schema_overrides={"n": pl.Int64}).fill_nan(None)
+
+    @property
+    def sentences(self) -> list[str]:
+        """Which association is stronger, how the slope changed and, where that is fair, which predicts better."""
+        return comparison_sentences(self._view.entries, self._view.labels)
+
+    def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
+        """The fits over their data."""
+        return self._saved(self._view.draw(ax), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `lsrl compare --json` prints."""
+        return self._view.record()
+
+    def _document(self, *, in_full: bool) -> Document:
+        return self._view.document()
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return [path for entry in self._view.entries for path in entry.model.inputs]
+
+
+class GroupedFit(Shown):
+    """A line for each group, with the overall and the common within-group slope for contrast.
+
+    >>> data = {"x": [1, 2, 3, 4], "y": [2, 1, 6, 5], "g": ["a", "a", "b", "b"]}
+    >>> groups = lsrl.analyse_groups(data, x="x", y="y", by="g")
+    >>> groups.overall.slope, groups.within_slope
+    (1.4, -1.0)
+    """
+
+    def __init__(self, view: GroupsView) -> None:
+        self._view = view
+        self.overall = Fit(view.groups.overall) if view.groups.overall else None
+        self.within_slope = view.groups.within_slope
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """What `lsrl.fit_groups` gives."""
+        from lsrl.report.groups import group_table
+
+        return group_table(self._view.groups)
+
+    def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
+        """The data, with a line for each of the twelve largest groups."""
+        return self._saved(self._view.draw(ax), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `lsrl fit --by --json` prints."""
+        return self._view.record()
+
+    def _document(self, *, in_full: bool) -> Document:
+        return self._view.document()
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return self.overall._inputs if self.overall else []

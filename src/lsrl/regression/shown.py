@@ -1,0 +1,51 @@
+"""What every result can do with its document."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsrl.data.writing import PathLike
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lsrl.report.document import Document
+
+
+class Shown(ABC):
+    @abstractmethod
+    def _document(self, *, in_full: bool) -> Document: ...
+
+    @property
+    @abstractmethod
+    def _inputs(self) -> list[Path]: ...
+
+    def report(self, path: PathLike | None = None) -> str:
+        """One self-contained HTML page. It is returned, and written to `path` if that is given.
+
+        >>> import lsrl
+        >>> lsrl.fit(x=[1, 2, 3], y=[2, 4, 5]).report("report.html")[:15]
+        '<!doctype html>'
+        """
+        from lsrl.report.html import write_page
+
+        return write_page(self._document(in_full=True), path, self._inputs)
+
+    def __str__(self) -> str:
+        from lsrl.report.terminal import plain_text
+
+        return plain_text(self._document(in_full=False))
+
+    def _repr_html_(self) -> str:
+        from lsrl.report.html import fragment
+
+        return fragment(self._document(in_full=False))
+
+    def _saved(self, figure: Figure, path: PathLike | None) -> Figure:
+        from lsrl.plots.canvas import save_figure
+
+        if path is not None:
+            save_figure(figure, path, self._inputs)
+        return figure

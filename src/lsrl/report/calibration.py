@@ -1,0 +1,95 @@
+"""Views of a calibration."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from lsrl.analysis.calibration import Estimate, Recovery, recoveries
+from lsrl.fitting.model import Model
+from lsrl.plots.catalogue import draw
+from lsrl.report.analysis import Analysis
+from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.report.records import finite, fit_record
+from lsrl.words import rows
+from lsrl.words.calibration import calibration_sentence
+from lsrl.words.equation import equation, equation_notes
+from lsrl.words.findings import verdict
+from lsrl.words.numbers import fixed, significant
+from lsrl.words.values import bare_value
+
+
+def levels_of(analysis: Analysis) -> list[Recovery]:
+    return (
+        recoveries(analysis.model, analysis.survey)
+        if analysis.survey and analysis.model.xs[0].kind != "date"
+        else []
+    )
+
+
+def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> Document:
+    model = analysis.model
+    flagged = [
+        Paragraph(finding.message, "flag") for finding in analysis.findings if finding.status == "flagged"
+    ]
+    judgement = Paragraph(verdict(model, analysis.results), "flag" if flagged else "plain")
+    curve: list[Item] = [
+        Plot(partial(draw, "line", model, analysis.scene, bands=True), "The standards and their fit.")
+    ]
+    curve += [
+        Paragraph(equation(model), "equation"),
+        *map(Paragraph, equation_notes(model)),
+        judgement,
+        *flagged,
+    ]
+    sections = [Section("The standards", curve)]
+    if levels := levels_of(analysis):
+        grid = [
+            [bare_value(model.xs[0], each.level), str(each.n), significant(each.found, 4), *(
+                "" if math.isnan(value) else text for value, text in ((each.recovery, fixed(each.recovery, 1) + "%"), (each.sd, significant(each.sd, 2)))
+            )]
+            for each in levels
+        ]  # fmt: skip
+        sections.append(
+            Section(
+                "Recovery at each level", [Grid([model.xs[0].name, "n", "found", "recovery", "sd"], grid)]
+            )
+        )
+    if estimates:
+        tones = {"refused": "refusal", "extrapolated": "flag"}
+        said = [
+            Paragraph(calibration_sentence(model, each, analysis.insist), tones.get(each.status, "plain"))
+            for each in estimates
+        ]
+        sections.append(Section("The samples", said))
+    if model.left_out:
+        sections.append(
+            Section(
+                "Rows left out",
+                [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()],
+            )
+        )
+    return Document(
+        f"Calibration of {rows.title(model)}",
+        [Paragraph(rows.provenance(model), "aside")],
+        sections,
+        judgement,
+    )
+
+
+def estimate_record(model: Model, estimate: Estimate, insist: str) -> dict[str, Any]:
+    sentence = calibration_sentence(model, estimate, insist)
+    return finite(
+        asdict(estimate)
+        | {"is_bounded": math.isfinite(estimate.high), "level": model.level, "sentence": sentence}
+    )
+
+
+def calibration_record(analysis: Analysis, estimates: Sequence[Estimate]) -> dict[str, Any]:
+    samples = [estimate_record(analysis.model, estimate, analysis.insist) for estimate in estimates]
+    return fit_record(analysis) | finite(
+        {"samples": samples, "recovery": list(map(asdict, levels_of(analysis)))}
+    )

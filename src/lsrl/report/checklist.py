@@ -1,0 +1,169 @@
+"""The seven steps of the method, as a document."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+from lsrl.analysis.prediction import EXTRAPOLATED, REFUSED
+from lsrl.core.inference import anova, coefficient_tests
+from lsrl.fitting.model import Model
+from lsrl.plots.catalogue import draw
+from lsrl.report.analysis import Analysis
+from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.words import findings, predictions, rows
+from lsrl.words.equation import equation, equation_notes, term_names
+from lsrl.words.numbers import correlation, p_value, significant
+from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name, strength
+
+
+def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
+    """`in_full` adds what a report has room for: the tests, the residual plot and the checks that were clear."""
+    model = analysis.model
+    said, shape = sentences_of(model), shape_name(model)
+    symbol = r_squared_symbol(model)
+    r_squared = (
+        []
+        if math.isnan(model.r_squared)
+        else [Paragraph(f"{symbol} = {correlation(model.r_squared, model.is_perfect)}", "equation")]
+    )
+    is_flagged = any(result.flagged for result in analysis.results)
+    verdict = Paragraph(findings.verdict(model, analysis.results), "flag" if is_flagged else "plain")
+    sections = [
+        Section("1. Plot", _first_look(analysis, verdict)),
+        Section("2. Correlation", [Paragraph(said.r)]),
+        Section(
+            f"3. Least-squares {shape}",
+            [Paragraph(equation(model), "equation"), *map(Paragraph, equation_notes(model))],
+        ),
+        Section("4. Meaning", [Paragraph("Slope: " + said.slope), Paragraph("Intercept: " + said.intercept)]),
+        Section("5. Prediction", [*prediction_items(analysis), Paragraph(said.residual_sd)]),
+        Section("6. Variation explained", [*r_squared, Paragraph(said.r_squared)]),
+        Section("7. Range", list(map(Paragraph, predictions.range_sentences(model)))),
+    ]
+    if model.left_out:
+        lost = [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()]
+        sections.append(Section("Rows left out", lost))
+    if analysis.notation:
+        sections.append(working_section(analysis))
+    if analysis.inference or (in_full and model.solution.degrees_of_freedom):
+        sections.append(Section("Tests and intervals", _inference(model)))
+    if analysis.survey and in_full:
+        described = "The residuals, plotted against " + analysis.scene.x_axis.label + "."
+        items: list[Item] = [Plot(partial(draw, "residuals", model, analysis.scene), described)]
+        items += [Paragraph(finding.message) for finding in analysis.findings if finding.status != "flagged"]
+        sections.append(Section("Residuals and checks", items))
+    lost_count = sum(each.count for each in model.left_out.values())
+    preamble = rows.provenance(model) + (
+        f" {lost_count:,} more {'was' if lost_count == 1 else 'were'} left out (listed below)."
+        if lost_count
+        else ""
+    )
+    return Document(rows.title(model), [Paragraph(preamble, "aside")], sections, verdict)
+
+
+def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
+    model, items = analysis.model, list[Item]()
+    flagged = [finding for finding in analysis.findings if finding.status == "flagged"]
+    pattern = _pattern(analysis)
+    if analysis.survey:
+        described = (
+            f"Scatterplot of {rows.title(model)}, with the least-squares {shape_name(model)}. {pattern or ''}"
+        )
+        items.append(
+            Plot(
+                partial(draw, "line", model, analysis.scene, bands=analysis.inference),
+                described,
+                analysis.scene,
+                shape_name(model),
+            )
+        )
+    items += [Paragraph(pattern)] if pattern and not flagged else []
+    items.append(verdict)
+    items += [Paragraph(finding.message, "flag") for finding in flagged]
+    if note := findings.sampling_note(analysis.survey):
+        items.append(Paragraph(note, "aside"))
+    if model.origin in ("summary", "equation"):
+        items.append(
+            Paragraph("So there is no plot, and the residuals of the data cannot be known.", "aside")
+        )
+    return items
+
+
+def _pattern(analysis: Analysis) -> str | None:
+    """Form, direction and strength."""
+    model = analysis.model
+    bend = next(result for result in analysis.results if result.kind == "curvature")
+    if bend.status != "clear" or not model.terms.is_plain_line or math.isnan(model.r):
+        return None
+    if abs(model.r) < 0.1:
+        return "The points show little or no straight-line trend."
+    return f"The pattern is roughly linear, {'positive' if model.r > 0 else 'negative'} and {strength(model.r, model.is_perfect)}."
+
+
+def prediction_items(analysis: Analysis) -> list[Item]:
+    model, made, items = analysis.model, analysis.predictions, list[Item]()
+    for index in range(len(made)) if made else ():
+        assert made is not None
+        tone = {REFUSED: "refusal", EXTRAPOLATED: "flag"}.get(int(made.status[index]), "plain")
+        items.append(Paragraph(predictions.prediction_sentence(model, made, index, analysis.insist), tone))
+        if analysis.inference and (interval := predictions.interval_sentence(model, made, index)):
+            items.append(Paragraph(interval))
+        if analysis.observed and math.isfinite(residual := analysis.observed[index] - made.predicted[index]):
+            items.append(
+                Paragraph(
+                    predictions.residual_sentence(model, made, index, analysis.observed[index], residual)
+                )
+            )
+    return items
+
+
+def working_section(analysis: Analysis) -> Section:
+    items: list[Item] = []
+    for step in analysis.steps:
+        items += [Derivation(step.name, step.lines), *([Paragraph(step.note, "aside")] if step.note else [])]
+    return Section("The working", items)
+
+
+def _inference(model: Model) -> list[Item]:
+    if not model.solution.degrees_of_freedom:
+        why = (
+            "they need the data or its summary"
+            if not model.knows_centre
+            else "n was not given"
+            if not model.n
+            else "there are no more rows than coefficients"
+        )
+        return [Paragraph(f"There are no tests or intervals, because {why}.")]
+    level, table = predictions.level_text(model), anova(model.solution)
+    coefficients = [
+        [
+            name,
+            significant(c.estimate, 5),
+            significant(c.std_error, 4),
+            significant(c.t, 3),
+            p_value(c.p_value),
+            significant(c.low, 4),
+            significant(c.high, 4),
+        ]
+        for name, c in zip(term_names(model), coefficient_tests(model.solution, model.level))
+    ]
+    sums = [
+        [
+            "explained",
+            f"{table.regression_df}",
+            significant(table.regression_ss, 5),
+            significant(table.f, 4),
+            p_value(table.p_value),
+        ],
+        ["residual", f"{table.residual_df:,}", significant(table.residual_ss, 5), "", ""],
+        ["total", f"{table.regression_df + table.residual_df:,}", significant(table.total_ss, 5), "", ""],
+    ]
+    notes = ["These assume independent rows, with normal errors of even spread."]
+    if any(x.kind == "date" for x in model.xs):
+        notes.append("Here dates are counted in days from 1970-01-01.")
+    return [
+        Grid(["term", "estimate", "std error", "t", "p", f"{level} low", f"{level} high"], coefficients),
+        Grid(["variation", "df", "sum of squares", "F", "p"], sums),
+        Paragraph(" ".join(notes), "aside"),
+    ]

@@ -1,0 +1,126 @@
+"""Views of fits side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from lsrl.analysis.comparison import Entry, are_comparable, entry_of
+from lsrl.errors import DataError, UsageError
+from lsrl.report.analysis import Analysis
+from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.report.records import finite
+from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
+from lsrl.words.equation import equation
+from lsrl.words.findings import SUBJECTS
+from lsrl.words.numbers import correlation, joined, percent, significant
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, slots=True)
+class ComparisonView:
+    labels: Sequence[str]
+    entries: Sequence[Entry]
+    analyses: Sequence[Analysis]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "fit": label,
+                "n": model.n,
+                "slope": model.solution.slope,
+                "intercept": model.solution.intercept,
+                "r": model.r,
+                "r_squared": model.r_squared,
+                "residual_sd": model.residual_sd,
+                "unexplained": model.solution.unexplained if model.knows_centre else 1 - model.r_squared,
+                "leave_one_out": entry.leave_one_out,
+            }
+            for label, entry in zip(self.labels, self.entries)
+            for model in [entry.model]
+        ]
+
+    def draw(self, ax: Any = None) -> Figure:
+        from lsrl.plots.several import plot_compared
+
+        scenes = [
+            (label, each.scene) for label, each in zip(self.labels, self.analyses) if len(each.scene.line_x)
+        ]
+        if len(scenes) < 2:
+            raise DataError("A plot of models with several predictors needs their rows.")
+        return plot_compared(scenes, ax)
+
+    def document(self) -> Document:
+        grid = [
+            [
+                row["fit"],
+                f"{row['n']:,}" if row["n"] else "",
+                *(
+                    "" if math.isnan(row[key]) else show(row[key])
+                    for key, show in _columns(entry.model.is_perfect)
+                ),
+            ]
+            for row, entry in zip(self.rows(), self.entries)
+        ]
+        items: list[Item] = (
+            [Plot(self.draw, "The fits, drawn over their data.")]
+            if all(each.survey for each in self.analyses)
+            else []
+        )
+        items.append(Grid(["fit", "n", "slope", "r", "r²", "res. sd", "unexplained", "LOO error"], grid))
+        items.append(
+            Paragraph(
+                "LOO error is the typical error, in y's own units, when each row is predicted from the others.",
+                "aside",
+            )
+        )
+        each_fit = list[Item]()
+        for label, analysis in zip(self.labels, self.analyses):
+            each_fit.append(Paragraph(f"{label}: {equation(analysis.model)}"))
+            if flagged := [SUBJECTS[result.kind] for result in analysis.results if result.flagged]:
+                each_fit.append(Paragraph(f"The checks found {joined(flagged)}.", "flag"))
+        sentences = list(map(Paragraph, comparison_sentences(self.entries, self.labels)))
+        sections = [
+            Section("Side by side", items),
+            Section("How they differ", sentences),
+            Section("Each fit", each_fit),
+        ]
+        return Document(f"A comparison of {len(self.labels)} fits", [], sections)
+
+    def record(self) -> dict[str, Any]:
+        best = best_predictor(self.entries)
+        fits = [
+            row | {"equation": equation(a.model), "findings": list(map(asdict, a.findings))}
+            for row, a in zip(self.rows(), self.analyses)
+        ]
+        sentences = comparison_sentences(self.entries, self.labels)
+        return finite(
+            {
+                "fits": fits,
+                "same_rows": are_comparable(self.entries),
+                "best": None if best is None else self.labels[best],
+                "sentences": sentences,
+            }
+        )
+
+
+def compare_analyses(analyses: Sequence[Analysis], labels: Sequence[str] | None) -> ComparisonView:
+    if len(analyses) < 2 or (labels is not None and len(labels) != len(analyses)):
+        raise UsageError("A comparison needs two or more fits and, if they are labelled, one label each.")
+    models = [analysis.model for analysis in analyses]
+    return ComparisonView(list(map(str, labels or labels_for(models))), list(map(entry_of, models)), analyses)
+
+
+def _columns(is_perfect: bool) -> list[tuple[str, Any]]:
+    return [
+        ("slope", lambda value: significant(value, 4)),
+        ("r", lambda value: correlation(value, is_perfect)),
+        ("r_squared", lambda value: correlation(value, is_perfect)),
+        ("residual_sd", significant),
+        ("unexplained", lambda value: percent(value, is_perfect)),
+        ("leave_one_out", significant),
+    ]

@@ -1,0 +1,60 @@
+"""What a view shows, apart from how: the terminal and HTML render the same document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from lsrl.plots.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    tone: str = "plain"
+    """Or "equation", "flag", "refusal" or "aside"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """The first column names the rows."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    label: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    draw: Callable[[], Figure]
+    description: str
+    scene: Scene | None = None
+    """For the plots that can also be drawn in characters."""
+    shape: str = "line"
+
+
+Item = Paragraph | Grid | Derivation | Plot
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    items: Sequence[Item]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    preamble: Sequence[Paragraph]
+    sections: Sequence[Section] = field(default_factory=list)
+    verdict: Paragraph | None = None
+    """It leads a page. In the terminal it follows the plot."""

@@ -1,0 +1,98 @@
+"""The results as Polars data frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, fields
+from typing import Any
+
+import polars as pl
+
+from lsrl.analysis.calibration import Recovery, recoveries
+from lsrl.analysis.observations import observations
+from lsrl.analysis.prediction import STATUSES, Predictions
+from lsrl.core.column import Column, Floats, Mask
+from lsrl.data.cells import SECONDS_PER_DAY
+from lsrl.errors import DataError
+from lsrl.fitting.model import Model
+from lsrl.fitting.revisit import NO_ROWS
+from lsrl.report.analysis import Analysis
+from lsrl.report.records import coefficient_records
+
+
+def coefficient_table(model: Model) -> pl.DataFrame:
+    return pl.DataFrame(coefficient_records(model)).fill_nan(None)
+
+
+def prediction_columns(predictions: Predictions) -> list[pl.Series]:
+    status = pl.Series("status", STATUSES).gather(predictions.status)
+    return [status, *numeric({"predicted": predictions.predicted, **predictions.intervals})]
+
+
+def prediction_table(model: Model, predictions: Predictions) -> pl.DataFrame:
+    new = predictions.new
+    xs = [
+        value_series(v.kind, x, new.missing if x.is_integer else None).alias(v.name)
+        for v, x in zip(model.xs, new.xs)
+    ]
+    return beside(xs, prediction_columns(predictions))
+
+
+def observation_table(model: Model) -> pl.DataFrame:
+    ids, rows, measures = observations(model)
+    assert model.source is not None
+    place = [pl.Series("row", model.source.row_number(ids))]
+    if len(model.source.files) > 1:
+        place.append(
+            pl.Series("file", [file.name for file in model.source.files]).gather(
+                model.source.part_number(ids)
+            )
+        )
+    values = [
+        value_series(variable.kind, column).alias(variable.name)
+        for variable, column in zip((*model.xs, model.y), rows.variables)
+    ]
+    frame = beside(values, [*place, *numeric(measures)])
+    columns = frame.get_columns()
+    return pl.DataFrame([*place, *columns[: len(values)], *columns[len(values) + len(place) :]])
+
+
+def recovery_table(analysis: Analysis) -> pl.DataFrame:
+    if analysis.survey is None:
+        raise DataError(f"Recovery needs the rows of the standards, and {NO_ROWS[analysis.model.origin]}.")
+    schema = {field.name: pl.Int64 if field.name == "n" else pl.Float64 for field in fields(Recovery)}
+    return pl.DataFrame(
+        list(map(astuple, recoveries(analysis.model, analysis.survey))), schema, orient="row"
+    ).fill_nan(None)
+
+
+def numeric(columns: Mapping[str, Floats]) -> list[pl.Series]:
+    return [pl.Series(name, values, nan_to_null=True) for name, values in columns.items()]
+
+
+def beside(theirs: Iterable[pl.Series], ours: list[pl.Series]) -> pl.DataFrame:
+    """lsrl's columns keep their names, so a user's column with one of those names gains "_input"."""
+    taken, renamed = {column.name for column in ours}, []
+    for column in theirs:
+        name = column.name
+        while name in taken:
+            name += "_input"
+        taken.add(name)
+        renamed.append(column.alias(name))
+    return pl.DataFrame([*renamed, *ours])
+
+
+def value_series(kind: str, column: Column, missing: Mask | None = None) -> pl.Series:
+    units: dict[int, Any] = {10**3: "ms", 10**6: "us", 10**9: "ns"}
+    if kind != "date" or not column.is_integer:
+        series = pl.Series(column.values if column.ticks == 1 else column.floats(), nan_to_null=True)
+        series = (
+            (series * (SECONDS_PER_DAY * 10**6)).round().cast(pl.Datetime("us")) if kind == "date" else series
+        )
+    elif column.ticks == SECONDS_PER_DAY:
+        series = pl.Series(column.values * 1000).cast(pl.Datetime("ms"))
+    else:
+        series = pl.Series(column.values).cast(
+            pl.Date if column.ticks == 1 else pl.Datetime(units[column.ticks // SECONDS_PER_DAY])
+        )
+    return series.set(pl.Series(missing), None) if missing is not None and missing.any() else series

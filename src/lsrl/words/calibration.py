@@ -1,0 +1,57 @@
+"""Estimates of x from readings of y."""
+
+from __future__ import annotations
+
+import math
+
+from lsrl.analysis.calibration import Estimate
+from lsrl.fitting.model import Model
+from lsrl.words.numbers import fixed, joined, places_for
+from lsrl.words.predictions import level_text
+from lsrl.words.units import with_unit
+from lsrl.words.values import date_text, range_text, value_text
+
+
+def calibration_sentence(model: Model, estimate: Estimate, insist: str) -> str:
+    x, count = model.xs[0], len(estimate.readings)
+    listed = joined([value_text(model.y, reading) for reading in estimate.readings]) if count < 7 else None
+    subject = f"{model.y.name} = {listed}" if listed else f"{count:,} readings of {model.y.name}"
+    outside = (
+        f"outside the standards, in which {x.name} runs from {range_text(model)}"
+        if model.moments.ranges
+        else "nowhere on the curve"
+    )
+    if estimate.status == "refused":
+        return f"No estimate for {subject}: that falls {outside}. To insist, {insist}."
+    places = (
+        places_for(estimate.std_error, 2)
+        if estimate.std_error > 1e-9 * abs(estimate.x)
+        else places_for(estimate.x, 4)
+    )
+
+    def shown(value: float) -> str:
+        return (
+            date_text(value)
+            if x.kind == "date"
+            else with_unit(fixed(value, max(places, min(places_for(estimate.x, 3), places + 1))), x.unit)
+        )
+
+    text = f"For {subject}, the estimated {x.name} is {shown(estimate.x)}"
+    if math.isinf(estimate.high):
+        text += f", but the slope is too uncertain to bound it with {level_text(model)} confidence. Do not rely on it."
+    elif math.isnan(estimate.high):
+        needs = (
+            "the reading's weight"
+            if model.solution.degrees_of_freedom
+            else "an estimate of the scatter, which this fit lacks"
+        )
+        text += f". An interval needs {needs}."
+    else:
+        text += f" ({level_text(model)} interval: {shown(estimate.low)} to {shown(estimate.high)})."
+    if estimate.status == "extrapolated":
+        return f"{text} This is an extrapolation, and cannot be relied on: it falls {outside}."
+    return text + (
+        f" The range of {x.name} is unknown, so this may be an extrapolation."
+        if estimate.status == "range_unknown"
+        else ""
+    )

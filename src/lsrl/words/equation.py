@@ -1,0 +1,120 @@
+"""The equation, in the user's names and with enough digits to reproduce its predictions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from lsrl.core.surface import about
+from lsrl.core.terms import Terms
+from lsrl.data.variable import Variable
+from lsrl.fitting.model import Model
+from lsrl.words.numbers import fixed, places_for, rounded
+from lsrl.words.values import date_text, fitted_name, fitted_places
+
+_POWERS = {1: "", 2: "²", 3: "³"}
+
+
+def term_names(model: Model) -> list[str]:
+    return names_of_terms(model.terms, model.xs)
+
+
+def names_of_terms(terms: Terms, xs: Sequence[Variable]) -> list[str]:
+    """For tables and JSON: one for each coefficient, the intercept first."""
+    names = [fitted_name(x, terms.log_x) for x in xs]
+    powers = [
+        name if power == 1 else f"{name}^{power}" for name in names for power in range(1, terms.degree + 1)
+    ]
+    return ["intercept", *powers] if terms.intercept else powers
+
+
+def printed_origins(model: Model) -> list[Fraction]:
+    """Dates are counted from the first one."""
+    ranges = model.moments.ranges
+    return [ranges[at][0] if x.kind == "date" and ranges else Fraction(0) for at, x in enumerate(model.xs)]
+
+
+def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
+    """The constant and each term's coefficient, with the decimal places to print."""
+    terms, solution, origins = model.terms, model.solution, printed_origins(model)
+    coefficients = about(origins, [value.copy_negate() for value in solution.multiples[-1]], solution)
+    reaches = [Decimal(1)]
+    for predictor, origin in enumerate(origins):
+        ranges, at = model.moments.ranges, terms.position(predictor)
+        ends = (
+            [float(end - origin) for end in ranges[predictor]]
+            if ranges
+            else [abs(solution.mean(at)) + 3 * solution.sd(at)]
+        )
+        reach = Decimal(max(abs(math.log(end) if terms.log_x else end) for end in ends))
+        reaches += [reach**power for power in range(1, terms.degree + 1)]
+    # Together, the roundings move a prediction by at most half of its last printed place.
+    allowance = (
+        Decimal(1).scaleb(
+            -(
+                4
+                if terms.log_y
+                else max(fitted_places(model), 0)
+                if solution.sd(-1) < 1e15
+                else fitted_places(model)
+            )
+        )
+        / 2
+        / len(reaches)
+    )
+    printed = []
+    for value, reach in zip(coefficients, reaches):
+        places = places_for(value, 3)
+        if model.is_perfect and abs(value) * reach < allowance / 10**6:
+            value, places = Decimal(0), 0
+        while abs(rounded(value, places) - value) * reach > allowance and places < places_for(value, 60):
+            places += 1
+        if model.origin in ("summary", "equation"):  # figures that come out exactly are not cut short
+            places = next(
+                (
+                    more
+                    for more in range(places, places + 4)
+                    if abs(rounded(value, more) - value) < Decimal("1e-20")
+                ),
+                places,
+            )
+        printed.append((value, places))
+    return printed
+
+
+def equation(model: Model) -> str:
+    terms, (constant, *slopes) = model.terms, printed_coefficients(model)
+    names = []
+    for x in model.xs:
+        name = (
+            "days"
+            if x.kind == "date" and len(model.xs) == 1
+            else f"days of {x.name}"
+            if x.kind == "date"
+            else x.name
+        )
+        name = f"ln({name})" if terms.log_x else name
+        for power in range(1, terms.degree + 1):
+            grouped = f"({name})" if power > 1 and not name.isidentifier() else name
+            names.append(grouped + _POWERS.get(power, f"^{power}"))
+    text = fixed(*constant, commas=False) if terms.intercept else ""
+    for (value, places), name in zip(slopes, names):
+        sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
+        text += f"{sign}{fixed(value.copy_abs(), places, commas=False)} × {name}"
+    return f"predicted {fitted_name(model.y, terms.log_y)} = {text}"
+
+
+def equation_notes(model: Model) -> list[str]:
+    notes = [
+        f"Here days are counted from {date_text(origin)}, the first {x.name} in the data."
+        for x, origin in zip(model.xs, printed_origins(model))
+        if x.kind == "date"
+    ]
+    notes += [f"Here {v.name} is in seconds." for v in (*model.xs, model.y) if v.kind == "duration"]
+    if model.terms.log_x or model.terms.log_y:
+        notes.append("ln is the natural logarithm.")
+    if model.weighting:
+        notes.append(f"Each row is weighted by {model.weighting.name}, taken as the inverse of its variance.")
+    return notes

@@ -1,0 +1,259 @@
+"""What the checks found: what was seen, where, how much it matters, and what to try."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lsrl.checks.finding import Bend, Collinear, Fan, LackOfFit, Result, Reversal, Serial, UnusualRows
+from lsrl.core.solution import Solution
+from lsrl.core.terms import Terms
+from lsrl.data.evidence import MOST_ROWS_LISTED
+from lsrl.data.source import RowList
+from lsrl.fitting.model import Model
+from lsrl.fitting.revisit import NO_ROWS
+from lsrl.fitting.survey import Survey
+from lsrl.words.numbers import correlation, fixed, joined, percent, significant
+from lsrl.words.rows import row_word, rows_phrase
+from lsrl.words.sentences import r_squared_symbol, shape_name
+from lsrl.words.values import change_text, fitted_name, value_text
+
+SUBJECTS = {
+    "curvature": "a bend",
+    "outlier": "outliers",
+    "influence": "influential points",
+    "spread": "unequal spread",
+    "reversal": "a reversal within groups",
+    "lack_of_fit": "lack of fit",
+    "serial": "residuals that follow one another",
+    "collinearity": "nearly collinear predictors",
+}
+_REASONS = NO_ROWS | {
+    "few rows": "there are too few rows to tell",
+    "few values": "x has too few different values to tell",
+    "no groups": "no other column splits the rows into a few groups",
+    "not a line": "this check is for a line with one predictor",
+    "skipped": "the checks were turned off",
+}
+FEW_ROWS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One check's verdict. `status` is "flagged", "clear" (no sign of it) or "not_checked".
+
+    >>> import lsrl
+    >>> findings = lsrl.fit(x=range(10), y=[0, 1, 4, 9, 16, 25, 36, 49, 64, 81]).check()
+    >>> [finding.kind for finding in findings if finding.status == "flagged"]
+    ['curvature']
+    """
+
+    kind: str
+    status: str
+    count: int
+    rows: list[int]
+    message: str
+    files: list[str]
+    """Each row's file, where there are several."""
+
+
+def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
+    rows, names = RowList(), []
+    if result.count and survey and model.source:
+        first = result.indices[:MOST_ROWS_LISTED]
+        rows = model.source.locate(survey.ids[first].tolist(), result.count)
+        names = [survey.name_of(index) for index in first[:10].tolist()]
+    if result.reason:
+        message = f"Not checked for {SUBJECTS[result.kind]}: {_REASONS[result.reason]}."
+    elif result.flagged:
+        message = _message(
+            result, model, rows, rows_phrase(rows, names, row_word(model)) if rows.count else ""
+        )
+    else:
+        message = f"No sign of {SUBJECTS[result.kind]}{_caveat(model)}."
+    return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files))
+
+
+def verdict(model: Model, results: Sequence[Result]) -> str:
+    """One sentence, to be read before any interpretation."""
+    shape, flagged = shape_name(model), {result.kind: result for result in results if result.flagged}
+    if all(result.reason for result in results):
+        return f"Whether a {shape} suits the data was not checked: {_REASONS[results[0].reason or '']}."
+    if not flagged:
+        subjects = [SUBJECTS[result.kind] for result in results if not result.reason]
+        return f"No sign of {joined(subjects, 'or')}{_caveat(model)}."
+    if flagged.keys() & {"curvature", "reversal"} or any(
+        _sways(model, result) for result in flagged.values()
+    ):
+        return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
+    return f"The {shape} follows the trend, but use it with care."
+
+
+def sampling_note(survey: Survey | None) -> str | None:
+    if survey is None or survey.is_complete:
+        return None
+    return (
+        f"Every row was searched for outliers and influence. The plots and the other checks use a random "
+        f"sample of {int(survey.is_random.sum()):,} of the {survey.n:,} rows."
+    )
+
+
+def _caveat(model: Model) -> str:
+    n = model.n or 0
+    return f", though {n} rows are too few to tell much" if n < FEW_ROWS else ""
+
+
+def _sways(model: Model, result: Result) -> bool:
+    if not isinstance(result, UnusualRows | LackOfFit) or not result.count:
+        return False
+    other, slope = result.without, model.solution.slope
+    return (
+        other is None
+        or abs(other.slope - slope) > abs(slope) / 4
+        or abs(other.r_squared - model.r_squared) >= 0.2
+    )
+
+
+def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
+    match result:
+        case Bend():
+            return _bend(result, model)
+        case UnusualRows(kind="outlier"):
+            return _outliers(result, model, rows, named)
+        case UnusualRows():
+            return _influence(result, model, named)
+        case Fan():
+            return _fan(result, model)
+        case Reversal():
+            return _reversal(result, model)
+        case LackOfFit():
+            return _lack_of_fit(result, model, rows, named)
+        case Serial():
+            return (
+                f"The residuals follow one another in time (each has a correlation of {fixed(result.correlation, 2)} "
+                "with the last). The rows carry less information than their number suggests, so intervals are too "
+                "narrow and p-values too small. Try averaging over longer periods, or a time-series method."
+            )
+        case Collinear():
+            names = joined([model.xs[at].name for at in result.predictors[:8]])
+            return (
+                f"{names} carry nearly the same information, which makes a coefficient up to "
+                f"{significant(math.sqrt(result.inflation), 2)} times as uncertain. Predictions inside the data are "
+                "unharmed, but do not read these coefficients one by one. Try leaving one of them out."
+            )
+    raise TypeError(result)
+
+
+def remedy_words(old: Terms, new: Terms) -> tuple[str, str]:
+    """What to fit in place of `old`, and how to ask for it."""
+    if new.degree != old.degree:
+        return f"a curve of degree {new.degree}", f"--degree {new.degree}"
+    added = [axis for axis in "xy" if getattr(new, f"log_{axis}") and not getattr(old, f"log_{axis}")]
+    if added:
+        return f"the log of {' and of '.join(added)}", " ".join(f"--log-{axis}" for axis in added)
+    if old.log_x != new.log_x or old.log_y != new.log_y:
+        return "the values without their logs", "no --log-x or --log-y"
+    return "a line with an intercept", "no --through-origin"
+
+
+def _bend(bend: Bend, model: Model) -> str:
+    along = (
+        f" with {model.xs[bend.predictor].name}" if len(model.xs) > 1 and bend.predictor is not None else ""
+    )
+    seen = f"The pattern bends{along}" if shape_name(model) == "line" else f"The residuals still bend{along}"
+    text = f"{seen}: allowing for that removes {percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)} of the squared error, so predictions are too high in places and too low in others."
+    if bend.remedy is None:
+        return f"{text} No log or low degree straightens it; try fitting parts of the range separately."
+    what, flags = remedy_words(model.terms, bend.remedy)
+    return f"{text} Fitting {what} ({flags}) leaves no bend."
+
+
+def _without(model: Model, other: Solution | None, count: int) -> str:
+    them = "it" if count == 1 else "them"
+    if other is None:
+        return f"Without {them}, no {shape_name(model)} could be fitted at all."
+    symbol = r_squared_symbol(model)
+    r_squared = f"{symbol} is {correlation(other.r_squared, other.is_perfect)} instead of {correlation(model.r_squared, model.is_perfect)}"
+    if model.terms.count > 1:
+        return f"Without {them}, {r_squared}, and the residual sd {significant(other.residual_sd)} instead of {significant(model.residual_sd)}."
+    digits = next(
+        (d for d in range(3, 6) if significant(other.slope, d) != significant(model.solution.slope, d)), 3
+    )
+    return f"Without {them}, the slope is {significant(other.slope, digits)} instead of {significant(model.solution.slope, digits)}, and {r_squared}."
+
+
+def _how_to_exclude(rows: RowList) -> str:
+    if rows.files or rows.count > 10:
+        return ""
+    return f" (--exclude {','.join(map(str, rows.rows))})"
+
+
+def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> str:
+    is_one = found.count == 1
+    side = {1: "far above", -1: "far below", 0: "far from"}[found.side]
+    size = (
+        "more than 1,000"
+        if found.distance > 1000
+        else f"{'' if is_one else 'up to '}{significant(found.distance, 2)}"
+    )
+    estimate = " The count is estimated from a sample." if found.is_estimate else ""
+    return (
+        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, by {size} "
+        f"standard deviations.{estimate} {_without(model, found.without, found.count)} Check {'it' if is_one else 'them'} "
+        f"against the source, and leave rows out{_how_to_exclude(rows)} only if they are wrong or do not belong."
+    )
+
+
+def _influence(found: UnusualRows, model: Model, named: str) -> str:
+    names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
+    return (
+        f"The {shape_name(model)} rests on {named}, far from the other rows in {names}. "
+        f"{_without(model, found.without, found.count)} Such a row need not be wrong: report both fits, or gather more data out there."
+    )
+
+
+def _fan(fan: Fan, model: Model) -> str:
+    along = fitted_name(model.xs[0], False) if len(model.xs) == 1 else f"the predicted {model.y.name}"
+    wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
+    ideas = ["the log of y (--log-y)"] * fan.can_log + ["weights (--weights 1/x or 1/x^2)"] * fan.can_weight
+    advice = (
+        f"Try {joined(ideas, 'or')}."
+        if ideas
+        else "Try weights that are the inverse of each row's variance (--weights)."
+    )
+    return (
+        f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide where {along} is {wide} "
+        f"as where it is {narrow}. The {shape_name(model)} is still a fair average, but the typical error and the "
+        f"intervals are too small at the wide end and too large at the other. {advice}"
+    )
+
+
+def _reversal(found: Reversal, model: Model) -> str:
+    groups = (
+        "every group" if found.opposed == found.groups else f"{found.opposed} of the {found.groups} groups"
+    )
+    return (
+        f"The direction reverses within groups (Simpson's paradox): the slope is {significant(model.solution.slope)} overall, but "
+        f"{significant(found.within_slope)} among rows with the same {found.column}, and has that sign in {groups}. "
+        f'The overall line mostly reflects how the groups differ. Fit each group (--by "{found.column}").'
+    )
+
+
+def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> str:
+    x = model.xs[0]
+    if found.level is None:
+        return (
+            f"The averages at repeated values of {x.name} stray from the {shape_name(model)} by more than the repeats differ "
+            f"from one another: {percent(round(found.share, 2))} of the squared error. Look for something that changed between one {x.name} and the next."
+        )
+    gap = (
+        f"{significant(abs(math.expm1(found.gap)) * 100)}%"
+        if model.terms.log_y
+        else change_text(model.y, abs(found.gap))
+    )
+    return (
+        f"The repeats at {x.name} = {value_text(x, found.level)}, {named}, are all off together, {gap} "
+        f"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. {_without(model, found.without, found.count)} "
+        f"Check how that level was prepared, and repeat it or leave it out{_how_to_exclude(rows)}."
+    )

@@ -1,0 +1,49 @@
+"""The groups' lines, against the one line through them all."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from lsrl.analysis.groups import Groups
+from lsrl.words.numbers import counted, joined, significant
+from lsrl.words.sentences import slope_sentence
+
+STATUSES = {
+    "too_few_rows": "too few rows",
+    "constant_x": "x does not vary",
+    "dependent_terms": "terms that cannot be told apart",
+    "unusable_values": "a value that is infinite or has no log, or a negative weight",
+}
+
+
+def group_name(groups: Groups, index: int) -> str:
+    return ", ".join("(blank)" if key is None else str(key) for key in groups.keys.row(index))
+
+
+def contrast_sentences(groups: Groups) -> list[str]:
+    overall, within, by = groups.overall, groups.within_slope, joined(groups.keys.columns)
+    sentences = []
+    if overall and not math.isnan(within):
+        slope, slopes = overall.solution.slope, groups.coefficients[-1]
+        low, high = int(np.nanargmin(slopes)), int(np.nanargmax(slopes))
+        if low != high:
+            sentences.append(
+                f"The slopes run from {significant(slopes[low])} ({group_name(groups, low)}) to "
+                f"{significant(slopes[high])} ({group_name(groups, high)})."
+            )
+        sentences.append(
+            f"Overall, ignoring {by}, the slope is {significant(slope)}. {slope_sentence(overall, 0, slope)}"
+        )
+        sentences.append(
+            f"Among rows with the same {by}, the common slope is {significant(within)}. {slope_sentence(overall, 0, within)}"
+        )
+        if slope * within < 0:
+            sentences.append(
+                "The two have opposite signs (Simpson's paradox): the overall line mostly reflects how the groups differ."
+            )
+    for status, count in sorted(groups.status.value_counts().iter_rows()):
+        if status != "ok":
+            sentences.append(f"{counted(count, 'group')} could not be fitted: {STATUSES[status]}.")
+    return sentences

@@ -1,0 +1,108 @@
+"""Predictions, residuals and refusals."""
+
+from __future__ import annotations
+
+import math
+
+from lsrl.analysis.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUSED, Predictions, is_outside
+from lsrl.fitting.model import Model
+from lsrl.words.numbers import as_given, joined, signed, significant
+from lsrl.words.sentences import shape_name
+from lsrl.words.values import case_text, range_text, value_text, y_number, y_text
+
+PYTHON_INSIST = "pass extrapolate=True"
+COMMAND_INSIST = "add --extrapolate"
+
+
+def prediction_sentence(model: Model, predictions: Predictions, index: int, insist: str) -> str:
+    status = predictions.status[index]
+    if status == MISSING:
+        return "No prediction: a value is missing."
+    case = case_text(model, predictions.at(index))
+    if status == REFUSED:
+        values = predictions.at(index)
+        if not all(map(math.isfinite, values)) or (model.terms.log_x and min(values) <= 0):
+            return f"No prediction for {case}: the model has no value there."
+        why = _why_outside(model, predictions, index)
+        return f"No prediction for {case}: {why}, and the pattern may not hold there. To insist, {insist}."
+    centre = "median" if model.terms.log_y else "average"
+    text = (
+        f"For {case}, the predicted {model.y.name} is {y_text(model, predictions.predicted[index])}. "
+        f"That estimates the {centre} among such cases; any one case may differ."
+    )
+    if status == EXTRAPOLATED:
+        return f"{text} This is an extrapolation, and cannot be relied on: {_why_outside(model, predictions, index)}."
+    if status == RANGE_UNKNOWN:
+        return f"{text} {_distance_from_mean(model, float(predictions.at(index)[0]))}"
+    return text
+
+
+def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
+    outside = [
+        f"{variable.name} runs from {range_text(model, at)}"
+        for at, (variable, x, ends) in enumerate(
+            zip(model.xs, predictions.new.xs, model.moments.ranges or ())
+        )
+        if is_outside(x[index : index + 1], *ends, max(model.moments.rounding))[0]
+    ]
+    if outside:
+        return f"that is outside the data, in which {joined(outside)}"
+    ranges = joined([f"{x.name} {range_text(model, at)}" for at, x in enumerate(model.xs[:5])])
+    return f"each value is inside its own range ({ranges}), but together they lie outside the data"
+
+
+def _distance_from_mean(model: Model, x: float) -> str:
+    unknown = f"The range of {model.xs[0].name} is unknown, so this may be an extrapolation"
+    if not model.knows_centre:
+        return unknown + "."
+    away = (x - model.solution.mean(1)) / model.solution.sd(1)
+    size = significant(abs(away), 2)
+    where = (
+        f"{size} standard deviation{'' if size == '1' else 's'} {'above' if away > 0 else 'below'}"
+        if away
+        else "at"
+    )
+    return f"{unknown}; the value lies {where} the mean."
+
+
+def interval_sentence(model: Model, predictions: Predictions, index: int) -> str | None:
+    ends = {name: float(values[index]) for name, values in predictions.intervals.items()}
+    if math.isnan(ends["mean_low"]):
+        return None
+    centre = "median" if model.terms.log_y else "average"
+    text = f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} and {y_text(model, ends['mean_high'])}"
+    if math.isnan(ends["low"]):
+        return text + ". An interval for one new case needs that case's weight."
+    return f"{text}, and one new case will be between {y_text(model, ends['low'])} and {y_text(model, ends['high'])}."
+
+
+def level_text(model: Model) -> str:
+    return as_given(model.level * 100) + "%"
+
+
+def residual_sentence(
+    model: Model, predictions: Predictions, index: int, observed: float, residual: float
+) -> str:
+    opening = f"For the case with {case_text(model, predictions.at(index))}, the actual {model.y.name} of {value_text(model.y, observed)}"
+    predicted = y_text(model, predictions.predicted[index])
+    if y_number(model, residual) == "0":
+        return f"{opening} matches the predicted {predicted}: the residual is {y_text(model, 0, is_difference=True)}."
+    size, side = y_text(model, abs(residual), is_difference=True), "above" if residual > 0 else "below"
+    return f"{opening} is {size} {side} the predicted {predicted}: the residual is {signed(y_text(model, residual, is_difference=True))}."
+
+
+def range_sentences(model: Model) -> list[str]:
+    names = joined([x.name for x in model.xs]) if len(model.xs) < 4 else "the predictors"
+    caution = f"The {shape_name(model)} describes an association; it does not show why {model.y.name} varies with {names}."
+    if not model.moments.ranges:
+        return [
+            f"The range of {names} was not given, so an extrapolation cannot be told from a safe prediction.",
+            caution,
+        ]
+    ranges = joined([f"{x.name} from {range_text(model, at)}" for at, x in enumerate(model.xs)])
+    beyond = (
+        "outside that range"
+        if len(model.xs) == 1
+        else "outside those ranges, or for a combination unlike any in the data,"
+    )
+    return [f"The data cover {ranges}. A prediction {beyond} is refused unless you insist.", caution]

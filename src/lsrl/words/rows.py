@@ -1,0 +1,67 @@
+"""Which rows: those that were used, and those that were not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from lsrl.data.source import RowList
+from lsrl.fitting.model import Model
+from lsrl.words.numbers import counted, joined
+from lsrl.words.values import labelled
+
+_MOST_NAMED = 8
+_REASONS = {
+    "missing": "a value is missing",
+    "code": "a code such as -999 stands for a missing value; --keep-codes keeps these",
+    "total": "a total or average of other rows; --keep-totals keeps these",
+    "note": "a note or heading, not data",
+    "blank": "blank",
+    "excluded": "excluded as asked",
+    "where": "not selected by the filter",
+    "zero weight": "the weight is 0",
+    "unusable": "a value is infinite or has no log, or a weight is negative",
+}
+
+
+def rows_phrase(rows: RowList, names: Sequence[str | None] = (), word: str = "row") -> str:
+    """ "row 4 (Utah)", or "rows 2, 5 and 17 more"."""
+    shown = rows.rows[: _MOST_NAMED if rows.count > _MOST_NAMED + 1 else rows.count]
+    items = []
+    for at, row in enumerate(shown):
+        name = names[at] if at < len(names) else None
+        name = name[:37] + "..." if name and len(name) > 40 else name
+        items.append(f"{row}{f' of {rows.files[at]}' if rows.files else ''}{f' ({name})' if name else ''}")
+    if rows.count > len(shown):
+        items.append(f"{rows.count - len(shown):,} more")
+    return f"{word}{'' if rows.count == 1 else 's'} {joined(items)}"
+
+
+def row_word(model: Model) -> str:
+    return model.source.selection.table.row_word if model.source else "row"
+
+
+def left_out_sentence(model: Model, reason: str, rows: RowList) -> str:
+    where = f": {rows_phrase(rows, word=row_word(model))}" if rows.rows else ""
+    return f"Left out {counted(rows.count, row_word(model))} ({_REASONS.get(reason, reason)}){where}."
+
+
+def title(model: Model) -> str:
+    xs = joined([labelled(x) for x in model.xs]) if len(model.xs) < 5 else f"{len(model.xs)} predictors"
+    return f"{labelled(model.y)} against {xs}"
+
+
+def provenance(model: Model) -> str:
+    source, n = model.source, model.n
+    if source is None:
+        basis = {
+            "summary": "summary numbers",
+            "equation": "an equation",
+            "saved": "a saved model",
+            "merged": "merged fits",
+        }
+        return f"From {basis.get(model.origin, 'a stream')}; " + (f"n = {n:,}." if n else "n was not given.")
+    name = f"{len(source.files):,} files" if len(source.files) > 1 else source.selection.table.name
+    text = f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}."
+    if source.chose_columns:
+        text += f" No columns were named, so x is the first ({model.xs[0].name}) and y the second ({model.y.name})."
+    return text

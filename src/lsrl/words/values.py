@@ -1,0 +1,115 @@
+"""Values of a model's variables, rounded to suit the data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from lsrl.data.cells import SECONDS_PER_DAY
+from lsrl.data.variable import Variable
+from lsrl.fitting.model import Model
+from lsrl.words.numbers import as_given, fixed, joined, places_for, significant
+from lsrl.words.units import with_unit
+
+_DATE_STEPS = (
+    ("year", 365.25),
+    ("day", 1),
+    ("hour", 1 / 24),
+    ("minute", 1 / 1440),
+    ("second", 1 / SECONDS_PER_DAY),
+)
+_DURATION_STEPS = (("day", SECONDS_PER_DAY), ("hour", 3600), ("minute", 60))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    size: float
+    text: str
+
+
+def date_text(days: float | Fraction) -> str:
+    if not abs(days) < 1e8:
+        return "an impossible date"
+    moment = np.datetime64(round(Fraction(days) * SECONDS_PER_DAY * 1000), "ms")
+    return str(moment).removesuffix(".000").removesuffix(":00").removesuffix("T00:00").replace("T", " ")
+
+
+def bare_value(variable: Variable, value: float | Fraction) -> str:
+    return date_text(value) if variable.kind == "date" and math.isfinite(value) else as_given(value)
+
+
+def value_text(variable: Variable, value: float | Fraction) -> str:
+    """A value from the data or the user, with its unit."""
+    text = bare_value(variable, value)
+    is_year = variable.name.lower().endswith("year") and 1000 < value < 3000
+    return text if variable.kind == "date" or is_year else with_unit(text, variable.unit)
+
+
+def case_text(model: Model, values: Sequence[float | Fraction]) -> str:
+    return joined([f"{x.name} = {value_text(x, value)}" for x, value in zip(model.xs, values)])
+
+
+def range_text(model: Model, predictor: int = 0) -> str:
+    (low, high), x = (model.moments.ranges or ())[predictor], model.xs[predictor]
+    return f"{value_text(x, low)} to {value_text(x, high)}"
+
+
+def fitted_places(model: Model) -> int:
+    """Decimal places for the fitted scale: three digits of y's spread, and more where the fit is that close."""
+    solution = model.solution
+    spread = (
+        solution.sd(-1)
+        if model.knows_centre
+        else min(abs(solution.slope) * 10, abs(solution.intercept) or math.inf)
+    )
+    places = places_for(spread or solution.mean(-1), 3)
+    if model.residual_sd > 0 and not model.is_perfect:
+        places = max(places, min(places_for(model.residual_sd, 2), places + 5))
+    return max(places, 2 if model.origin in ("summary", "equation") and spread < 1000 else places)
+
+
+def y_number(model: Model, value: float) -> str:
+    return significant(value, 4) if model.terms.log_y else fixed(value, fitted_places(model))
+
+
+def y_text(model: Model, value: float, *, is_difference: bool = False) -> str:
+    """A predicted y, or a residual."""
+    return with_unit(y_number(model, value), model.y.unit, is_difference=is_difference)
+
+
+def change_text(variable: Variable, value: float) -> str:
+    return with_unit(significant(value), variable.unit, is_difference=True)
+
+
+def readable_step(model: Model, predictor: int, slope: float) -> Step:
+    """One unit of x, unless that is absurd: more than the whole range, or too little to move y."""
+    x, ends = model.xs[predictor], model.x_range(predictor)
+    span = ends[1] - ends[0] if ends else 4 * model.solution.sd(1) if model.knows_centre else 10
+    if x.kind == "date":
+        name, size = next((step for step in _DATE_STEPS if span >= 1.5 * step[1]), _DATE_STEPS[-1])
+        return Step(size, f"1 {name}")
+    if x.kind == "duration" and (
+        found := next((step for step in _DURATION_STEPS if span >= 5 * step[1]), None)
+    ):
+        return Step(found[1], f"1 {found[0]}")
+    power = 0
+    if 0 < span < 1:
+        power = math.floor(math.log10(span / 2))
+    elif span >= 100 and (0 < abs(slope) < 0.1 or (span >= 10_000 and abs(slope) < 1)):
+        power = math.floor(math.log10(span / 10))
+        power -= power % 3 if power > 3 else 0
+    return Step(10.0**power, with_unit(fixed(10.0**power, -power), x.unit, is_difference=True))
+
+
+def labelled(variable: Variable) -> str:
+    return (
+        f"{variable.name} ({variable.unit})" if variable.unit and variable.kind != "date" else variable.name
+    )
+
+
+def fitted_name(variable: Variable, is_logged: bool) -> str:
+    return f"ln({variable.name})" if is_logged else variable.name
