@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from lsrl.regression.from_data import analyse_groups, fit, fit_groups
     from lsrl.regression.from_figures import from_equation, from_summary
     from lsrl.regression.from_fits import compare, load, merge
+    from lsrl.regression.practising import Practice, from_output, practice
+    from lsrl.regression.reviewed import Review
     from lsrl.regression.results import Calibration, Comparison, GroupedFit, Working
     from lsrl.words.findings import Finding
     from lsrl.words.sentences import Sentences
@@ -30,7 +32,9 @@ __all__ = [
     "Fit",
     "GroupedFit",
     "LsrlError",
+    "Practice",
     "ReadOptions",
+    "Review",
     "Sentences",
     "UsageError",
     "Working",
@@ -39,9 +43,11 @@ __all__ = [
     "fit",
     "fit_groups",
     "from_equation",
+    "from_output",
     "from_summary",
     "load",
     "merge",
+    "practice",
 ]
 
 _HOMES = (
@@ -51,6 +57,8 @@ _HOMES = (
     "regression.results",
     "words.findings",
     "words.sentences",
+    "regression.practising",
+    "regression.reviewed",
 )
 
 

@@ -19,10 +19,14 @@ COMMANDS = {
     "fit": "fit a line to a table, and say what it means and whether to trust it",
     "from-summary": "the line from means, standard deviations and r",
     "from-equation": "the line from its equation",
+    "from-output": "the line from a calculator's or a program's output",
     "predict": "predict from a saved model, for values or a whole file",
     "compare": "set predictors, shapes, rows or saved models side by side",
     "calibrate": "estimate x from readings of y",
     "merge": "join saved models of separate rows into the model of them all",
+    "review": "name the mistakes in a written interpretation",
+    "practice": "make worksheets with answer keys",
+    "serve": "offer the whole analysis as a page in the browser",
 }
 
 

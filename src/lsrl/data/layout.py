@@ -182,13 +182,12 @@ def _header_row(sample: _Sample, request: Request, exact_width: bool) -> int | N
     if first is None:
         return next((index for index in sample.spellings if _filled_width(grid[index]) > 1), None)
 
-    def fits(index: int) -> bool:
-        return not exact_width or len(grid[first]) - len(grid[index]) in (
-            0,
-            0 not in sample.numeric or is_counted,
-        )
+    width = Counter(len(grid[index]) for index in sample.solid).most_common(1)[0][0]
+    has_row_names = 0 not in sample.numeric or (grid[first][0] == "1" and width > 2)
 
-    is_counted = grid[first][0] == "1" and len(grid[first]) > 2
+    def fits(index: int) -> bool:
+        return not exact_width or width - len(grid[index]) in (0, has_row_names)
+
     above = [index for index in range(first) if any(grid[index]) and fits(index)]
     if names := request.names:
         are_words = any(spelling_of(name).kind not in VALUES for name in names)
@@ -201,7 +200,7 @@ def _header_row(sample: _Sample, request: Request, exact_width: bool) -> int | N
             if all(found) and (len(names) > 1 or index < first or sample.names_periods(index)):
                 return index
     comments = [index for index in above if is_comment(grid[index])]
-    last_comment = [index for index in comments[-1:] if len(grid[index]) == len(grid[first])]
+    last_comment = [index for index in comments[-1:] if len(grid[index]) == width]
     scores = {
         index: sample.header_score(index) for index in [i for i in above if i not in comments] or last_comment
     }
