@@ -17,9 +17,9 @@ class DataError(LsrlError):
     """The data or the file cannot be used as it is.
 
     >>> import lsrl
-    >>> lsrl.fit(x=[1], y=[2])
+    >>> lsrl.fit(x=[1, 2], y=[2, float("inf")])
     Traceback (most recent call last):
-    lsrl.errors.DataError: Cannot fit: there is 1 usable row, and this model needs at least 2.
+    lsrl.errors.DataError: 'y' is infinite in row 1. ...
     """
 
 

@@ -20,8 +20,8 @@ def number_groups(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     first = keys.to_series()
     if keys.width == 1 and first.dtype == pl.String and not first.has_nulls():
         categories = pl.Categories.random()
-        codes = first.cast(pl.Categorical(categories)).to_physical().to_numpy().astype(np.intp)
-        return categories.to_series().alias(first.name).to_frame(), codes
+        coded = first.cast(pl.Categorical(categories))  # the categories last only as long as this does
+        return categories.to_series().alias(first.name).to_frame(), coded.to_physical().to_numpy().astype(np.intp)
     if (
         keys.width == 1
         and first.dtype.is_integer()

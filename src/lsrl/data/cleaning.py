@@ -157,8 +157,6 @@ class Cleaning:
 
     def _find_notes(self) -> None:
         has_value = [_has_value(numbers) for numbers in self.numbers]
-        if not self.request.needs_y:
-            has_value = has_value[: len(self.selection.xs)]
         complete = np.all(has_value, axis=0) & self._kept
         if complete.any():
             last = self.block.count - 1 - int(complete[::-1].argmax())

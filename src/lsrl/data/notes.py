@@ -73,7 +73,8 @@ def find_notes(
     last = int(np.flatnonzero(complete)[-1]) if complete.any() else -1
     below = np.arange(block.count) > last
     below_gap = below & (np.cumsum(blank & below) > 0)
-    wordy = unreadable & no_value & ~mistyped
+    # With one column to go by, a word beside other cells is a bad value.
+    wordy = unreadable & no_value & ~mistyped & (len(measured) > 1 or alone & below)
     # Beside a label, a row with no values is a case with nothing recorded; a lone phrase below the data is a note.
     footer = (below & alone & no_value & ~mistyped) | (below_gap & is_prose & (unreadable | ragged))
     footer |= below & ragged & no_value & is_prose

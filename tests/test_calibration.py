@@ -1,0 +1,74 @@
+import json
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+import lsrl
+
+X = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8]
+Y = [0.01, 0.0, 0.21, 0.19, 0.42, 0.39, 0.58, 0.61, 0.81, 0.79]
+
+
+@pytest.mark.parametrize("readings", [[0.33], [0.41, 0.43, 0.42]])
+def test_fiellers_interval_in_exact_arithmetic(readings):
+    x, y, n, m = list(map(Fraction, X)), list(map(Fraction, Y)), len(X), len(readings)
+    mean_x, mean_y = sum(x) / n, sum(y) / n
+    sxx = sum((a - mean_x) ** 2 for a in x)
+    slope = sum((a - mean_x) * b for a, b in zip(x, y)) / sxx
+    variance = (sum((b - mean_y) ** 2 for b in y) - slope**2 * sxx) / (n - 2)
+    t = Fraction(stats.t.ppf(0.975, n - 2))
+    away, g = (sum(map(Fraction, readings)) / m - mean_y) / slope, t**2 * variance / slope**2 / sxx
+    half = math.sqrt(t**2 * variance / slope**2 * (away**2 / sxx + (1 - g) * (Fraction(1, m) + Fraction(1, n))))
+    found = lsrl.fit(x=X, y=Y).calibrate(readings)
+    expected = [mean_x + away, mean_x + (away - half) / (1 - g), mean_x + (away + half) / (1 - g)]
+    assert [found.x, found.low, found.high] == approx(list(map(float, expected)), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("model", "truth", "sd"),
+    [({}, lambda x: 1 + 2 * x, lambda x: 1.0), ({"weights": "1/x^2"}, lambda x: 1 - 2 * x, lambda x: 0.1 * x), ({"degree": 2}, lambda x: 3 * x - 0.1 * x * x, lambda x: 0.1), ({"log_x": True}, np.log, lambda x: 0.05)],
+)
+def test_intervals_cover_as_often_as_they_say(model, truth, sd):
+    generator, x, trials = np.random.default_rng(5), np.repeat([1.0, 3, 5, 7, 9], 2), 400
+    hits = 0
+    for _ in range(trials):
+        fit = lsrl.fit(x=x, y=generator.normal(truth(x), sd(x)), level=0.9, **model)
+        found = fit.calibrate(generator.normal(truth(4.0), sd(4.0), 2), extrapolate=True)
+        hits += found.low <= 4 <= found.high
+    assert hits / trials == approx(0.9, abs=3 * math.sqrt(0.09 / trials))
+
+
+def test_a_reading_beyond_the_standards_is_refused():
+    fit = lsrl.fit(x=X, y=Y)
+    with pytest.raises(lsrl.ExtrapolationError, match="0 to 8"):
+        fit.calibrate(1.5)
+    assert fit.calibrate(1.5, extrapolate=True).status == "extrapolated"
+
+
+def test_an_uncertain_slope_gives_no_bounds():
+    found = lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5]).calibrate(4)
+    assert (found.x, found.low, found.high) == approx((3, -math.inf, math.inf))
+    assert "too uncertain" in found.sentence
+
+
+def test_a_curve_that_turns_cannot_be_read_backwards():
+    with pytest.raises(lsrl.DataError, match="two values"):
+        lsrl.fit(x=[-2, -1, 0, 1, 2], y=[4, 1, 0, 1, 4], degree=2).calibrate(1)
+
+
+@pytest.mark.parametrize("bad", [1, 2, 3, 4])
+def test_a_level_that_is_off_together_is_found(bad, cli):
+    x = np.repeat([0, 2, 4, 6, 8, 10], 3)
+    y = (0.1 * x + np.random.default_rng(bad).normal(0, 0.003, 18) + 0.03 * (x == 2 * bad)).round(4)
+    Path("standards.csv").write_text("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y)))
+    record = json.loads(cli("calibrate", "standards.csv", "--reading", 0.5, "--json").out)
+    flagged = [(each["kind"], each["rows"]) for each in record["findings"] if each["count"]]
+    assert record["findings"][0]["status"] == "clear"
+    assert flagged == [("lack_of_fit", [3 * bad + 2, 3 * bad + 3, 3 * bad + 4])]
+    slope, intercept = np.polyfit(x, y, 1)
+    assert record["recovery"][bad]["recovery"] == approx(100 * (y[x == 2 * bad].mean() - intercept) / slope / (2 * bad))

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import lsrl
+
+
+def flagged(data=None, **arguments):
+    return {each.kind: each for each in lsrl.fit(data, **arguments).check() if each.status == "flagged"}
+
+
+def line(n, seed=0):
+    generator = np.random.default_rng(seed)
+    x = np.sort(generator.uniform(1, 11, n))
+    return x, generator.normal(size=n)
+
+
+@pytest.mark.parametrize("n", [8, 30, 200])
+def test_clean_data_is_seldom_flagged(n):
+    alarms = 0
+    for seed in range(120):
+        x, noise = line(n, seed)
+        alarms += bool(flagged({"x": x, "y": (2 * x + noise).round(1), "group": np.arange(n) % 3}, x="x", y="y"))
+    assert alarms <= 9  # a true rate of 4% passes this 98 times in 100
+
+
+@pytest.mark.parametrize("size", [12, 1e4, 1e15])
+@pytest.mark.parametrize("n", [15, 200, 700_000])
+def test_one_wild_point_is_not_also_a_curve_and_a_fan(n, size):
+    x, noise = line(n)
+    y = 2 * x + noise
+    y[n // 3] += size
+    found = flagged(x=x, y=y)
+    assert list(found) == ["outlier"] and (found["outlier"].count, found["outlier"].rows) == (1, [n // 3])
+
+
+def test_an_outlier_is_named_with_the_fit_without_it():
+    found = flagged({"town": list("abcdefgh"), "x": range(8), "y": [0.1, 1.9, 4.1, 5.9, 8.1, 30, 12.1, 13.9]})["outlier"]
+    slope = np.polyfit([0, 1, 2, 3, 4, 6, 7], [0.1, 1.9, 4.1, 5.9, 8.1, 12.1, 13.9], 1)[0]
+    assert "Row 5 (f)" in found.message and f"the slope is {slope:.2f} instead of" in found.message
+
+
+def test_bad_points_cannot_hide_one_another():
+    x, noise = line(40)
+    x[-8:], noise[-8:] = x[-8:] + 20, noise[-8:] - 55
+    assert flagged(x=x, y=2 * x + noise)["outlier"].rows == list(range(32, 40))
+
+
+def test_many_outliers_in_a_large_table_are_counted():
+    x, noise = line(400_000)
+    noise[::400] += 30
+    found = flagged(x=x, y=x + noise)["outlier"]
+    assert (found.count, len(found.rows)) == (1000, 100)
+    noise[::20] += 30
+    assert flagged(x=x, y=x + noise)["outlier"].count == approx(20_000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("curve", "remedy"),
+    [
+        (lambda x, e: np.exp(0.5 * x + 0.05 * e), "(--log-y)"),
+        (lambda x, e: 5 * np.log(x) + 0.1 * e, "(--log-x)"),
+        (lambda x, e: x**2.5 * np.exp(0.05 * e), "(--log-x --log-y)"),
+        (lambda x, e: (x - 6) ** 2 + e, "(--degree 2)"),
+        (lambda x, e: (x - 6) ** 3 + e, "(--degree 3)"),
+    ],
+)
+def test_a_bend_comes_with_what_straightens_it(curve, remedy):
+    x, noise = line(60)
+    found = flagged(x=x, y=curve(x, noise))
+    assert remedy in found["curvature"].message and "outlier" not in found
+
+
+def test_the_wide_end_of_a_fan_is_not_outliers():
+    x, noise = line(400)
+    found = flagged(x=x, y=50 + 10 * x + x * noise)
+    assert list(found) == ["spread"] and "1/x^2" in found["spread"].message
+    assert not flagged(x=x, y=50 + 10 * x + x * noise, weights="1/x^2")
+
+
+def test_a_million_rows_do_not_flag_a_trifle():
+    x, noise = line(1_000_000)
+    fit = lsrl.fit(x=x, y=x + 0.005 * x * x + noise * (1 + 0.01 * x))
+    assert {each.status for each in fit.check()} == {"clear", "not_checked"} and "random sample" in fit.to_dict()["sampling"]
+
+
+def test_a_reversal_names_its_column():
+    x, noise = line(90)
+    group = np.arange(90) % 3
+    found = flagged({"x": x + 12 * group, "y": 30 * group - x + noise, "coin": ["h", "t"] * 45, "site": group}, x="x", y="y")
+    assert list(found) == ["reversal"] and '--by "site"' in found["reversal"].message
+
+
+@pytest.mark.parametrize("n", [120, 100_000])
+def test_residuals_that_follow_one_another_in_time(n):
+    noise = np.convolve(line(n + 5)[1], np.ones(6), "valid")
+    assert "serial" in flagged({"year": np.arange(n), "y": np.arange(n) + noise})
+    assert "serial" not in flagged({"dose": np.arange(n), "y": np.arange(n) + noise})
+
+
+def test_several_predictors():
+    a, b, c, noise = np.random.default_rng(1).normal(size=(4, 80))
+    data = {"a": a, "b": b, "twin": a + 0.05 * c}
+    assert flagged(x=data, y=a + b + noise)["collinearity"].message.startswith("a and twin")
+    assert "bends with b" in flagged(x={"a": a, "b": b}, y=a + 2 * b * b + noise)["curvature"].message.replace("still bend", "bends")
+    assert flagged(x={"a": a, "b": b}, y=a + b + noise + 9 * (np.arange(80) == 7))["outlier"].rows == [7]
+
+
+def test_a_poor_line_is_called_so_before_it_is_interpreted():
+    text = " ".join(str(lsrl.fit(x=range(12), y=[at**2 for at in range(12)])).split())
+    assert text.index("poor summary") < text.index("linear association") < text.index("For each")
+
+
+def test_too_few_rows_are_said_to_be_so():
+    assert all("too few rows" in each.message for each in lsrl.fit(x=[1, 2, 3], y=[1, 2, 9]).check())
