@@ -1,0 +1,20 @@
+"""Worksheets whose keys come from the same engine and sentences as any other fit."""
+
+from lsrl.teach.practice.contexts import CONTEXTS, Context
+from lsrl.teach.practice.marking import Mark
+from lsrl.teach.practice.question import Exhibit, Question
+from lsrl.teach.practice.sample import Table
+from lsrl.teach.practice.worksheet import TOPICS, Worksheet, make_worksheet, worksheet_on
+
+__all__ = [
+    "CONTEXTS",
+    "TOPICS",
+    "Context",
+    "Exhibit",
+    "Mark",
+    "Question",
+    "Table",
+    "Worksheet",
+    "make_worksheet",
+    "worksheet_on",
+]

@@ -1,0 +1,100 @@
+"""The question that asks for the errors in a claim."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lsrl.teach.practice.dice import Dice
+from lsrl.teach.practice.question import Question
+from lsrl.teach.practice.sample import Sample
+from lsrl.words.numbers import percent, significant
+from lsrl.words.sentences import sentences_of
+from lsrl.words.values import change_text, range_text, readable_step, value_text, y_text
+
+
+@dataclass(frozen=True, slots=True)
+class Error:
+    kind: str
+    """As the review of an answer names it."""
+    claim: str
+    why: str
+
+
+def claim_questions(sample: Sample, dice: Dice) -> list[Question]:
+    first, second = errors_for(sample, dice)
+    prompt = f"A student writes this about the worksheet's data: “{first.claim} {second.claim}” Find the two errors."
+    return [Question("claim", prompt, f"First: {first.why} Second: {second.why}", sample.model)]
+
+
+def errors_for(sample: Sample, dice: Dice) -> list[Error]:
+    """Two errors on different subjects, so that neither sentence contradicts the other."""
+    subjects = [_about_slope(sample), _about_fit(sample), [_beyond_range(sample, dice)]]
+    return [dice.one_of(errors) for errors in dice.shuffled([each for each in subjects if each])[:2]]
+
+
+def _about_slope(sample: Sample) -> list[Error]:
+    model, slope = sample.model, sample.model.solution.slope
+    if not slope:
+        return []
+    x, y, step = model.xs[0].name, model.y.name, readable_step(model, 0, slope)
+    amount, better = change_text(model.y, abs(slope) * step.size), f"Better: “{sentences_of(model).slope}”"
+    way, other_way = ("increase", "decrease") if slope > 0 else ("decrease", "increase")
+    errors = [
+        Error(
+            "causal",
+            f"Raising {x} by {step.text} causes the predicted {y} to {way} by {amount}.",
+            f"“causes” claims more than an association can show. {better}",
+        ),
+        Error(
+            "deterministic",
+            f"For each increase of {step.text} in {x}, {y} will always {way} by exactly {amount}.",
+            f"the slope describes predictions, and promises nothing about every case. {better}",
+        ),
+        Error(
+            "wrong_direction",
+            f"For each increase of {step.text} in {x}, the predicted {y} {other_way}s by {amount}.",
+            f"the direction is wrong, since the slope is {significant(slope)}. {better}",
+        ),
+        Error(
+            "swapped_roles",
+            f"For each increase of {change_text(model.y, 1)} in {y}, the predicted {x} {way}s by "
+            f"{change_text(model.xs[0], abs(slope))}.",
+            f"the variables have changed places, since the line predicts {y} from {x}. {better}",
+        ),
+    ]
+    return errors[:3] if model.is_perfect else errors
+
+
+def _about_fit(sample: Sample) -> list[Error]:
+    model = sample.model
+    share, of_r = percent(model.r_squared, model.is_perfect), percent(abs(model.r), model.is_perfect)
+    better = f"Better: “{sentences_of(model).r_squared}”"
+    errors = [
+        Error(
+            "points_on_line",
+            f"The value of r² shows that {share} of the points lie on the line.",
+            f"r² is a share of the variation, and does not count points. {better}",
+        ),
+        Error(
+            "points_on_line",
+            f"The value of r² shows that the predictions are {share} accurate.",
+            f"r² is a share of the variation, and no rate of success. {better}",
+        ),
+    ]
+    if abs(model.r) - model.r_squared > 0.02:
+        claim = sentences_of(model).r_squared.replace(share, of_r, 1)
+        errors.append(
+            Error("r_vs_r_squared", f"About {claim}", f"{of_r} comes from r, not from r². {better}")
+        )
+    return errors
+
+
+def _beyond_range(sample: Sample, dice: Dice) -> Error:
+    model, far = sample.model, sample.x_far_outside(dice)
+    x, predicted = model.xs[0], model.solution.intercept + model.solution.slope * far
+    return Error(
+        "extrapolation",
+        f"When {x.name} is {value_text(x, far)}, we can safely predict that {model.y.name} is about "
+        f"{y_text(model, predicted)}.",
+        f"that is an extrapolation. In the data, {x.name} runs only from {range_text(model)}.",
+    )

@@ -1,0 +1,72 @@
+"""A table as it is printed, and the fit of exactly those figures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from lsrl.analysis.new_values import new_values
+from lsrl.analysis.prediction import Predictions, predict
+from lsrl.checks.finding import Result
+from lsrl.checks.run import run_checks
+from lsrl.data.variable import Variable
+from lsrl.fitting.model import Model
+from lsrl.fitting.question import Question
+from lsrl.fitting.run import fit_model
+from lsrl.fitting.survey import survey_of
+from lsrl.teach.practice.dice import Dice
+from lsrl.words.numbers import places_for, rounded
+from lsrl.words.values import case_text, labelled, value_text
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    headers: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    table: Table
+    xs: list[float]
+    ys: list[float]
+    model: Model
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return run_checks(self.model, survey_of(self.model))
+
+    @property
+    def flagged(self) -> dict[str, Result]:
+        return {result.kind: result for result in self.results if result.flagged}
+
+    def x_inside(self, dice: Dice) -> float:
+        """A round value within the data and, where there is room, not one of them."""
+        low, high = min(self.xs), max(self.xs)
+        tries = [self._round_x(low + (high - low) * dice.between(0.1, 0.9)) for _ in range(6)]
+        inside = [x for x in tries if low <= x <= high] or self.xs
+        return next((x for x in inside if x and x not in self.xs), inside[0])
+
+    def x_far_outside(self, dice: Dice) -> float:
+        low, high = min(self.xs), max(self.xs)
+        return self._round_x(high + (high - low) * dice.between(1, 1.6))
+
+    def _round_x(self, value: float) -> float:
+        recorded = max(-int(Decimal(x).as_tuple().exponent) for x, _ in self.table.rows)
+        return float(rounded(value, min(recorded, places_for(self.model.solution.sd(1), 2))))
+
+
+def sample_of(rows: Sequence[tuple[str, str]], x: Variable, y: Variable) -> Sample:
+    xs, ys = [float(row[0]) for row in rows], [float(row[1]) for row in rows]
+    model = replace(fit_model(Question(x=xs, y=ys)), xs=(x,), y=y)
+    return Sample(Table((labelled(x), labelled(y)), tuple(rows)), xs, ys, model)
+
+
+def point_text(model: Model, x: float, y: float) -> str:
+    return f"{case_text(model, [x])} and {model.y.name} = {value_text(model.y, y)}"
+
+
+def prediction_at(model: Model, x: float) -> Predictions:
+    return predict(model, new_values(model, x), extrapolate=False, with_intervals=False)

@@ -1,0 +1,112 @@
+"""Where a worksheet's samples come from: invention, or the rows of a teacher's table."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from lsrl.data.naming import quote
+from lsrl.errors import DataError, UsageError
+from lsrl.fitting.model import Model
+from lsrl.fitting.run import UnfittableError
+from lsrl.fitting.survey import survey_of
+from lsrl.teach.practice.contexts import CONTEXTS, Context
+from lsrl.teach.practice.dice import Dice
+from lsrl.teach.practice.invention import linear_sample
+from lsrl.teach.practice.sample import Sample, sample_of
+from lsrl.words.numbers import as_given
+from lsrl.words.rows import title
+
+LEAST_ROWS, MOST_ROWS = 5, 60
+_USUAL_ROWS = (8, 9, 10, 11, 12)
+_MOST_PRINTED_WHOLE, _DRAWN_FROM_MORE = 30, 20
+_TRIES = 50
+INVENTED = "The data are invented."
+
+
+@dataclass(frozen=True)
+class Invented:
+    context: Context
+    r: float | None
+
+    @property
+    def title(self) -> str:
+        return self.context.title
+
+    def main(self, dice: Dice, n: int | None) -> tuple[Sample, str]:
+        """The worksheet's own data, and its story."""
+        n = n or dice.one_of(_USUAL_ROWS)
+        sample = linear_sample(self.context, dice, n, self._any_r(dice) if self.r is None else self.r)
+        return sample, f"{self.context.opening.format(n=n)} {INVENTED}"
+
+    def another(self, dice: Dice) -> tuple[Sample, str]:
+        """More data in the same setting, so that its figures give no earlier answer away; and its name."""
+        n = dice.one_of(range(15, 41))
+        sample = linear_sample(self.context, dice, n, self._any_r(dice), vetted=False)
+        return sample, f"another invented sample of {n} {self.context.cases}"
+
+    def context_for_flaws(self, dice: Dice) -> Context:
+        return self.context
+
+    def _any_r(self, dice: Dice) -> float:
+        return math.copysign(dice.between(0.65, 0.95), self.r or self.context.sign)
+
+
+@dataclass(frozen=True)
+class Given:
+    model: Model
+
+    def __post_init__(self) -> None:
+        model = self.model
+        if not model.terms.is_plain_line or model.weighting or not model.source:
+            raise UsageError("A worksheet needs the rows of a table, with one x and one y.")
+        if model.xs[0].kind == "date":
+            raise DataError(f"A worksheet needs numbers for x, but {quote(model.xs[0].name)} holds dates.")
+        if model.moments.n < LEAST_ROWS:
+            raise DataError(f"A worksheet needs at least {LEAST_ROWS} rows, and there are {model.moments.n}.")
+
+    @property
+    def title(self) -> str:
+        return title(self.model)
+
+    def main(self, dice: Dice, n: int | None) -> tuple[Sample, str]:
+        whole = self.model.moments.n
+        if n and n > whole:
+            raise DataError(f"Cannot draw {n} rows from a table that has {whole}.")
+        n = n or (whole if whole <= _MOST_PRINTED_WHOLE else _DRAWN_FROM_MORE)
+        which = f"{n} cases" if n == whole else f"{n} cases, drawn at random from {whole:,}"
+        story = f"The table gives {self.model.xs[0].name} and {self.model.y.name} for {which}."
+        return self._drawn(dice, n), story
+
+    def another(self, dice: Dice) -> tuple[Sample, str]:
+        n = min(math.ceil(self.model.moments.n * 0.7), MOST_ROWS)
+        return self._drawn(dice, n), f"a random selection of {n} cases"
+
+    def context_for_flaws(self, dice: Dice) -> Context:
+        """Real data are never bent to make a question."""
+        return dice.one_of(list(CONTEXTS.values()))
+
+    @cached_property
+    def _rows(self) -> list[tuple[float, float]]:
+        survey = survey_of(self.model)
+        return list(zip(*(column.floats()[survey.is_random].tolist() for column in survey.rows.variables)))
+
+    def _drawn(self, dice: Dice, n: int) -> Sample:
+        x, y = self.model.xs[0], self.model.y
+        for _ in range(_TRIES):
+            chosen = [self._rows[at] for at in sorted(dice.shuffled(range(len(self._rows)))[:n])]
+            try:
+                sample = sample_of([(_printed(row[0]), _printed(row[1])) for row in chosen], x, y)
+            except UnfittableError:
+                continue
+            if not math.isnan(sample.model.r):
+                return sample
+        raise DataError(f"{quote(x.name)} and {quote(y.name)} must both vary within {n} rows of the table.")
+
+
+Supply = Invented | Given
+
+
+def _printed(value: float) -> str:
+    return as_given(value).replace(",", "").replace(" × 10^", "e")
