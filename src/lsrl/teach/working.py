@@ -15,17 +15,26 @@ from lsrl.errors import UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey
 from lsrl.words.numbers import fixed, places_for, rounded, significant
+from lsrl.words.safety import printable
 from lsrl.words.values import change_text
 
 NOTATIONS = ("a+bx", "b0+b1x")
 _MOST_LISTED = 8
 # Formulas are written once, in LaTeX, and these turn them into plain text.
-_AS_TEXT = (
-    (r"\\bar x", "x̄"), (r"\\bar y", "ȳ"), (r"\\hat y", "ŷ"), (r"\\sum ?", "Σ"), (r"\\times", "×"), (r"\\cdots", "…"),
-    (r"\^2", "²"), ("_0", "₀"), ("_1", "₁"), ("s_([xy])", r"s\1"), (r"\\text\{([^{}]*)\}", r"\1"),
-    (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", lambda match: " / ".join(map(_grouped, match.groups()))),
-    (r"\\sqrt\{([^{}]*)\}", r"√(\1)"), (r"\\,", " "),
-)  # fmt: skip
+_SYMBOLS = {
+    r"\\bar x": "x̄",
+    r"\\bar y": "ȳ",
+    r"\\hat y": "ŷ",
+    r"\\sum ?": "Σ",
+    r"\\times": "×",
+    r"\^2(?!\d)": "²",
+    "_0": "₀",
+    "_1": "₁",
+    "s_([xy])": r"s\1",
+    r"\\text\{([^{}]*)\}": r"\1",
+}
+_FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
+_ROOT = re.compile(r"\\sqrt\{([^{}]*)\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +92,15 @@ class _Working:
             yield from self._given() if model.origin == "summary" else self._summaries()
             yield from self._line()
         yield self._equation()
+        if not model.knows_centre and not math.isnan(model.r):
+            yield self._r_from_its_square()
         yield from self._prediction(made, observed)
         if not math.isnan(model.r):
             yield from self._r_squared()
         if model.knows_centre:
             yield from self._facts()
+        if model.origin == "summary" and model.r:
+            yield self._rearranged()
 
     def _given(self) -> Iterator[Step]:
         (mean_x, mean_y), (sd_x, sd_y) = self.means, self.sds
@@ -125,9 +138,9 @@ class _Working:
                 self.sds[at],
             )
         if not math.isnan(r := self.model.r):
-            numbers = [
-                rf"= \frac{{{_n(float(decimal(moments.centred(1, 2))))}}}{{{n - 1} \times {_n(self.sds[0])} \times {_n(self.sds[1])}}} = {_n(r)}"
-            ]
+            products = _n(float(decimal(moments.centred(1, 2))))
+            divisor = rf"{n - 1} \times {_term(self.sds[0])} \times {_term(self.sds[1])}"
+            numbers = [rf"= \frac{{{products}}}{{{divisor}}} = {_n(r)}"]
             yield _step(
                 "Correlation", [r"r = \frac{\sum (x - \bar x)(y - \bar y)}{(n - 1)\,s_x\,s_y}", *numbers], r
             )
@@ -150,7 +163,7 @@ class _Working:
                 self.slope,
                 _hand_note("{} × {} / {}", rough, rough[0] * rough[1] / rough[2], self.slope, "the slope"),
             )
-        numbers = rf"= {_n(mean_y)} - {_term(self.slope, self.extra)} \times {_term(mean_x, self.extra)} = {_n(self.intercept)}"
+        numbers = f"= {_n(mean_y)} - {self._slope_times(mean_x)} = {_n(self.intercept)}"
         rough = _by_hand(mean_y), _by_hand(self.slope), _by_hand(mean_x)
         note = _hand_note(
             "{} - {} × {}", rough, rough[0] - rough[1] * rough[2], self.intercept, "the intercept"
@@ -164,7 +177,7 @@ class _Working:
             "The line",
             [
                 rf"\hat y = {self.a} + {self.b}x",
-                f"= {_n(self.intercept)} {sign} {_n(abs(self.slope), self.extra)}x",
+                f"= {_n(self.intercept)} {sign} {_term(abs(self.slope), self.extra)}x",
             ],
             self.slope,
             note,
@@ -184,7 +197,7 @@ class _Working:
             cases = [(self.means[0] + self.sds[0] / 2, math.nan)]
         for x, y in cases:
             predicted = self.means[1] + self.slope * (x - self.means[0])
-            numbers = rf"= {_n(self.intercept)} + {_term(self.slope, self.extra)} \times {_term(x)} = {_n(predicted)}"
+            numbers = f"= {_n(self.intercept)} + {self._slope_times(x)} = {_n(predicted)}"
             rough = _by_hand(self.intercept), _by_hand(self.slope), x
             note = _hand_note("{} + {} × {}", rough, rough[0] + rough[1] * x, predicted, "the prediction")
             yield _step(
@@ -201,21 +214,42 @@ class _Working:
                     f"The point lies {side} the line.",
                 )
 
+    def _r_from_its_square(self) -> Step:
+        r, sign = self.model.r, "-" * (self.model.r < 0)
+        lines = [rf"r = {sign}\sqrt{{r^2}}", rf"= {sign}\sqrt{{{_n(self.model.r_squared)}}} = {_n(r)}"]
+        return _step("r, from r²", lines, r, "r² has no sign, so r takes the slope's.")
+
+    def _rearranged(self) -> Step:
+        """An exercise may have given the slope, and left out any one of the others."""
+        r, b, sd_x, sd_y = map(_term, (self.model.r, self.slope, *self.sds))
+        shapes = [
+            ("r", (self.b, "s_x", "s_y"), (b, sd_x, sd_y), self.model.r),
+            ("s_x", ("r", "s_y", self.b), (r, sd_y, b), self.sds[0]),
+            ("s_y", (self.b, "s_x", "r"), (b, sd_x, r), self.sds[1]),
+        ]
+        form = r"{} \times \frac{{{}}}{{{}}}".format
+        lines = [
+            f"{name} = {form(*letters)} = {form(*put)} = {_n(value)}" for name, letters, put, value in shapes
+        ]
+        return _step("Any one of r, sx and sy, from the slope and the other two", lines, self.model.r)
+
     def _r_squared(self) -> Iterator[Step]:
         model, solution = self.model, self.model.solution
         yield _step(
             "r², by squaring r", [f"r^2 = {_term(model.r)}^2 = {_n(model.r_squared)}"], model.r_squared
         )
-        if model.moments.n:
-            explained, total, error = (
-                _n(float(value)) for value in (solution.explained, solution.total, solution.error)
-            )
-            lines = [
-                r"r^2 = \frac{\sum (\hat y - \bar y)^2}{\sum (y - \bar y)^2}",
-                rf"= \frac{{{explained}}}{{{total}}} = {_n(model.r_squared)}",
-            ]
-            note = f"Always guessing the mean leaves a squared error of {total}. The line leaves {error}."
-            yield _step("r², from sums of squares", lines, model.r_squared, note)
+        if not model.knows_centre:
+            return
+        formula = r"r^2 = \frac{\sum (\hat y - \bar y)^2}{\sum (y - \bar y)^2}"
+        explained, total, error = (
+            _n(float(each)) for each in (solution.explained, solution.total, solution.error)
+        )
+        note = f"Always guessing the mean leaves a squared error of {total}. The line leaves {error}."
+        if not model.moments.n:  # the sums of such a summary are its variances
+            formula += rf" = \frac{{({self.b}\,s_x)^2}}{{s_y^2}}"
+            note = "Each sum is n - 1 times a variance, so n cancels."
+        lines = [formula, rf"= \frac{{{explained}}}{{{total}}} = {_n(model.r_squared)}"]
+        yield _step("r², from sums of squares", lines, model.r_squared, note)
 
     def _facts(self) -> Iterator[Step]:
         (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
@@ -225,27 +259,32 @@ class _Working:
                 rf"r\,s_y = {_term(r)} \times {_n(sd_y)} = {_n(r * sd_y)}",
             ]
             amount = significant(r * sd_y) if self.model.terms.log_y else change_text(self.model.y, r * sd_y)
-            note = f"One standard deviation more {self.names[0]} goes with a change of {amount} in the predicted {self.names[1]}."
+            note = (
+                f"An increase of one standard deviation in {self.names[0]} goes with "
+                f"a change of {amount} in the predicted {self.names[1]}."
+            )
             yield _step("One sd of x goes with r sds of ŷ", lines, r * sd_y, note)
-        numbers = rf"{self.a} + {self.b}\,\bar x = {_n(self.intercept)} + {_term(self.slope, self.extra)} \times {_term(mean_x, self.extra)}"
+        numbers = rf"{self.a} + {self.b}\,\bar x = {_n(self.intercept)} + {self._slope_times(mean_x)}"
         yield _step("The line passes through the means", [numbers, rf"= {_n(mean_y)} = \bar y"], mean_y)
+
+    def _slope_times(self, x: float) -> str:
+        return rf"{_term(self.slope, self.extra)} \times {_term(x, self.extra)}"
 
 
 def _step(name: str, latex: list[str], value: float, note: str | None = None) -> Step:
-    lines = latex
-    for pattern, replacement in _AS_TEXT:
-        lines = [re.sub(pattern, replacement, line) for line in lines]  # type: ignore[call-overload]
-    return Step(
-        name,
-        tuple(lines),
-        tuple(re.sub(r"× 10\^(-?\d+)", r"\\times 10^{\1}", line) for line in latex),
-        value,
-        note,
-    )
+    powered = (re.sub(r"× 10\^(-?\d+)", r"\\times 10^{\1}", line) for line in latex)
+    return Step(name, tuple(map(_as_text, latex)), tuple(powered), value, note)
+
+
+def _as_text(line: str) -> str:
+    for pattern, symbol in _SYMBOLS.items():
+        line = re.sub(pattern, symbol, line)
+    line = _FRACTION.sub(lambda match: " / ".join(map(_grouped, match.groups())), line)
+    return _ROOT.sub(r"√(\1)", line).replace(r"\,", " ")
 
 
 def _grouped(part: str) -> str:
-    return f"({part})" if " " in re.sub(r"\([^()]*\)", "", part) or "\\," in part else part
+    return f"({part})" if re.search(r" |\\,", re.sub(r"\([^()]*\)", "", part)) else part
 
 
 def _n(value: float, extra: int = 0) -> str:
@@ -255,7 +294,8 @@ def _n(value: float, extra: int = 0) -> str:
 
 
 def _term(value: float, extra: int = 0) -> str:
-    return f"({_n(value, extra)})" if value < 0 else _n(value, extra)
+    text = _n(value, extra)
+    return f"({text})" if value < 0 or " " in text else text
 
 
 def _by_hand(value: float) -> float:
@@ -284,5 +324,7 @@ def _escaped(text: str) -> str:
         ">": "$>$",
     }
     return re.sub(
-        r"[\\^~²×ŷ<>&%$#_{}]", lambda match: special.get(match[0], "\\" + match[0]), " ".join(text.split())
+        r"[\\^~²×ŷ<>&%$#_{}]",
+        lambda match: special.get(match[0], "\\" + match[0]),
+        printable(" ".join(text.split())),
     )

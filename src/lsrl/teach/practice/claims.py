@@ -22,7 +22,7 @@ class Error:
 
 def claim_questions(sample: Sample, dice: Dice) -> list[Question]:
     first, second = errors_for(sample, dice)
-    prompt = f"A student writes this about the worksheet's data: “{first.claim} {second.claim}” Find the two errors."
+    prompt = f"A student writes of the first table: “{first.claim} {second.claim}” Find the two errors."
     return [Question("claim", prompt, f"First: {first.why} Second: {second.why}", sample.model)]
 
 

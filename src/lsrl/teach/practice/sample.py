@@ -51,7 +51,8 @@ class Sample:
 
     def x_far_outside(self, dice: Dice) -> float:
         low, high = min(self.xs), max(self.xs)
-        return self._round_x(high + (high - low) * dice.between(1, 1.6))
+        far = high + (high - low) * dice.between(0.6, 0.8)
+        return float(rounded(far, places_for((high - low) / 3, 1)))
 
     def _round_x(self, value: float) -> float:
         recorded = max(-int(Decimal(x).as_tuple().exponent) for x, _ in self.table.rows)

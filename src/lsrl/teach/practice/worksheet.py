@@ -14,6 +14,7 @@ from lsrl.teach.practice.claims import claim_questions
 from lsrl.teach.practice.contexts import CONTEXTS
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.flaws import flaw_questions
+from lsrl.teach.practice.outputs import output_questions
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import Sample, Table
 from lsrl.teach.practice.summaries import summary_questions
@@ -30,9 +31,10 @@ TOPICS = (
     "reverse",
     "claim",
     "summary",
+    "output",
     "flaw",
 )
-_LARGEST_SEED = 10**15
+LARGEST_SEED = 10**15
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,7 +68,7 @@ def make_worksheet(
     topics: Iterable[str] | None = None,
 ) -> Worksheet:
     """On invented data. Without a `context`, consecutive seeds take turns among those that suit `r`."""
-    seed = whole_number("seed", seed, 0, _LARGEST_SEED)
+    seed = whole_number("seed", seed, 0, LARGEST_SEED)
     if r is not None and not (isinstance(r, Real) and -1 <= r <= 1):
         raise UsageError(f"r must lie between -1 and 1, not {r!r}.")
     if context is None:
@@ -79,7 +81,7 @@ def make_worksheet(
 
 def worksheet_on(table: Given, seed: int, *, n: int | None, topics: Iterable[str] | None) -> Worksheet:
     """On a teacher's table, or on `n` of its rows."""
-    return _assemble(table, whole_number("seed", seed, 0, _LARGEST_SEED), n, topics, None)
+    return _assemble(table, whole_number("seed", seed, 0, LARGEST_SEED), n, topics, None)
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
@@ -106,6 +108,7 @@ def _assemble(
         "reverse": own.reverse,
         "claim": partial(claim_questions, sample),
         "summary": partial(summary_questions, supply),
+        "output": partial(output_questions, supply),
         "flaw": partial(flaw_questions, supply),
     }
     questions = [question for topic in chosen for question in askers[topic](Dice(seed, topic))]

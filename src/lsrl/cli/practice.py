@@ -1,0 +1,118 @@
+"""lsrl practice"""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from lsrl.cli.arguments import add_columns, add_reading, data_of, labels_of, read_options_of
+from lsrl.cli.main import DONE
+from lsrl.cli.output import as_text, notice
+from lsrl.errors import UsageError
+
+if TYPE_CHECKING:
+    from lsrl.regression.practising import Practice
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "lsrl practice [FILE -x COLUMN -y COLUMN] [options]"
+    parser.epilog = "Example: lsrl practice --count 30 --seed 1 --output quiz"
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="your own table; without one, data are invented"
+    )
+    group = parser.add_argument_group("worksheets")
+    group.add_argument("--count", type=int, default=1, metavar="N", help="how many (default: 1)")
+    group.add_argument(
+        "--seed", type=int, metavar="N", help="of the first; the rest count up (default: random)"
+    )
+    group.add_argument(
+        "--context", metavar="NAME", help="the setting of invented data (default: each in turn)"
+    )
+    group.add_argument("--r", type=float, help="the correlation of invented data")
+    group.add_argument("--n", type=int, help="the number of rows, from 5 to 60")
+    group.add_argument(
+        "--topics",
+        action="extend",
+        type=lambda text: text.replace(",", " ").split(),
+        metavar="NAMES",
+        help="such as line,prediction,summary (default: all)",
+    )
+    group.add_argument("--list", action="store_true", help="list the contexts and topics")
+    output = parser.add_argument_group("output")
+    output.add_argument("--key", action="store_true", help="print the answers too")
+    where = output.add_mutually_exclusive_group()
+    where.add_argument("--output", metavar="FOLDER", help="write worksheets, keys and data, in every format")
+    where.add_argument(
+        "--format", choices=("text", "markdown", "html", "csv"), help="to print (default: text)"
+    )
+    where.add_argument("--json", action="store_true", help="print every question and answer")
+    add_columns(parser)
+    add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from lsrl.regression.practising import practice
+
+    if arguments.list:
+        return _list()
+    if not arguments.files and (arguments.x or arguments.y):
+        raise UsageError("-x and -y name the columns of a table. Give its file too.")
+    where: dict[str, list[str]] = {}
+    for column, value in arguments.where or ():
+        where.setdefault(column, []).append(value)
+    passed = ("x", "y", "count", "seed", "context", "r", "n", "topics", "exclude", "sheet")
+    made = practice(
+        data_of(arguments.files) if arguments.files else None,
+        where=where,
+        units=labels_of(arguments, "unit"),
+        names=labels_of(arguments, "name"),
+        read=read_options_of(arguments),
+        **{name: getattr(arguments, name) for name in passed},
+    )
+    if arguments.output:
+        paths = made.save(arguments.output)
+        notice(f"Wrote {len(paths)} files to {arguments.output}. Print {paths[0].name} and {paths[1].name}.")
+    else:
+        _print(made, arguments)
+    if arguments.seed is None:
+        notice(f"To make the same again, or its key, add --seed {made.worksheets[0].seed}.")
+    return DONE
+
+
+def _print(made: Practice, arguments: Namespace) -> None:
+    from lsrl.report.terminal import Terminal
+    from lsrl.report.worksheet import sheet_of
+    from lsrl.report.worksheet_text import worksheet_text
+
+    key = arguments.key
+    if arguments.json:
+        print(json.dumps(made.to_dict(), indent=2, allow_nan=False))
+    elif arguments.format in (None, "text"):
+        width = max(min(shutil.get_terminal_size().columns, 80), 40) if sys.stdout.isatty() else 80
+        sheets = [sheet_of(worksheet, key=key) for worksheet in made.worksheets]
+        print(worksheet_text(sheets, Terminal(width, sys.stdout.encoding or "utf-8")))
+    else:
+        form = arguments.format
+        text = (
+            made.csv() if form == "csv" else made.html(key=key) if form == "html" else made.markdown(key=key)
+        )
+        # These are files, so they are UTF-8 whatever the terminal is.
+        sys.stdout.buffer.write(text.encode())
+
+
+def _list() -> int:
+    from lsrl.report.document import Document, Grid, Paragraph, Section
+    from lsrl.teach.practice import CONTEXTS, TOPICS
+
+    rows = [
+        [name, c.x.name, c.y.name, "positive" if c.sign > 0 else "negative"] for name, c in CONTEXTS.items()
+    ]
+    sections = [
+        Section("Contexts", [Grid(["name", "x", "y", "direction"], rows)]),
+        Section("Topics", [Paragraph(", ".join(TOPICS))]),
+    ]
+    print(as_text(Document("", [], sections)))
+    return DONE

@@ -1,0 +1,104 @@
+"""The table of coefficients that Minitab, R and Excel print."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from lsrl.data.naming import quote
+from lsrl.errors import DataError
+from lsrl.teach.pasted.reading import Reading, number, rounding_of, several_terms
+from lsrl.teach.pasted.text import NUMBER
+
+# The coefficients must be the first column of numbers.
+_HEADER = re.compile(
+    r"(?:(?:term|predictor|variable|parameter)s? )?(?:coef(?:f|ficients?)?\.?|estimates?)(?: [^0-9=].*)?",
+    re.IGNORECASE,
+)
+_INTERCEPT = re.compile(r"\(?(?:intercept|constant|const)\)?", re.IGNORECASE)
+_END = re.compile(
+    r"={3}|---$|signif\. |residual (?:standard|output)|analysis of variance|anova$|model summary"
+    r"|regression equation|fits and diag|unusual obs"
+    r"|.*=|(?:s|r\W?(?:sq\w*|2)\S*):? \S+$|(?:multiple|adjusted) r",
+    re.IGNORECASE,
+)
+_NOT_A_CELL = re.compile(rf"\( ?{NUMBER}, ?{NUMBER} ?\)|< ?(?=[0-9.])|(?<=[0-9])(?: ?\*+| \.)$")
+_CELL = re.compile(rf"{NUMBER}|NA|NaN|-?Inf|\*+|\?+|#NUM!|#DIV/0!")
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    name: str
+    cells: list[str]
+
+
+def read_table(text: str, reading: Reading) -> bool:
+    """False if there is no table."""
+    lines = text.splitlines()
+    starts = [
+        at for at, line in enumerate(lines) if _HEADER.fullmatch(line) and _rows(lines[at + 1 : at + 3])
+    ]
+    # Minitab puts the title "Coefficients" above the header.
+    starts = [at for at in starts if at + 1 not in starts]
+    if len(starts) > 1:
+        raise DataError("The text holds several tables of coefficients. Paste one regression at a time.")
+    if not starts:
+        return False
+    header, rows = lines[starts[0]], _rows(lines[starts[0] + 1 :])
+    intercepts = [row for row in rows if _INTERCEPT.fullmatch(row.name)]
+    if len(intercepts) != 1:
+        raise DataError(
+            "The table needs one row called Constant or Intercept. A line through the origin cannot be read."
+        )
+    width = len(intercepts[0].cells)
+    slopes = [row for row in rows if row is not intercepts[0] and len(row.cells) >= min(width, 2)]
+    slopes = [_with_whole_name(row, width + ("VIF" in header)) for row in slopes or rows[1:]]
+    if len(slopes) > 1:
+        raise several_terms([row.name for row in slopes])
+    if not slopes or _INTERCEPT.fullmatch(slopes[0].name):
+        raise DataError("The table has no row for the slope. Paste the whole of it.")
+    has_t = bool(re.search(r"\b(?:se|std|stdev|standard|s\.e)\b.* t\b", header, re.IGNORECASE))
+    for name, row in (("intercept", intercepts[0]), ("slope", slopes[0])):
+        reading.note(name, _coefficient(row, has_t=has_t))
+    reading.x = None if slopes[0].name == "X Variable 1" else slopes[0].name
+    return True
+
+
+def _rows(lines: list[str]) -> list[_Row]:
+    rows = []
+    for line in lines:
+        if _END.match(line):
+            break
+        words = _NOT_A_CELL.sub("", line).split()
+        count = next(
+            (at for at, word in enumerate(reversed(words[1:])) if not _CELL.fullmatch(word)), len(words) - 1
+        )
+        if count > 0:
+            rows.append(_Row(" ".join(words[:-count]), words[-count:]))
+    return rows
+
+
+def _with_whole_name(row: _Row, width: int) -> _Row:
+    """The 1 of "Test 1" looks like a cell, until the row is compared with the intercept's."""
+    extra = row.cells[:-width]
+    if extra and all(map(str.isdigit, extra)):
+        row = _Row(" ".join([row.name, *extra]), row.cells[-width:])
+    return row
+
+
+def _coefficient(row: _Row, *, has_t: bool) -> Decimal:
+    # A number left in the name means that a damaged cell has pushed the columns along.
+    if not re.fullmatch(NUMBER, row.cells[0]) or re.search(r"(?:^| )\S*[0-9]\.[0-9]| -?\.[0-9]", row.name):
+        raise DataError(f"Cannot find the coefficient in the row {quote(' '.join([row.name, *row.cells]))}.")
+    estimate, *others = (number(cell) for cell in row.cells[:3] if re.fullmatch(NUMBER, cell))
+    if has_t and len(others) == 2:
+        error, t = others
+        slack = rounding_of(estimate) + rounding_of(error) * abs(t) + rounding_of(t) * abs(error)
+        # Excel prints a t of 65535 where the error is zero.
+        if error and abs(estimate - t * error) > 2 * slack + abs(estimate) / 100:
+            raise DataError(
+                f"The row for {quote(row.name)} does not add up: {estimate} / {error} is not its t of {t}. "
+                "Check that it was copied whole."
+            )
+    return estimate
