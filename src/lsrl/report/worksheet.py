@@ -14,7 +14,7 @@ from lsrl.teach.practice.sample import Sample
 from lsrl.words.rows import title
 
 _MOST_ACROSS = 14
-_CHARACTERS_ACROSS = 70
+_CHARACTERS_ACROSS = 62
 
 
 @dataclass(frozen=True, slots=True)

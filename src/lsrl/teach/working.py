@@ -20,6 +20,8 @@ from lsrl.words.values import change_text
 
 NOTATIONS = ("a+bx", "b0+b1x")
 _MOST_LISTED = 8
+# From here on a number is written with a power of ten, and has no decimal places to round to.
+_HUGE = 1e21
 # Formulas are written once, in LaTeX, and these turn them into plain text.
 _SYMBOLS = {
     r"\\bar x": "x̄",
@@ -111,7 +113,8 @@ class _Working:
             f"s_y = {_n(sd_y)}",
             f"r = {_n(self.model.r)}",
         ]
-        yield _step(f"The summary, with x for {self.names[0]} and y for {self.names[1]}", given, self.model.r)
+        key = "" if self.names == ["x", "y"] else f", with x for {self.names[0]} and y for {self.names[1]}"
+        yield _step(f"The summary{key}", given, self.model.r)
 
     def _summaries(self) -> Iterator[Step]:
         moments, n = self.model.moments, self.model.moments.n
@@ -255,8 +258,8 @@ class _Working:
         (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
         if not math.isnan(r):
             lines = [
-                rf"{self.b}\,s_x = {_term(self.slope)} \times {_n(sd_x)} = {_n(r * sd_y)}",
-                rf"r\,s_y = {_term(r)} \times {_n(sd_y)} = {_n(r * sd_y)}",
+                rf"{self.b}\,s_x = {_term(self.slope)} \times {_term(sd_x)} = {_n(r * sd_y)}",
+                rf"r\,s_y = {_term(r)} \times {_term(sd_y)} = {_n(r * sd_y)}",
             ]
             amount = significant(r * sd_y) if self.model.terms.log_y else change_text(self.model.y, r * sd_y)
             note = (
@@ -289,7 +292,8 @@ def _grouped(part: str) -> str:
 
 def _n(value: float, extra: int = 0) -> str:
     """Four decimal places, and five digits at least."""
-    places = min(max(places_for(value, 5), 4) + extra, places_for(value, 15))
+    usual = places_for(value, 5) if abs(value) >= _HUGE else max(places_for(value, 5), 4)
+    places = min(usual + extra, places_for(value, 15))
     return fixed(value, places, commas=False)
 
 
@@ -304,7 +308,7 @@ def _by_hand(value: float) -> float:
 
 def _hand_note(formula: str, rough: Sequence[float], result: float, exact: float, name: str) -> str | None:
     places = max(2, places_for(exact, 2))
-    if rounded(result, places) == rounded(exact, places):
+    if rounded(result, places) == rounded(exact, places) or max(map(abs, [exact, *rough])) >= _HUGE:
         return None
     return (
         f"With figures rounded by hand, {formula.format(*map(_term, rough))} is {fixed(result, places)}; "

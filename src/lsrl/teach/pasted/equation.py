@@ -75,8 +75,11 @@ def _read(left: str, right: str, reading: Reading, *, has_table: bool) -> None:
 
 
 def _response(left: str) -> str | None:
-    # "y-hat = a + bx = 53.85 + 1.64x" names y first.
-    name = re.split(r": ?|\b(?:is|was|equation|line) ", left.partition("=")[0])[-1].strip()
+    # Of "y-hat = a + bx = 53.85 + 1.64x", the middle has already been taken out.
+    first, _, between = left.partition("=")
+    if between.strip():
+        return None
+    name = re.split(r": ?|\b(?:is|was|equation|line) ", first)[-1].strip()
     name = _HAT.sub("", name.replace("ŷ", "y").replace("Ŷ", "Y")).strip()
     name = "y" if re.fullmatch(r"Y1?|y1|f\(x\)", name) else name
     return name if re.fullmatch(_NAME, name) and not _NOT_A_NAME.search(name) else None

@@ -12,10 +12,10 @@ from lsrl.teach.pasted.text import NUMBER
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _R_SQUARED = r"r[-_. ]?(?:sq(?:uared?)?\.?|\^ ?2|\*\*2|2)"
-_ADJUSTED = r"(?:adj(?:usted)?|pred(?:icted)?)\.?"
+_ADJUSTED = r"(?:adj[a-z]{0,6}|pred(?:icted)?)\.?"
 # The first label to match wins, so each comes before any shorter one that it contains.
 _LABELS = {
-    "ignored": rf"{_ADJUSTED}[-_. ]?(?:multiple )?{_R_SQUARED}|{_R_SQUARED}[-_ ]?\(?{_ADJUSTED}\)?"
+    "ignored": rf"{_ADJUSTED}[-_.\s]?(?:multiple )?{_R_SQUARED}|{_R_SQUARED}[-_ ]?\(?{_ADJUSTED}\)?"
     r"|(?:se|sd|error)(?: of(?: the)?)?[ _](?:slope|intercept|b_?[01]|[abm])",
     "r_squared": rf"(?:multiple )?{_R_SQUARED}|coefficient of determination",
     "size_of_r": r"multiple r",
@@ -31,7 +31,10 @@ _LABELS = {
 _COEFFICIENTS = ("slope", "intercept", *"abcm")
 _ANY = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.items())
 LABEL = re.compile(rf"(?<![\w'’^-])(?:{_ANY})(?P<link> ?[=:] ?| is | of | )(?=[-+.0-9])", _FLAGS)
-_VALUE = re.compile(rf"(?P<number>{NUMBER})(?P<percent> ?%)?(?![\w^(]|\.[0-9.]| ?[-+*/^x] ?[.0-9(]| [.0-9])")
+# The number must end where a word could, and not be the start of a sum such as 1.2 x 10^3.
+_VALUE = re.compile(
+    rf"(?P<number>{NUMBER})(?P<percent> ?%)?(?=[.,;)$]*(?:\s|$)|[,;][^\W\d])(?! ?[-+*/^x] ?[.0-9(]| [.0-9])"
+)
 _FREEDOM = re.compile(r"\b([0-9]{1,15}) degrees of freedom", _FLAGS)
 _ANOVA_ROW = re.compile(r"^(regression|(?:residual )?error|residuals?|total) ([0-9]{1,15}) ", _FLAGS)
 _TERMS = re.compile(r"(?:\bon ([0-9]{1,15}) and [0-9]+ df|df model: ([0-9]{1,15}))\b", _FLAGS)

@@ -13,7 +13,7 @@ from lsrl.teach.pasted.text import NUMBER
 
 # The coefficients must be the first column of numbers.
 _HEADER = re.compile(
-    r"(?:(?:term|predictor|variable|parameter)s? )?(?:coef(?:f|ficients?)?\.?|estimates?)(?: [^0-9=].*)?",
+    r"(?:(?:term|predictor|variable|parameter)s? )?(?:coef(?:f|ficients?)?[.:]?|estimates?)(?: [^0-9=].*)?",
     re.IGNORECASE,
 )
 _INTERCEPT = re.compile(r"\(?(?:intercept|constant|const)\)?", re.IGNORECASE)
@@ -23,7 +23,9 @@ _END = re.compile(
     r"|.*=|(?:s|r\W?(?:sq\w*|2)\S*):? \S+$|(?:multiple|adjusted) r",
     re.IGNORECASE,
 )
+_ERROR_THEN_T = re.compile(r"\b(?:se|std|stdev|standard|s\.e)\b.* t\b", re.IGNORECASE)
 _NOT_A_CELL = re.compile(rf"\( ?{NUMBER}, ?{NUMBER} ?\)|< ?(?=[0-9.])|(?<=[0-9])(?: ?\*+| \.)$")
+_SIDEWAYS = re.compile(r"^(\(Intercept\)(?: [^\W\d]\S*)+)\n(.*)", re.MULTILINE)
 _CELL = re.compile(rf"{NUMBER}|NA|NaN|-?Inf|\*+|\?+|#NUM!|#DIV/0!")
 
 
@@ -35,7 +37,7 @@ class _Row:
 
 def read_table(text: str, reading: Reading) -> bool:
     """False if there is no table."""
-    lines = text.splitlines()
+    lines = _SIDEWAYS.sub(_upright, text).splitlines()
     starts = [
         at for at, line in enumerate(lines) if _HEADER.fullmatch(line) and _rows(lines[at + 1 : at + 3])
     ]
@@ -58,11 +60,18 @@ def read_table(text: str, reading: Reading) -> bool:
         raise several_terms([row.name for row in slopes])
     if not slopes or _INTERCEPT.fullmatch(slopes[0].name):
         raise DataError("The table has no row for the slope. Paste the whole of it.")
-    has_t = bool(re.search(r"\b(?:se|std|stdev|standard|s\.e)\b.* t\b", header, re.IGNORECASE))
+    # Where the column headings are lost, the usual order is assumed, and so must be checked.
+    has_t = " " not in header or bool(_ERROR_THEN_T.search(header))
     for name, row in (("intercept", intercepts[0]), ("slope", slopes[0])):
         reading.note(name, _coefficient(row, has_t=has_t))
     reading.x = None if slopes[0].name == "X Variable 1" else slopes[0].name
     return True
+
+
+def _upright(match: re.Match[str]) -> str:
+    """R prints a bare lm() with the names on one line and the coefficients on the next."""
+    names, values = match[1].split(), match[2].split()
+    return "\n".join(map(" ".join, zip(names, values))) if len(names) == len(values) else match[0]
 
 
 def _rows(lines: list[str]) -> list[_Row]:
@@ -83,7 +92,9 @@ def _with_whole_name(row: _Row, width: int) -> _Row:
     """The 1 of "Test 1" looks like a cell, until the row is compared with the intercept's."""
     extra = row.cells[:-width]
     if extra and all(map(str.isdigit, extra)):
-        row = _Row(" ".join([row.name, *extra]), row.cells[-width:])
+        return _Row(" ".join([row.name, *extra]), row.cells[-width:])
+    if extra and extra[0].isdigit():
+        raise DataError(f"Cannot tell whether the {extra[0]} after {quote(row.name)} is part of its name.")
     return row
 
 
@@ -94,7 +105,9 @@ def _coefficient(row: _Row, *, has_t: bool) -> Decimal:
     estimate, *others = (number(cell) for cell in row.cells[:3] if re.fullmatch(NUMBER, cell))
     if has_t and len(others) == 2:
         error, t = others
-        slack = rounding_of(estimate) + rounding_of(error) * abs(t) + rounding_of(t) * abs(error)
+        slack = rounding_of(error) * abs(t) + rounding_of(t) * abs(error)
+        # A lone digit gets no allowance for rounding, since it may be the end of the name.
+        slack += 0 if len(row.cells[0]) == 1 and not _INTERCEPT.fullmatch(row.name) else rounding_of(estimate)
         # Excel prints a t of 65535 where the error is zero.
         if error and abs(estimate - t * error) > 2 * slack + abs(estimate) / 100:
             raise DataError(

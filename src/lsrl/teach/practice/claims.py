@@ -42,7 +42,7 @@ def _about_slope(sample: Sample) -> list[Error]:
     errors = [
         Error(
             "causal",
-            f"Raising {x} by {step.text} causes the predicted {y} to {way} by {amount}.",
+            f"Raising {x} by {step.text} causes {y} to {way} by {amount}, on average.",
             f"“causes” claims more than an association can show. {better}",
         ),
         Error(

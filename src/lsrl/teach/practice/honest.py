@@ -43,7 +43,9 @@ def by_hand(figure: float | Span) -> Span:
     values = list({figure.low, figure.high}) if isinstance(figure, Span) else [figure]
     for value in tuple(values):
         fewest = min(max(2, places_for(value, 2)), places_for(value, 3))
-        values += [float(rounded(value, places)) for places in range(fewest, fewest + 4)]
+        # Some are taught to round a half up, and some to the even digit, so a half may go either way.
+        sides = value * (1 - 1e-13), value * (1 + 1e-13)
+        values += [round(side, places) for side in sides for places in range(fewest, fewest + 4)]
     return Span(min(values), max(values))
 
 

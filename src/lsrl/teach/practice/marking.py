@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from lsrl.teach.practice.honest import Span
-from lsrl.words.numbers import fixed, joined, places_for, rounded
+from lsrl.words.numbers import joined, places_for, rounded
 
 SLIPS = {
     "residual_reversed": "That is predicted minus actual. A residual is actual minus predicted: y - ŷ.",
@@ -77,7 +77,7 @@ class Target:
         if count == 1:
             return None
         if count > _MOST_LISTED:
-            return f"Honest rounding gives {fixed(low, places)} to {fixed(high, places)}."
+            return f"Honest rounding gives {low:,f} to {high:,f}."
         return f"Honest rounding gives {joined([f'{low + at * step:,f}' for at in range(count)], 'or')}."
 
     def _matches(self, span: Span, answer: Decimal) -> bool:
@@ -91,7 +91,7 @@ class Target:
         # Working may come before the answer, and a unit after it.
         last = re.split(r" per ", re.split("[=≈]", text)[-1])[0]
         found = _NUMBER.findall(last) if len(last) < _LONGEST else []
-        if len(found) != 1:
+        if len(found) != 1 or re.search(r"\.\d+[.,]\d", last):
             return []
         sign, digits = found[0][0], found[0][1].rstrip(",")
         sign = sign or "-" * bool(re.search(r"\b(below|minus|negative)\b", last, re.IGNORECASE))

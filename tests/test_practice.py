@@ -1,0 +1,291 @@
+"""Worksheets and marking. Answers are worked from what is printed, with the standard library as the peer."""
+
+import math
+import os
+import re
+import subprocess
+import sys
+from decimal import Decimal
+from statistics import correlation, linear_regression, mean, stdev
+
+import pytest
+
+import lsrl
+from lsrl.teach.practice import CONTEXTS, TOPICS, make_worksheet
+
+# Every topic is tried on this many seeds. Bounds, r and the printed equation are always tried on 1,000.
+FULL_SEEDS = int(os.environ.get("LSRL_PRACTICE_SEEDS", "48"))
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+def columns(table):
+    return [list(map(float, column)) for column in zip(*table.rows)]
+
+
+def by_kind(worksheet):
+    return {question.kind: question for question in worksheet.questions}
+
+
+def numbers(text):
+    return list(map(float, re.findall(NUMBER, text.replace("$", "").replace(",", ""))))
+
+
+def printed_line(question):
+    a, sign, b = re.search(rf"predicted [^=]+= ({NUMBER}) ([-+]) ({NUMBER}) ×", question.answer).groups()
+    return float(a), float(sign + b)
+
+
+def accepts(question, value):
+    return question.mark(f"{value:.10g}").is_right
+
+
+def assert_within_bounds(table, context):
+    for column, measure in zip(zip(*table.rows), (context.x, context.y)):
+        for cell in column:
+            assert measure.low <= float(cell) <= measure.high
+            assert not Decimal(cell) % Decimal(str(measure.step))
+
+
+def test_over_1000_seeds_data_keep_their_bounds_and_r_and_keys_accept_their_own_equation():
+    tables = set()
+    for seed in range(1000):
+        r = (seed * 37 % 201 - 100) / 100 if seed % 2 else None
+        worksheet = make_worksheet(seed, r=r, topics=["line", "prediction"])
+        assert_within_bounds(worksheet.table, CONTEXTS[worksheet.context])
+        assert r is None or abs(correlation(*columns(worksheet.table)) - r) <= 0.02
+        asked = by_kind(worksheet)
+        a, b = printed_line(asked["intercept"])
+        (at,), (x, y) = numbers(asked["prediction"].prompt), numbers(asked["residual"].prompt)
+        worked = {"slope": b, "intercept": a, "prediction": a + b * at, "residual": y - a - b * x}
+        assert all(accepts(asked[kind], value) for kind, value in worked.items()), seed
+        tables.add(worksheet.table)
+    assert len(tables) == 1000
+
+
+@pytest.fixture(scope="module")
+def worksheets():
+    return [make_worksheet(seed) for seed in range(FULL_SEEDS)]
+
+
+def test_keys_are_those_of_the_printed_table(worksheets):
+    for worksheet in worksheets:
+        (xs, ys), asked = columns(worksheet.table), by_kind(worksheet)
+        (b, a), r = linear_regression(xs, ys), correlation(xs, ys)
+        (at,), (x, y) = numbers(asked["prediction"].prompt), numbers(asked["residual"].prompt)
+        expected = {"r": r, "slope": b, "intercept": a, "prediction": a + b * at, "r_squared": r * r}
+        expected |= {"residual": y - a - b * x, "reverse_slope": linear_regression(ys, xs).slope}
+        for kind, value in expected.items():
+            assert asked[kind].target.value == pytest.approx(value, abs=1e-9)
+            assert accepts(asked[kind], value)
+        assert (x, y) in zip(xs, ys)
+        assert min(xs) <= at <= max(xs) < numbers(asked["extrapolation"].prompt)[0]
+        assert r * CONTEXTS[worksheet.context].sign > 0.6
+        assert "invented" in worksheet.story
+
+
+def test_working_by_hand_to_three_digits_is_accepted(worksheets):
+    def rough(value):
+        return float(f"{value:.3g}")
+
+    for worksheet in worksheets:
+        (xs, ys), asked = columns(worksheet.table), by_kind(worksheet)
+        b = rough(rough(correlation(xs, ys)) * rough(stdev(ys)) / rough(stdev(xs)))
+        a = rough(mean(ys)) - b * rough(mean(xs))
+        (at,) = numbers(asked["prediction"].prompt)
+        worked = {"slope": b, "intercept": a, "prediction": a + b * at}
+        assert all(accepts(asked[kind], value) for kind, value in worked.items()), worksheet.seed
+
+
+def test_keys_follow_the_printed_summary_and_output(worksheets):
+    for worksheet in worksheets:
+        asked = by_kind(worksheet)
+        exhibit = asked["summary_slope"].exhibit
+        (mean_x, sd_x), (mean_y, sd_y) = (map(float, row[1:]) for row in exhibit.table.rows)
+        b = numbers(exhibit.text)[-1] * sd_y / sd_x
+        _, slope, other_x, other_y = numbers(asked["summary_r"].prompt)
+        expected = {
+            "summary_slope": b,
+            "summary_intercept": mean_y - b * mean_x,
+            "summary_prediction": mean_y + b * (numbers(asked["summary_prediction"].prompt)[0] - mean_x),
+            "summary_r": slope * other_x / other_y,
+        }
+        output = asked["output_slope"].exhibit.output
+        if output.startswith("LinReg"):
+            first, second, share = numbers(output)
+            a, b = (second, first) if "ax+b" in output else (first, second)
+        else:
+            a, b = (numbers(row)[0] for row in output.split("\n\n")[0].splitlines()[-2:])
+            share = numbers(output.splitlines()[-1])[-2] / (100 if "R-Sq" in output else 1)
+        expected["output_slope"], expected["output_r"] = b, math.copysign(math.sqrt(share), b)
+        expected["output_prediction"] = a + b * numbers(asked["output_prediction"].prompt)[0]
+        for kind, value in expected.items():
+            assert asked[kind].target.value == pytest.approx(value, abs=1e-9)
+            assert accepts(asked[kind], value)
+        for line, kind in (
+            ("summary_intercept", "summary_prediction"),
+            ("output_slope", "output_prediction"),
+        ):
+            a, b = printed_line(asked[line])
+            assert accepts(asked[kind], a + b * numbers(asked[kind].prompt)[0])
+
+
+def test_every_answer_that_a_key_lists_is_accepted_and_a_wrong_one_is_not(worksheets):
+    for question in (q for worksheet in worksheets for q in worksheet.questions if q.is_numeric):
+        target = question.target
+        for listed in re.findall(r"-?\d[\d,]*(?:\.\d+)?", question.accepted or ""):
+            assert question.mark(listed).is_right
+        assert not accepts(question, target.value + max(abs(target.value), target.spread or 0, 1000))
+
+
+def test_the_flaw_in_the_key_is_the_one_in_the_data(worksheets):
+    seen = set()
+    for worksheet in worksheets:
+        question = by_kind(worksheet)["flaw"]
+        assert_within_bounds(question.exhibit.table, CONTEXTS[worksheet.context])
+        xs, ys = columns(question.exhibit.table)
+        b, a = linear_regression(xs, ys)
+        residuals = [y - a - b * x for x, y in zip(xs, ys)]
+        bend = abs(correlation([(x - mean(xs)) ** 2 for x in xs], residuals))
+        *_, second, worst = sorted(map(abs, residuals))
+        seen.add(flaw := question.answer.partition(":")[0])
+        assert {"A curve": bend > 0.6, "An outlier": worst > 1.8 * second, "Neither": bend < 0.75}[flaw]
+    assert seen == {"A curve", "An outlier", "Neither"}
+
+
+def test_a_seed_gives_the_same_worksheet_in_another_process_without_matplotlib():
+    code = (
+        "import sys, lsrl; print(ascii(lsrl.practice(seed=11).html(key=True)), 'matplotlib' in sys.modules)"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert ran.stdout == f"{lsrl.practice(seed=11).html(key=True)!a} False\n"
+
+
+def test_choosing_topics_changes_no_question(worksheets):
+    alone = [question.prompt for topic in TOPICS for question in make_worksheet(3, topics=[topic]).questions]
+    assert alone == [question.prompt for question in worksheets[3].questions]
+
+
+def test_consecutive_seeds_visit_every_context(worksheets):
+    assert len({worksheet.context for worksheet in worksheets[: len(CONTEXTS)]}) == len(CONTEXTS) >= 12
+
+
+@pytest.mark.parametrize("n", [5, 60])
+@pytest.mark.parametrize("r", [-1, 0, 0.3, 1])
+def test_extreme_requests_are_met(r, n):
+    made = lsrl.practice(seed=0, count=2, context="used-cars", r=r, n=n)
+    for worksheet in made.worksheets:
+        assert len(worksheet.table.rows) == n
+        assert abs(correlation(*columns(worksheet.table)) - r) <= 0.02
+    assert not re.search(r"undefined|\bnan\b|infinity", made.markdown(key=True))
+
+
+@pytest.fixture(scope="module")
+def example(students):
+    return by_kind(lsrl.practice(students, seed=0).worksheets[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer"),
+    [
+        *(("slope", text) for text in ["1.639", "1.64", "1.6", "1,64", "b ≈ 1.640 inches per 1 size"]),
+        *(("intercept", text) for text in ["53.85", "53.84", "53.9", "68.5 − 1.64 × 8.94 = 53.84"]),
+        *(("r", text) for text in ["0.95", ".94996", "r = +0.950"]),
+        *(("r_squared", text) for text in ["0.9", "r^2 = 0.9025", "90.2%", "90", "about 90 percent"]),
+        ("reverse_slope", "0.55"),
+    ],
+)
+def test_right_answers_on_the_running_example(example, kind, answer):
+    assert example[kind].mark(answer).is_right is True
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "slip"),
+    [
+        ("slope", "0.55", "sds_upside_down"),
+        ("slope", "-1.64", "lost_sign"),
+        ("slope", "0.61", "reciprocal_slope"),
+        ("slope", "53.85", "coefficients_swapped"),
+        ("slope", "2", "too_rough"),
+        ("slope", "1.7", None),
+        ("intercept", "83.15", "added_for_intercept"),
+        ("intercept", "52", None),
+        ("r", "0.902", "r_squared_for_r"),
+        ("r_squared", "95%", "r_for_r_squared"),
+        ("r_squared", "0.9%", None),
+        ("reverse_slope", "0.61", "reciprocal_slope"),
+        ("reverse_slope", "1.64", "same_slope"),
+        *(("slope", text, None) for text in ["", "nan", "1.64 or 2", "1e999", "9" * 5000, "1,6,4", "1.64.2"]),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_wrong_answers_on_the_running_example(example, kind, answer, slip):
+    mark = example[kind].mark(answer)
+    assert (mark.is_right, mark.slip) == (False, slip)
+
+
+def test_known_slips_are_named_on_invented_data(worksheets):
+    for worksheet in worksheets:
+        (xs, ys), asked = columns(worksheet.table), by_kind(worksheet)
+        (b, a), (x, y) = linear_regression(xs, ys), numbers(asked["residual"].prompt)
+        assert asked["residual"].mark(f"{a + b * x - y:.4g}").slip == "residual_reversed"
+        assert asked["r_squared"].mark(f"{abs(correlation(xs, ys)):.3f}").slip == "r_for_r_squared"
+        assert asked["output_r"].mark(f"{-asked['output_r'].target.value:.3f}").slip == "lost_sign"
+
+
+def test_a_written_answer_is_not_marked_and_its_key_is_the_fits_own_sentence(example, students):
+    question = example["slope_meaning"]
+    assert (question.is_written, question.is_numeric, question.mark("1.64").is_right) == (True, False, None)
+    assert question.answer == lsrl.fit(students).sentences.slope
+
+
+def test_a_large_table_gives_each_worksheet_its_own_rows():
+    xs = list(range(200))
+    ys = [x * x % 31 + x / 4 for x in xs]
+    tables = [worksheet.table for worksheet in lsrl.practice(x=xs, y=ys, seed=0, count=3, n=9).worksheets]
+    assert len(set(tables)) == 3
+    for table in tables:
+        assert len(set(zip(*columns(table))) & set(zip(xs, ys))) == 9
+
+
+@pytest.mark.parametrize(
+    ("xs", "ys"),
+    [
+        ([1, 2, 3, 4, 5], [2, 4, 6, 8, 10]),
+        ([1, 2, 3, 4, 5], [1, 2, 3, 2, 1]),
+        ([0, 0, 0, 0, 1], [0, 0, 0, 1, 1]),
+        ([2019, 2020, 2022, 2023, 2025], [3, 4, 5, 5.5, 8]),
+        ([1e-12, 2e-12, 3e-12, 5e-12, 6e-12], [2e15, 4e15, 5e15, 4.5e15, 7e15]),
+        ([1 / 3, 2 / 3, 1, 4 / 3, 50], [-1 / 7, -2 / 7, -4 / 7, -3 / 7, -9]),
+    ],
+)
+def test_awkward_tables_of_ones_own_get_keys_that_accept_the_peers_line(xs, ys):
+    made = lsrl.practice(x=xs, y=ys, seed=0, count=4)
+    for worksheet in made.worksheets:
+        b, a = linear_regression(*columns(worksheet.table))
+        assert accepts(by_kind(worksheet)["slope"], b)
+        assert accepts(by_kind(worksheet)["intercept"], a)
+    assert not re.search(r"undefined|\bnan\b|infinity", made.html(key=True))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"context": "moon"}, "The contexts are: study"),
+        ({"topics": ["lines"]}, "no topic called 'lines'"),
+        ({"topics": []}, "Choose a topic"),
+        ({"r": 1.2}, "between -1 and 1"),
+        ({"r": math.nan}, "between -1 and 1"),
+        ({"n": 0}, "from 5 to 60"),
+        ({"count": 0}, "count must be"),
+        ({"seed": "a"}, "seed must be"),
+        ({"units": {"x": "cm"}}, "table of your own"),
+        ({"x": [1, 2, 3], "y": [1, 2, 4]}, "at least 5 rows"),
+        ({"x": range(6), "y": [1] * 6}, "must both vary"),
+        ({"x": range(6), "y": range(6), "n": 7}, "Cannot draw 7"),
+        ({"x": range(6), "y": range(6), "r": 0.5}, "for invented data"),
+        ({"x": [f"2024-01-{day}" for day in range(13, 19)], "y": range(6)}, "holds dates"),
+    ],
+)
+def test_bad_requests_name_their_cause(arguments, cause):
+    with pytest.raises(lsrl.LsrlError, match=cause):
+        lsrl.practice(**arguments)
