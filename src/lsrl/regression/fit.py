@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from lsrl.regression.results import Calibration, Working
+    from lsrl.regression.reviewed import Review
     from lsrl.report.analysis import Analysis
     from lsrl.report.document import Document
     from lsrl.words.findings import Finding
@@ -182,6 +183,16 @@ class Fit(Shown):
         from lsrl.regression.results import Working
 
         return Working(self._analysis.asking(x, y, extrapolate=extrapolate, notation=notation))
+
+    def review(self, text: str) -> Review:
+        """Names the mistakes in a written interpretation of this fit, of up to 5,000 characters.
+
+        >>> [mistake.kind for mistake in fit.review("60% of the points lie on the line.").mistakes]
+        ['points_on_line']
+        """
+        from lsrl.regression.reviewed import Review
+
+        return Review(self._model, text)
 
     def calibrate(
         self, readings: Any, *, weight: float | None = None, extrapolate: bool = False

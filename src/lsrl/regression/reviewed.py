@@ -1,0 +1,42 @@
+"""The review that users hold."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from lsrl.fitting.model import Model
+from lsrl.regression.shown import Shown
+from lsrl.report.document import Document
+from lsrl.report.review import review_document, review_record
+from lsrl.teach.review import review_text
+
+
+class Review(Shown):
+    """What `Fit.review` found. Each of `mistakes` and `advice` has a `kind`, the `words` at fault, and `why`.
+
+    >>> review = fit.review("The correlation is 0.6.")
+    >>> review.summary, review.mistakes[0].why
+    ('Found 1 mistake.', 'That figure is r². The correlation is r = 0.775.')
+    """
+
+    def __init__(self, model: Model, text: str) -> None:
+        self._model = model
+        self._verdict = verdict = review_text(model, text)
+        self.mistakes, self.advice = list(verdict.mistakes), list(verdict.advice)
+        self.status, self.summary = verdict.status, verdict.summary
+        self.model_sentence = verdict.model_sentence
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `lsrl review --json` prints."""
+        return review_record(self._verdict)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _document(self, *, in_full: bool) -> Document:
+        return review_document(self._verdict)
+
+    @property
+    def _inputs(self) -> list[Path]:
+        return self._model.inputs

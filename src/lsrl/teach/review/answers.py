@@ -1,0 +1,82 @@
+"""Reads a table in which one column holds written answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsrl.data.cells import labels_of
+from lsrl.data.naming import listing, matching
+from lsrl.data.opening import File
+from lsrl.data.request import ReadOptions, Request
+from lsrl.data.selection import find
+from lsrl.data.spelling import EXACT
+from lsrl.data.table import Table
+from lsrl.errors import DataError, UsageError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+MOST_ANSWERS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    rows: list[int]
+    """As a spreadsheet numbers them."""
+    texts: list[str]
+    columns: list[pl.Series]
+    """The whole table, as text."""
+
+
+def read_answers(path: Path, column: str | None, sheet: str | None = None) -> Answers:
+    """The names are on the first row: prose gives the reader no numbers by which to find a header."""
+    import polars as pl
+
+    table = _open(File.at(path), column, sheet)
+    if column is None and len(table.headers) > 1:
+        raise UsageError(f"Say which column holds the answers, with --column: {listing(table.headers)}.")
+    wanted = 0 if column is None else find(table, column)
+    indices, rows, frames = range(len(table.headers)), [], []
+    for block in table.blocks([], indices):
+        if block.ragged is not None and block.ragged.any():
+            place = table.place(block.first_row + int(block.ragged.argmax()))
+            raise DataError(
+                f"There are too many cells in {place}. Put an answer with commas in quotation marks."
+            )
+        cells = [labels_of(block.columns[at]).cast(pl.String).str.strip_prefix(EXACT) for at in indices]
+        frame = pl.DataFrame([each.alias(str(at)) for at, each in enumerate(cells)])
+        is_filled = [any(row) for row in frame.iter_rows()]
+        rows += [block.first_row + at for at, keep in enumerate(is_filled) if keep]
+        frames.append(frame.filter(pl.Series(is_filled, dtype=pl.Boolean)))
+        if len(rows) > MOST_ANSWERS:
+            raise DataError(
+                f"{table.name} has more answers than the limit of {MOST_ANSWERS:,}. Split the file."
+            )
+    if not rows:
+        raise DataError(f"There are no answers in {table.name}: its first row is taken for the column names.")
+    columns = [each.alias(name) for each, name in zip(pl.concat(frames), table.headers)]
+    return Answers(rows, [text or "" for text in columns[wanted]], columns)
+
+
+def _open(file: File, column: str | None, sheet: str | None) -> Table:
+    """The header shows the separator. The answers cannot, since they are full of commas and spaces."""
+    request = Request(sheet=sheet, needs_y=False, options=ReadOptions(header_row=1))
+    tables, faults = [], []
+    for separator in ("\t", ";", ","):
+        try:
+            tables.append(file.open(replace(request, options=replace(request.options, separator=separator))))
+        except DataError as fault:
+            faults.append(fault)
+    if not tables:
+        raise faults[-1]
+    return max(
+        tables,
+        key=lambda table: (
+            table.names_line_up,
+            bool(column and matching(column, table.headers)),
+            len(table.headers),
+            table.separator == ",",
+        ),
+    )

@@ -1,0 +1,144 @@
+"""Everyday words for what is commonly measured, and for its units."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+_IRREGULAR = {
+    "slept": "sleep", "sold": "sell", "spent": "spend", "feet": "foot", "people": "person", "paid": "pay",
+    "ran": "run", "drove": "drive", "driven": "drive", "ate": "eat", "eaten": "eat", "drank": "drink",
+    "won": "win", "bought": "buy", "children": "child", "grew": "grow", "grown": "grow",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    """Enough to make "studies", "studied" and "studying" one word."""
+    word = re.sub(r"(?<=..)ie[sd]$", "y", _IRREGULAR.get(word, word))
+    word = re.sub(r"(?<=..[^su])s$", "", word)
+    word = re.sub(r"(?<=...)(ing|(?<!e)ed|e)$", "", word)
+    return re.sub(r"(?<=..)([bdgmnpt])\1$", r"\1", word)
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    names: frozenset[str]
+    """Stems, any of which in a variable's name puts it in the family."""
+    related: frozenset[str]
+    signs: dict[str, int]
+    """Adjectives for more of it and for less."""
+    dimension: str
+
+
+def _family(row: str) -> Family:
+    names, related, more, less, dimension = (part.split() for part in row.split("|"))
+    signs = dict.fromkeys(more, 1) | dict.fromkeys(less, -1)
+    return Family(
+        frozenset(map(stem, names)), frozenset(map(stem, names + related)), signs, "".join(dimension)
+    )
+
+
+# Names | other words for it | more | less | what its units measure
+FAMILIES = [
+    _family(row)
+    for row in (
+        "age | old | older | younger newer | time",
+        "height stature | tall | taller | shorter | length",
+        "weight mass | weigh heavy | heavier | lighter | mass",
+        "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier expensive | cheaper | money",
+        "salary income wage earnings pay | earn | richer wealthier | poorer | money",
+        "sales revenue sold | sell buy | | | money",
+        "spending budget expenditure | spend | | | money",
+        "advertising ads | ad advertise advertisement | | |",
+        "temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool cools | heat",
+        "distance | far | farther further longer | closer nearer shorter | length",
+        "length span | | longer | shorter | length",
+        "depth | deep | deeper | shallower | length",
+        "width diameter girth circumference | wide | wider thicker | narrower thinner | length",
+        "altitude elevation | | | | length",
+        "time duration | take took | longer slower | shorter faster quicker sooner | time",
+        "hours minutes sleep life lifespan experience | | longer | shorter | time",
+        "speed velocity | fast | faster quicker | slower |",
+        "size area footage | | bigger larger | smaller |",
+        "score grade mark gpa rating | result performance | better | worse | points",
+        "mpg economy efficiency | mileage | better efficient | worse |",
+        "rainfall rain precipitation | | wetter rainier | drier | length",
+        "yield harvest | crop | better | worse |",
+        "absences absent missed | miss skip | | |",
+        "exercise workout | | | |",
+        "pulse heartrate | | faster | slower |",
+        "year date | | later | earlier |",
+    )
+]
+# In "screen time" the first word says what is measured; in "car age" it says only whose age it is.
+VAGUE_HEADS = frozenset(
+    map(stem, ["time", "duration", "hours", "minutes", "spending", "budget", "sold", "missed"])
+)
+
+# Spellings, of which the first is the standard one = its size in the dimension's base unit
+_UNITS = {
+    "time": "second sec s=1; millisecond ms=.001; minute min=60; hour hr h=3600; day=86400; week wk=604800;"
+    "month mo=2629800; year yr=31557600; decade=315576000; century=3155760000",
+    "length": "meter metre m=1; millimeter millimetre mm=.001; centimeter centimetre cm=.01; inch=.0254;"
+    "kilometer kilometre km=1000; foot ft=.3048; yard yd=.9144; mile mi=1609.344",
+    "mass": "gram g=1; milligram mg=.001; kilogram kilo kg=1000; pound lb=453.59237; ounce oz=28.349523",
+    "volume": "liter litre l=1; milliliter millilitre ml=.001; gallon gal=3.785412",
+    "money": "$ dollar usd buck € euro eur £ gbp ¥ ₹=1; cent=.01",
+    "heat": "degree deg ° celsius fahrenheit=1",
+    "points": "point pt mark=1",
+    "share": "%=1",
+}
+UNITS = {
+    stem(spelling): (spellings.split()[0], dimension, float(size))
+    for dimension, units in _UNITS.items()
+    for spellings, size in (unit.split("=") for unit in units.split(";"))
+    for spelling in spellings.split()
+}
+"""From a stem to the standard spelling, the dimension and the size."""
+
+UNIT_PHRASES = [
+    ["mph", "miles per hour", "miles an hour"],
+    ["mpg", "miles per gallon", "miles to the gallon"],
+    ["bpm", "beats per minute", "beats"],
+    ["wpm", "words per minute"],
+    ["km/h", "kph", "kilometers per hour", "kilometres per hour", "km per hour"],
+    ["square feet", "sq ft", "sq. ft.", "sqft", "ft²", "sq feet"],
+    ["square meters", "square metres", "sq m", "m²", "m2"],
+    ["kwh", "kilowatt hours"],
+    ["calories", "cal", "kcal"],
+    ["horsepower", "hp"],
+    ["mmhg", "mm hg"],
+    ["°c", "degrees celsius", "degrees c", "c", "degrees"],
+    ["°f", "degrees fahrenheit", "degrees f", "f", "degrees"],
+]
+
+UP = (
+    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|gains|gained|"
+    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
+)
+DOWN = (
+    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|decline|"
+    "declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|reduction|lowers|"
+    "lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off"
+)
+MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
+LESS = "less|fewer|lower|smaller|shorter|low|small"
+ADJECTIVES = "|".join(sorted({word for family in FAMILIES for word in family.signs}))
+COMPARATIVE = "|".join(
+    [
+        "more|less",
+        *(word for word in f"{MORE}|{LESS}|{ADJECTIVES}".split("|") if re.search("(?<!oth)er$", word)),
+    ]
+)
+ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some"
+PREDICTED = "predict*|expect*|estimat*|forecast*|project*|guess*|anticipat*|fitted"
+MODEL = "line|model|equation|regression|curve|trend|formula"
+SMALL_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "a an the of in on at to for from by with and or per is are was be it its as that this not no each every "
+        "number amount total average mean level daily weekly monthly annual yearly",
+    )
+)
