@@ -9,8 +9,15 @@ def exact_fit(columns, y, weights=None):
     values = [[1] * len(y), *columns, y]
     ratios = [[Fraction(value) for value in column] for column in values]
     scales = [math.lcm(*{value.denominator for value in column}) for column in ratios]
-    whole = [[value.numerator * (scale // value.denominator) for value in column] for column, scale in zip(ratios, scales)]
-    weighted = whole if weights is None else [[Fraction(w) * value for w, value in zip(weights, column)] for column in whole]
+    whole = [
+        [value.numerator * (scale // value.denominator) for value in column]
+        for column, scale in zip(ratios, scales)
+    ]
+    weighted = (
+        whole
+        if weights is None
+        else [[Fraction(w) * value for w, value in zip(weights, column)] for column in whole]
+    )
     sums = [
         [Fraction(sum(a * b for a, b in zip(left, right))) / (p * q) for right, q in zip(whole, scales)]
         for left, p in zip(weighted, scales)

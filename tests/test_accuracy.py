@@ -49,18 +49,31 @@ def test_eleven_digits_when_threads_share_the_rows():
 @pytest.mark.parametrize("n", [40, 3000])
 def test_eleven_digits_with_weights_powers_and_near_collinearity(n, noise):
     generator = np.random.default_rng(2)
-    t, errors, weights = generator.integers(0, 1000, n), generator.normal(0, noise, n), generator.uniform(0.5, 2, n)
+    t, errors, weights = (
+        generator.integers(0, 1000, n),
+        generator.normal(0, noise, n),
+        generator.uniform(0.5, 2, n),
+    )
     a = generator.normal(5e6, 10, n)
     b = (a - 5e6) * 1e-3 + generator.normal(0.05, 1e-5, n)
     stamps = [1_700_000_000 + value for value in t.tolist()]
     for arguments, columns, y in (
         ({"x": t, "weights": weights}, [t.tolist()], 0.3 * t + errors),
-        ({"x": stamps, "degree": 3}, [[s**power for s in stamps] for power in (1, 2, 3)], (t / 100) ** 3 + errors),
+        (
+            {"x": stamps, "degree": 3},
+            [[s**power for s in stamps] for power in (1, 2, 3)],
+            (t / 100) ** 3 + errors,
+        ),
         ({"x": [a, b]}, [a.tolist(), b.tolist()], 2 * a + 1e5 * b + errors),
     ):
-        coefficients, sd = exact_fit(columns, y.tolist(), weights.tolist() if "weights" in arguments else None)
+        coefficients, sd = exact_fit(
+            columns, y.tolist(), weights.tolist() if "weights" in arguments else None
+        )
         fit = lsrl.fit(y=y, **arguments)
-        assert min(digits(fit.coefficients()["estimate"][-1], coefficients[-1]), digits(fit.residual_sd, sd)) >= 11
+        assert (
+            min(digits(fit.coefficients()["estimate"][-1], coefficients[-1]), digits(fit.residual_sd, sd))
+            >= 11
+        )
 
 
 @pytest.mark.parametrize("kind", ["plain", "offset", "integers", "gaps", "perfect"])

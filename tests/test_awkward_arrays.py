@@ -20,7 +20,9 @@ def test_x_must_vary(x):
         lsrl.fit(x=x, y=range(len(x)))
 
 
-@pytest.mark.parametrize(("x", "y", "counts"), [([], [], "0 usable"), ([1], [2], "1 usable"), ([1, 2, 3], [1, 2], "3.*2")])
+@pytest.mark.parametrize(
+    ("x", "y", "counts"), [([], [], "0 usable"), ([1], [2], "1 usable"), ([1, 2, 3], [1, 2], "3.*2")]
+)
 def test_too_few_or_unequal_rows_give_the_counts(x, y, counts):
     with pytest.raises(lsrl.DataError, match=counts):
         lsrl.fit(x=x, y=y)
@@ -49,7 +51,15 @@ def test_rounding_noise_raises_no_finding(n):
 
 
 @pytest.mark.parametrize("repeats", [1, 200])
-@pytest.mark.parametrize(("x", "slope"), [(X + 1.7e9, 0.6), (1_700_000_000_000_000_000 + 100 * X, 0.006), (X * 1e-170, 6e169), (X * 1e170, 6e-171)])
+@pytest.mark.parametrize(
+    ("x", "slope"),
+    [
+        (X + 1.7e9, 0.6),
+        (1_700_000_000_000_000_000 + 100 * X, 0.006),
+        (X * 1e-170, 6e169),
+        (X * 1e170, 6e-171),
+    ],
+)
 def test_any_offset_or_scale(x, slope, repeats):
     fit = lsrl.fit(x=np.tile(x, repeats), y=np.tile(Y, repeats))
     assert (fit.slope, fit.r_squared, fit.predict(x[2])) == approx((slope, 0.6, 4), rel=1e-13, abs=0)
@@ -59,7 +69,14 @@ def test_any_offset_or_scale(x, slope, repeats):
 
 @pytest.mark.parametrize(
     "y",
-    [[*Y, math.nan], [*Y, None], [*Y, pd.NA], pl.Series([*Y.tolist(), None]), pd.Series([*Y, pd.NA], dtype="Int64"), np.ma.masked_equal([*Y, 99], 99)],
+    [
+        [*Y, math.nan],
+        [*Y, None],
+        [*Y, pd.NA],
+        pl.Series([*Y.tolist(), None]),
+        pd.Series([*Y, pd.NA], dtype="Int64"),
+        np.ma.masked_equal([*Y, 99], 99),
+    ],
 )
 def test_a_missing_y_is_left_out_and_listed(y):
     fit = lsrl.fit(x=[*X, 6], y=y)
@@ -87,7 +104,16 @@ DAYS = [dt.date(2024, 1, day) for day in (1, 2, 5)]
 
 @pytest.mark.parametrize(
     "x",
-    [DAYS, list(map(str, DAYS)), np.array(DAYS, "M8[D]"), np.array(DAYS, "M8[ns]"), pl.Series(DAYS), pd.to_datetime(DAYS), pd.Series(pd.to_datetime(DAYS, utc=True)), [dt.datetime(2024, 1, day) for day in (1, 2, 5)]],
+    [
+        DAYS,
+        list(map(str, DAYS)),
+        np.array(DAYS, "M8[D]"),
+        np.array(DAYS, "M8[ns]"),
+        pl.Series(DAYS),
+        pd.to_datetime(DAYS),
+        pd.Series(pd.to_datetime(DAYS, utc=True)),
+        [dt.datetime(2024, 1, day) for day in (1, 2, 5)],
+    ],
 )
 def test_dates_give_a_slope_per_day(x):
     fit = lsrl.fit(x=x, y=[10, 12, 18])
@@ -122,7 +148,12 @@ def test_powers_of_small_integers_do_not_overflow():
 @pytest.mark.parametrize("convert", [lambda feet: 12 * feet, lambda celsius: 1.8 * celsius + 32])
 def test_the_same_predictor_in_two_units_is_named(convert, dtype, n):
     first, other, y = np.random.default_rng(0).uniform(0, 30, (3, n)).round(1)
-    data = {"first": first.astype(dtype), "other": other, "second": convert(first).round(2).astype(dtype), "y": y}
+    data = {
+        "first": first.astype(dtype),
+        "other": other,
+        "second": convert(first).round(2).astype(dtype),
+        "y": y,
+    }
     with pytest.raises(lsrl.DataError, match="'first' and 'second'"):
         lsrl.fit(data, x=["first", "other", "second"], y="y")
 
@@ -134,7 +165,9 @@ def test_r_squared_through_the_origin_is_labelled_and_not_ranked():
 
 
 def test_inside_every_range_but_outside_the_data_is_refused():
-    fit = lsrl.fit({"a": [1, 2, 3, 4, 5, 6], "b": [1, 3, 2, 5, 4, 6], "y": [1, 2, 2, 4, 5, 7]}, x=["a", "b"], y="y")
+    fit = lsrl.fit(
+        {"a": [1, 2, 3, 4, 5, 6], "b": [1, 3, 2, 5, 4, 6], "y": [1, 2, 2, 4, 5, 7]}, x=["a", "b"], y="y"
+    )
     with pytest.raises(lsrl.ExtrapolationError, match="together"):
         fit.predict({"a": 1, "b": 6})
     assert set(fit.predictions({"b": [1, 3, 2, 5, 4, 6], "a": [1, 2, 3, 4, 5, 6]})["status"]) == {"ok"}
@@ -162,7 +195,9 @@ def test_a_log_fit_predicts_a_median_in_ys_own_units(cli):
 def test_rows_of_zero_weight_do_not_count(repeats):
     x, y, weights = (np.tile(values, repeats) for values in ([*X, 50], [*Y, -9], [1, 1, 1, 1, 1, 0]))
     fit = lsrl.fit(x=x, y=y, weights=weights)
-    assert (fit.n, fit.slope, fit.residual_sd) == approx((5 * repeats, 0.6, math.sqrt(2.4 * repeats / (5 * repeats - 2))))
+    assert (fit.n, fit.slope, fit.residual_sd) == approx(
+        (5 * repeats, 0.6, math.sqrt(2.4 * repeats / (5 * repeats - 2)))
+    )
     assert fit.predictions(50)["status"][0] == "refused"
 
 

@@ -23,7 +23,9 @@ def test_fiellers_interval_in_exact_arithmetic(readings):
     variance = (sum((b - mean_y) ** 2 for b in y) - slope**2 * sxx) / (n - 2)
     t = Fraction(stats.t.ppf(0.975, n - 2))
     away, g = (sum(map(Fraction, readings)) / m - mean_y) / slope, t**2 * variance / slope**2 / sxx
-    half = math.sqrt(t**2 * variance / slope**2 * (away**2 / sxx + (1 - g) * (Fraction(1, m) + Fraction(1, n))))
+    half = math.sqrt(
+        t**2 * variance / slope**2 * (away**2 / sxx + (1 - g) * (Fraction(1, m) + Fraction(1, n)))
+    )
     found = lsrl.fit(x=X, y=Y).calibrate(readings)
     expected = [mean_x + away, mean_x + (away - half) / (1 - g), mean_x + (away + half) / (1 - g)]
     assert [found.x, found.low, found.high] == approx(list(map(float, expected)), rel=1e-12)
@@ -31,7 +33,12 @@ def test_fiellers_interval_in_exact_arithmetic(readings):
 
 @pytest.mark.parametrize(
     ("model", "truth", "sd"),
-    [({}, lambda x: 1 + 2 * x, lambda x: 1.0), ({"weights": "1/x^2"}, lambda x: 1 - 2 * x, lambda x: 0.1 * x), ({"degree": 2}, lambda x: 3 * x - 0.1 * x * x, lambda x: 0.1), ({"log_x": True}, np.log, lambda x: 0.05)],
+    [
+        ({}, lambda x: 1 + 2 * x, lambda x: 1.0),
+        ({"weights": "1/x^2"}, lambda x: 1 - 2 * x, lambda x: 0.1 * x),
+        ({"degree": 2}, lambda x: 3 * x - 0.1 * x * x, lambda x: 0.1),
+        ({"log_x": True}, np.log, lambda x: 0.05),
+    ],
 )
 def test_intervals_cover_as_often_as_they_say(model, truth, sd):
     generator, x, trials = np.random.default_rng(5), np.repeat([1.0, 3, 5, 7, 9], 2), 400
@@ -71,4 +78,6 @@ def test_a_level_that_is_off_together_is_found(bad, cli):
     assert record["findings"][0]["status"] == "clear"
     assert flagged == [("lack_of_fit", [3 * bad + 2, 3 * bad + 3, 3 * bad + 4])]
     slope, intercept = np.polyfit(x, y, 1)
-    assert record["recovery"][bad]["recovery"] == approx(100 * (y[x == 2 * bad].mean() - intercept) / slope / (2 * bad))
+    assert record["recovery"][bad]["recovery"] == approx(
+        100 * (y[x == 2 * bad].mean() - intercept) / slope / (2 * bad)
+    )

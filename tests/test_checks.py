@@ -20,7 +20,9 @@ def test_clean_data_is_seldom_flagged(n):
     alarms = 0
     for seed in range(120):
         x, noise = line(n, seed)
-        alarms += bool(flagged({"x": x, "y": (2 * x + noise).round(1), "group": np.arange(n) % 3}, x="x", y="y"))
+        alarms += bool(
+            flagged({"x": x, "y": (2 * x + noise).round(1), "group": np.arange(n) % 3}, x="x", y="y")
+        )
     assert alarms <= 9  # a true rate of 4% passes this 98 times in 100
 
 
@@ -35,7 +37,9 @@ def test_one_wild_point_is_not_also_a_curve_and_a_fan(n, size):
 
 
 def test_an_outlier_is_named_with_the_fit_without_it():
-    found = flagged({"town": list("abcdefgh"), "x": range(8), "y": [0.1, 1.9, 4.1, 5.9, 8.1, 30, 12.1, 13.9]})["outlier"]
+    found = flagged(
+        {"town": list("abcdefgh"), "x": range(8), "y": [0.1, 1.9, 4.1, 5.9, 8.1, 30, 12.1, 13.9]}
+    )["outlier"]
     slope = np.polyfit([0, 1, 2, 3, 4, 6, 7], [0.1, 1.9, 4.1, 5.9, 8.1, 12.1, 13.9], 1)[0]
     assert "Row 5 (f)" in found.message and f"the slope is {slope:.2f} instead of" in found.message
 
@@ -81,13 +85,20 @@ def test_the_wide_end_of_a_fan_is_not_outliers():
 def test_a_million_rows_do_not_flag_a_trifle():
     x, noise = line(1_000_000)
     fit = lsrl.fit(x=x, y=x + 0.005 * x * x + noise * (1 + 0.01 * x))
-    assert {each.status for each in fit.check()} == {"clear", "not_checked"} and "random sample" in fit.to_dict()["sampling"]
+    assert {each.status for each in fit.check()} == {
+        "clear",
+        "not_checked",
+    } and "random sample" in fit.to_dict()["sampling"]
 
 
 def test_a_reversal_names_its_column():
     x, noise = line(90)
     group = np.arange(90) % 3
-    found = flagged({"x": x + 12 * group, "y": 30 * group - x + noise, "coin": ["h", "t"] * 45, "site": group}, x="x", y="y")
+    found = flagged(
+        {"x": x + 12 * group, "y": 30 * group - x + noise, "coin": ["h", "t"] * 45, "site": group},
+        x="x",
+        y="y",
+    )
     assert list(found) == ["reversal"] and '--by "site"' in found["reversal"].message
 
 
@@ -102,7 +113,9 @@ def test_several_predictors():
     a, b, c, noise = np.random.default_rng(1).normal(size=(4, 80))
     data = {"a": a, "b": b, "twin": a + 0.05 * c}
     assert flagged(x=data, y=a + b + noise)["collinearity"].message.startswith("a and twin")
-    assert "bends with b" in flagged(x={"a": a, "b": b}, y=a + 2 * b * b + noise)["curvature"].message.replace("still bend", "bends")
+    assert "bends with b" in flagged(x={"a": a, "b": b}, y=a + 2 * b * b + noise)[
+        "curvature"
+    ].message.replace("still bend", "bends")
     assert flagged(x={"a": a, "b": b}, y=a + b + noise + 9 * (np.arange(80) == 7))["outlier"].rows == [7]
 
 

@@ -27,7 +27,11 @@ FRAME.loc[20_000, "y"] += 100
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path_factory.mktemp("dask"))}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "local_directory": str(tmp_path_factory.mktemp("dask")),
+    }
     with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as made, Client(made):
         yield made
 
@@ -45,7 +49,9 @@ def assert_right(fit):
 def test_any_partitioning_gives_the_same_fit(cluster, edges):
     fit = lsrl.fit(partitioned(edges), x="x", y="y")
     assert_right(fit)
-    assert [(each.kind, each.rows) for each in fit.check() if each.status == "flagged"] == [("outlier", [20_000])]
+    assert [(each.kind, each.rows) for each in fit.check() if each.status == "flagged"] == [
+        ("outlier", [20_000])
+    ]
 
 
 def test_groups_on_a_cluster(cluster):
@@ -57,7 +63,11 @@ def test_groups_on_a_cluster(cluster):
 def test_files_on_a_cluster(cluster, cli):
     for part in range(3):
         FRAME.iloc[part::3].to_parquet(f"part{part}.parquet")
-    record = json.loads(cli("fit", "part*.parquet", "-x", "x", "-y", "y", "--scheduler", cluster.scheduler_address, "--json").out)
+    record = json.loads(
+        cli(
+            "fit", "part*.parquet", "-x", "x", "-y", "y", "--scheduler", cluster.scheduler_address, "--json"
+        ).out
+    )
     assert record["n"] == N and digits(record["slope"], SLOPE) >= 12
 
 

@@ -13,8 +13,23 @@ from lsrl.data import text_stream
 
 
 def test_a_group_that_cannot_be_fitted_spoils_no_other():
-    rows = [("NA", 1, 2), ("NA", 2, 4), ("NA", 3, 7), ("one", 1, 1), ("flat", 2, 1), ("flat", 2, 5), ("gaps", 1, None), ("wild", 1, np.inf), ("wild", 2, 1), ("wild", 3, 2), (None, 1, 1), (None, 2, 2)]
-    table = lsrl.fit_groups(pl.DataFrame(rows, {"g": str, "x": float, "y": float}, orient="row"), x="x", y="y", by="g")
+    rows = [
+        ("NA", 1, 2),
+        ("NA", 2, 4),
+        ("NA", 3, 7),
+        ("one", 1, 1),
+        ("flat", 2, 1),
+        ("flat", 2, 5),
+        ("gaps", 1, None),
+        ("wild", 1, np.inf),
+        ("wild", 2, 1),
+        ("wild", 3, 2),
+        (None, 1, 1),
+        (None, 2, 2),
+    ]
+    table = lsrl.fit_groups(
+        pl.DataFrame(rows, {"g": str, "x": float, "y": float}, orient="row"), x="x", y="y", by="g"
+    )
     assert table.columns == ["g", "n", "slope", "intercept", "r", "r_squared", "residual_sd", "status"]
     assert table.select("g", "n", "slope", "status").rows() == [
         ("NA", 3, 2.5, "ok"),
@@ -30,7 +45,13 @@ def many_groups(noise, offset=0, groups=120, size=12):
     generator = np.random.default_rng(3)
     key = generator.permutation(groups * size) % groups
     t = generator.integers(0, 10_000, len(key))
-    return pl.DataFrame({"g": key, "x": t + offset + key * 10**6, "y": 1e3 * key + (1 + key / 7) * t + generator.normal(0, noise, len(key))})
+    return pl.DataFrame(
+        {
+            "g": key,
+            "x": t + offset + key * 10**6,
+            "y": 1e3 * key + (1 + key / 7) * t + generator.normal(0, noise, len(key)),
+        }
+    )
 
 
 def assert_exact(table, frame):
@@ -48,7 +69,16 @@ def test_each_group_keeps_its_digits(noise, offset):
     assert_exact(lsrl.fit_groups(frame, x="x", y="y", by="g"), frame)
 
 
-@pytest.mark.parametrize("key", [pl.col("g") * 10**12, pl.col("g").cast(str), pl.col("g") / 4, pl.col("g").cast(pl.Date), pl.col("g").cast(str).cast(pl.Categorical)])
+@pytest.mark.parametrize(
+    "key",
+    [
+        pl.col("g") * 10**12,
+        pl.col("g").cast(str),
+        pl.col("g") / 4,
+        pl.col("g").cast(pl.Date),
+        pl.col("g").cast(str).cast(pl.Categorical),
+    ],
+)
 def test_keys_of_any_type(key):
     frame = many_groups(10).with_columns(key)
     assert_exact(lsrl.fit_groups(frame, x="x", y="y", by="g"), frame)
@@ -63,20 +93,35 @@ def test_groups_spread_over_many_batches(noise, monkeypatch):
     assert_exact(lsrl.fit_groups(pa.table(frame).to_reader(100), x="x", y="y", by="g"), frame)
 
 
-@pytest.mark.parametrize("model", [{"degree": 2}, {"log_x": True, "log_y": True}, {"through_origin": True}, {"weights": "w"}, {"x": ["x", "w"]}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"degree": 2},
+        {"log_x": True, "log_y": True},
+        {"through_origin": True},
+        {"weights": "w"},
+        {"x": ["x", "w"]},
+    ],
+)
 def test_each_group_matches_its_own_fit(model):
     values = np.random.default_rng(0).uniform(1, 9, (3, 900))
     frame = pd.DataFrame(dict(zip("xyw", values)) | {"g": np.arange(900) % 30, "h": np.arange(900) // 450})
     arguments = {"x": "x", "y": "y"} | model
     for row in lsrl.fit_groups(frame, by=["g", "h"], **arguments).head(5).iter_rows(named=True):
         own = lsrl.fit(frame, where={"g": row["g"], "h": row["h"]}, **arguments)
-        assert (row["intercept"], row["r_squared"], row["residual_sd"]) == approx((own.intercept, own.r_squared, own.residual_sd), rel=1e-10)
+        assert (row["intercept"], row["r_squared"], row["residual_sd"]) == approx(
+            (own.intercept, own.r_squared, own.residual_sd), rel=1e-10
+        )
 
 
 def test_the_overall_and_the_within_group_slope_are_contrasted(cli):
-    pl.DataFrame({"site": [10] * 3 + [9] * 3, "x": [1, 2, 3, 11, 12, 13], "y": [3, 2, 1, 16, 13, 10]}).write_csv("sites.csv")
+    pl.DataFrame(
+        {"site": [10] * 3 + [9] * 3, "x": [1, 2, 3, 11, 12, 13], "y": [3, 2, 1, 16, 13, 10]}
+    ).write_csv("sites.csv")
     arguments = ("fit", "sites.csv", "-x", "x", "-y", "y", "--by", "site")
-    record = json.loads(cli(*arguments, "--json", "--table", "out.csv", "--report", "out.html", "--plot", "out.png").out)
+    record = json.loads(
+        cli(*arguments, "--json", "--table", "out.csv", "--report", "out.html", "--plot", "out.png").out
+    )
     assert (record["within_slope"], record["overall_slope"]) == approx((-2, 157 / 154))
     assert pl.read_csv("out.csv").select("site", "slope").rows() == [(9, -3), (10, -1)]
     assert "Simpson" in cli(*arguments).text

@@ -16,9 +16,9 @@ from lsrl.data import text_stream
 
 N = 3000
 GENERATOR = np.random.default_rng(0)
-FRAME = pl.DataFrame({"name": [f"case {at}" for at in range(N)], "x": GENERATOR.uniform(0, 9, N).round(2)}).with_columns(
-    y=(2 * pl.col("x") + GENERATOR.normal(size=N)).round(2)
-)
+FRAME = pl.DataFrame(
+    {"name": [f"case {at}" for at in range(N)], "x": GENERATOR.uniform(0, 9, N).round(2)}
+).with_columns(y=(2 * pl.col("x") + GENERATOR.normal(size=N)).round(2))
 SLOPE = np.polyfit(FRAME["x"], FRAME["y"], 1)[0]
 TEXT = FRAME.write_csv()
 
@@ -35,12 +35,24 @@ def fit(text, **arguments):
 
 
 def test_what_comes_late_is_accounted_for():
-    fitted = fit(TEXT + f"gap,1,NA\ncode,2,-999\n\nTotal,{FRAME['x'].sum() + 3:.2f},{FRAME['y'].sum():.2f}\nSource: café\n")
+    fitted = fit(
+        TEXT
+        + f"gap,1,NA\ncode,2,-999\n\nTotal,{FRAME['x'].sum() + 3:.2f},{FRAME['y'].sum():.2f}\nSource: café\n"
+    )
     assert (fitted.n, fitted.slope) == (N, approx(SLOPE))
-    assert {each["reason"]: each["rows"] for each in fitted.left_out} == {"missing": [N + 2], "code": [N + 3], "blank": [N + 4], "total": [N + 5], "note": [N + 6]}
+    assert {each["reason"]: each["rows"] for each in fitted.left_out} == {
+        "missing": [N + 2],
+        "code": [N + 3],
+        "blank": [N + 4],
+        "total": [N + 5],
+        "note": [N + 6],
+    }
 
 
-@pytest.mark.parametrize(("row", "message"), [("late,1,12..5", r"'12\.\.5' \(row 3002 of long.csv"), ("late,1,234,5", "row 3002 of long.csv")])
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("late,1,12..5", r"'12\.\.5' \(row 3002 of long.csv"), ("late,1,234,5", "row 3002 of long.csv")],
+)
 def test_a_late_bad_row_is_reported_with_its_file_and_row(row, message):
     with pytest.raises(lsrl.DataError, match=message):
         fit(TEXT + row + "\nlast,1,2\n")
@@ -74,7 +86,10 @@ def test_globs_and_folders_match_columns_by_name(cli):
         record = json.loads(cli("fit", source, "-x", "x", "-y", "y", "--json").out)
         outlier = next(each for each in record["findings"] if each["kind"] == "outlier")
         assert (record["n"], outlier["rows"], outlier["files"]) == (N + 1, [3], [str(Path("days/3.csv"))])
-        assert (record["left_out"][0]["rows"], record["left_out"][0]["files"]) == ([2], [str(Path("days/3.csv"))])
+        assert (record["left_out"][0]["rows"], record["left_out"][0]["files"]) == (
+            [2],
+            [str(Path("days/3.csv"))],
+        )
 
 
 def test_a_stream_that_can_be_read_once_still_gives_the_fit():
@@ -86,12 +101,17 @@ def test_scoring_streams(cli):
     fit(TEXT).save("model.json")
     for name, read in (("out.csv", pl.read_csv), ("out.parquet", pl.read_parquet)):
         assert cli("predict", "model.json", "long.csv", "-o", name).status == 0
-        assert read(name).select("name", "x", "y").equals(FRAME) and read(name)["residual"].sum() == approx(0, abs=1e-9)
+        assert read(name).select("name", "x", "y").equals(FRAME) and read(name)["residual"].sum() == approx(
+            0, abs=1e-9
+        )
 
 
 def test_a_dask_frame_accounts_for_rows_by_position():
     frame = pd.DataFrame(FRAME.to_dict(as_series=False)).assign(g=np.arange(N) % 2)
     frame.loc[[1700, 2500], "y"] = np.nan, 500
     fitted = lsrl.fit(dd.from_pandas(frame, npartitions=7), x="x", y="y", exclude=[900])
-    assert {each["reason"]: each["rows"] for each in fitted.left_out} == {"excluded": [900], "missing": [1700]}
+    assert {each["reason"]: each["rows"] for each in fitted.left_out} == {
+        "excluded": [900],
+        "missing": [1700],
+    }
     assert [each.rows for each in fitted.check() if each.status == "flagged"] == [[2500]]

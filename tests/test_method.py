@@ -54,18 +54,24 @@ def test_slopes_of_the_two_regressions_multiply_to_r_squared(cloud):
 def test_r_squared_is_the_share_of_variation_explained(cloud):
     x, y = cloud
     fit = lsrl.fit(x=x, y=y)
-    assert fit.r_squared == approx(np.square(fit.predict(x) - y.mean()).sum() / np.square(y - y.mean()).sum(), abs=1e-9)
+    assert fit.r_squared == approx(
+        np.square(fit.predict(x) - y.mean()).sum() / np.square(y - y.mean()).sum(), abs=1e-9
+    )
 
 
 @given(clouds())
 def test_five_summary_numbers_give_the_same_line(cloud):
     x, y = cloud
     fit = lsrl.fit(x=x, y=y)
-    summary = lsrl.from_summary(r=fit.r, mean_x=x.mean(), sd_x=x.std(ddof=1), mean_y=y.mean(), sd_y=y.std(ddof=1))
+    summary = lsrl.from_summary(
+        r=fit.r, mean_x=x.mean(), sd_x=x.std(ddof=1), mean_y=y.mean(), sd_y=y.std(ddof=1)
+    )
     assert (summary.slope, summary.intercept) == approx((fit.slope, fit.intercept), abs=1e-7)
 
 
-@given(st.lists(clouds(), min_size=2, max_size=5), st.randoms(use_true_random=False), st.sampled_from([0, 1e12]))
+@given(
+    st.lists(clouds(), min_size=2, max_size=5), st.randoms(use_true_random=False), st.sampled_from([0, 1e12])
+)
 def test_merged_equals_whole_in_any_order(shards, random, offset):
     fits = [lsrl.fit(x=x + offset, y=y) for x, y in shards]
     while len(fits) > 1:
@@ -73,7 +79,12 @@ def test_merged_equals_whole_in_any_order(shards, random, offset):
         fits.append(lsrl.merge(fits.pop(), fits.pop()))
     x, y = np.concatenate(shards, axis=1)
     whole = lsrl.fit(x=x + offset, y=y)
-    assert (fits[0].n, fits[0].slope, fits[0].intercept, fits[0].residual_sd) == (whole.n, whole.slope, whole.intercept, whole.residual_sd)
+    assert (fits[0].n, fits[0].slope, fits[0].intercept, fits[0].residual_sd) == (
+        whole.n,
+        whole.slope,
+        whole.intercept,
+        whole.residual_sd,
+    )
     assert math.isfinite(fits[0].predict(x.max() + offset))
 
 

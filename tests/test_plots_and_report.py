@@ -10,7 +10,11 @@ from pytest import approx
 import lsrl
 from lsrl.plots.catalogue import KINDS
 
-HOSTILE = {"<script>alert(1)</script> $x$": [1, 2, 3, 4, 5, 6, 7, 8], "$\\frac{$ \x1b[31m (cm)": [1.1, 2, 2.9, 4.1, 25, 6, 7.1, 7.9], "who": ["<img src=x> $a^$"] * 8}
+HOSTILE = {
+    "<script>alert(1)</script> $x$": [1, 2, 3, 4, 5, 6, 7, 8],
+    "$\\frac{$ \x1b[31m (cm)": [1.1, 2, 2.9, 4.1, 25, 6, 7.1, 7.9],
+    "who": ["<img src=x> $a^$"] * 8,
+}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -30,7 +34,9 @@ def test_a_plot_goes_on_the_callers_axes_and_stays_inside_the_data(students):
     ax = Figure().subplots()
     lsrl.fit(students).plot(ax=ax)
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("shoe size", "height (inches)")
-    assert ax.lines[0].get_xydata()[[0, -1]].ravel() == approx([6, (48628 + 6 * 1480) / 903, 12, (48628 + 12 * 1480) / 903])
+    assert ax.lines[0].get_xydata()[[0, -1]].ravel() == approx(
+        [6, (48628 + 6 * 1480) / 903, 12, (48628 + 12 * 1480) / 903]
+    )
 
 
 def test_residual_squares_are_square_on_the_page(students):
@@ -56,14 +62,28 @@ def test_a_notebook_shows_the_plot_and_escapes_names():
 @pytest.mark.skipif(not shutil.which("chromium"), reason="no chromium on PATH")
 def test_the_report_in_a_browser():
     lsrl.fit(HOSTILE).report("report.html")
-    quiet = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet) as browser:
+    quiet = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet) as browser,
+    ):
         for width in (1280, 360):
             page, noise, requests = browser.new_page(viewport={"width": width, "height": 800}), [], []
             page.on("console", lambda message, noise=noise: noise.append(message.text))
             page.on("request", lambda request, requests=requests: requests.append(request.url))
             page.goto(address := Path("report.html").absolute().as_uri())
             assert (noise, [url for url in requests if not url.startswith("data:")]) == ([], [address])
-            assert "<script>alert(1)</script>" in page.inner_text("h1") and "poor summary" in page.inner_text(".verdict")
-            assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0 && image.alt > '')") == [True, True]
+            assert "<script>alert(1)</script>" in page.inner_text("h1") and "poor summary" in page.inner_text(
+                ".verdict"
+            )
+            assert page.evaluate(
+                "[...document.images].map(image => image.naturalWidth > 0 && image.alt > '')"
+            ) == [True, True]
             assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -83,7 +83,8 @@ def test_pandas_works_without_pyarrow():
 import sys
 sys.modules["pyarrow"] = None
 import lsrl, pandas as pd
-frame = pd.DataFrame({"g": pd.Categorical(list("aaabbb")), "s": list("uvwxyz"), "x": pd.array([1, 2, 3, 4, 5, None], "Int64"), "y": [2, 4, 5, 4, 5, 9]})
+frame = pd.DataFrame({"g": pd.Categorical(list("aaabbb")), "s": list("uvwxyz")})
+frame = frame.assign(x=pd.array([1, 2, 3, 4, 5, None], "Int64"), y=[2, 4, 5, 4, 5, 9])
 print(lsrl.fit(frame).to_dict()["slope"], lsrl.fit_groups(frame, x="x", y="y", by="g")["slope"].to_list())
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "0.6 [1.5, 1.0]"
@@ -96,20 +97,38 @@ def test_a_matrix_has_one_column_per_predictor():
 
 
 def test_a_sheet_keeps_its_digits_its_errors_and_its_row_numbers():
-    rows = [[], [None, "A title"], [None, "x", "y"], [None, 1, 1.234], [None, 2, "2,5"], [None, 3, "#DIV/0!"], [None, 4, 0.1234567890123], [None, "Source: us"]]
+    rows = [
+        [],
+        [None, "A title"],
+        [None, "x", "y"],
+        [None, 1, 1.234],
+        [None, 2, "2,5"],
+        [None, 3, "#DIV/0!"],
+        [None, 4, 0.1234567890123],
+        [None, "Source: us"],
+    ]
     fit = lsrl.fit(workbook(data=rows))
     assert fit.observations().select("row", "y").rows() == [(4, 1.234), (5, 2.5), (7, 0.1234567890123)]
     assert {each["reason"]: each["rows"] for each in fit.left_out} == {"missing": [6], "note": [8]}
 
 
 def test_a_sheets_dates_and_times():
-    rows = [["when", "took"], [dt.date(2024, 1, 1), dt.time(0, 1)], [dt.datetime(2024, 1, 1, 12), dt.timedelta(seconds=90)]]
+    rows = [
+        ["when", "took"],
+        [dt.date(2024, 1, 1), dt.time(0, 1)],
+        [dt.datetime(2024, 1, 1, 12), dt.timedelta(seconds=90)],
+    ]
     assert lsrl.fit(workbook(data=rows)).slope == 60
 
 
 def test_the_sheet_with_the_named_columns_is_used():
     table = [["x", "y"], [1, 2], [2, 5]]
-    assert lsrl.fit(workbook(cover=[["Read me"]], other=[["a", "b"], [1, 1], [2, 2]], data=table), x="x", y="y").slope == 3
+    assert (
+        lsrl.fit(
+            workbook(cover=[["Read me"]], other=[["a", "b"], [1, 1], [2, 2]], data=table), x="x", y="y"
+        ).slope
+        == 3
+    )
     with pytest.raises(lsrl.DataError, match=r"--sheet.*'one', 'two'"):
         lsrl.fit(workbook(one=table, two=table), x="x", y="y")
     assert lsrl.fit("book.xlsx", sheet="TWO").slope == 3
@@ -135,7 +154,9 @@ def test_too_many_terms_are_refused():
         lsrl.fit(x=np.ones((300, 201)), y=np.ones(300))
 
 
-@pytest.mark.parametrize(("path", "cause"), [("absent.csv", "No such file"), ("absent*.csv", "No file matches"), (".", "no CSV")])
+@pytest.mark.parametrize(
+    ("path", "cause"), [("absent.csv", "No such file"), ("absent*.csv", "No file matches"), (".", "no CSV")]
+)
 def test_a_missing_file_is_named(path, cause):
     with pytest.raises(lsrl.DataError, match=cause):
         lsrl.fit(Path(path))

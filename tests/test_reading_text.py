@@ -44,7 +44,8 @@ FORMS = {
     "semicolons": CLEAN.replace(",", ";").replace(".", ","),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "pipes": CLEAN.replace(",", " | "),
-    "markdown": "| size | price |\n|---|---|\n" + "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.split()[1:]),
+    "markdown": "| size | price |\n|---|---|\n"
+    + "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.split()[1:]),
     "spaces": CLEAN.replace(",", " "),
     "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
     "aligned": CLEAN.replace(",", "      "),
@@ -60,8 +61,12 @@ FORMS = {
     "notes": CLEAN + "\nSource: our own survey, 2024, page 3\n1 Provisional figures\nCount,5\n",
     "header again": CLEAN.replace("3,", "size,price\n3,"),
     "index column": ",size,price\n" + "".join(f"{at},{line}\n" for at, line in enumerate(CLEAN.split()[1:])),
-    "row names": "size price\n" + "".join(f'"{at}" {line.replace(",", " ")}\n' for at, line in enumerate(CLEAN.split()[1:], 1)),
-    "stray quotes": "size,price,part\n" + "".join(f'{line},{at}" pipe\n' for at, line in enumerate(CLEAN.split()[1:], 2)).replace('" pipe', '" steel pipe'),
+    "row names": "size price\n"
+    + "".join(f'"{at}" {line.replace(",", " ")}\n' for at, line in enumerate(CLEAN.split()[1:], 1)),
+    "stray quotes": "size,price,part\n"
+    + "".join(f'{line},{at}" pipe\n' for at, line in enumerate(CLEAN.split()[1:], 2)).replace(
+        '" pipe', '" steel pipe'
+    ),
     "line break in a cell": "size,price,note\n" + "".join(f'{line},"a\nb"\n' for line in CLEAN.split()[1:]),
     "across": "size, 1, 2, 3, 4, 5\nprice, 2.5, 4, 5.5, 4, 5.5\n",
     "across with colons": "size: 1, 2, 3, 4, 5\nprice: 2.5, 4, 5.5, 4, 5.5\n",
@@ -83,16 +88,22 @@ def test_a_file_with_no_header_keeps_its_first_row(above, separator):
 
 
 @given(
-    rows=st.lists(st.tuples(st.integers(-(10**8), 10**8), st.integers(-(10**8), 10**8)), min_size=3, max_size=12),
+    rows=st.lists(
+        st.tuples(st.integers(-(10**8), 10**8), st.integers(-(10**8), 10**8)), min_size=3, max_size=12
+    ),
     separator=st.sampled_from(",;\t|"),
     marks=st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u00a0"), (".", "'")]),
-    style=st.sampled_from(["{sign}{}", "{sign}${}", "{sign}{} €", "{sign}{}%", "{open}{}{close}", "{minus}{}"]),
+    style=st.sampled_from(
+        ["{sign}{}", "{sign}${}", "{sign}{} €", "{sign}{}%", "{open}{}{close}", "{minus}{}"]
+    ),
     ending=st.sampled_from(["\n", "\r\n", "\r"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     title=st.booleans(),
 )
-def test_a_table_in_a_random_dialect_reads_back(tmp_path_factory, rows, separator, marks, style, ending, encoding, quoting, title):
+def test_a_table_in_a_random_dialect_reads_back(
+    tmp_path_factory, rows, separator, marks, style, ending, encoding, quoting, title
+):
     assume(len({x for x, _ in rows}) > 1)
 
     def written(cents):
@@ -102,7 +113,13 @@ def test_a_table_in_a_random_dialect_reads_back(tmp_path_factory, rows, separato
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator=ending, quoting=quoting)
-    writer.writerows([*[["A title"], []] * title, ["item", "cost", "price"], *(["thing", *map(written, row)] for row in rows)])
+    writer.writerows(
+        [
+            *[["A title"], []] * title,
+            ["item", "cost", "price"],
+            *(["thing", *map(written, row)] for row in rows),
+        ]
+    )
     path = tmp_path_factory.getbasetemp() / "dialect.csv"
     read = fit(text.getvalue().encode(encoding), path, read=lsrl.ReadOptions(keep_codes=True)).observations()
     assert read.select("cost", "price").rows() == [(x / 100, y / 100) for x, y in rows]
@@ -157,7 +174,21 @@ def test_a_bad_cell_is_quoted_with_its_column_and_row(cell, at):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%a %d %b %Y", "%Y%m%d", "%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%Y-%m-%d 01:00:00.000+01:00"],
+    [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d.%m.%Y",
+        "%m/%d/%y",
+        "%d-%b-%y",
+        "%B %d, %Y",
+        "%a %d %b %Y",
+        "%Y%m%d",
+        "%Y-%m-%dT%H:%M:%SZ",
+        "%m/%d/%Y %I:%M %p",
+        "%Y-%m-%d 01:00:00.000+01:00",
+    ],
 )
 def test_dates_in_the_usual_spellings(spelling):
     days = [dt.datetime(2024, 1, 2) + dt.timedelta(days) for days in (0, 1, 20, 60)]
@@ -165,12 +196,16 @@ def test_dates_in_the_usual_spellings(spelling):
     assert (fitted.slope, fitted.predict("2024-01-02")) == approx((2, 0), abs=1e-9)
 
 
-@pytest.mark.parametrize("cells", [["2024-01", "2024-04"], ["Jan 2024", "Apr 2024"], ["Jan-24", "Apr-24"], ["2024 Q1", "2024 Q2"]])
+@pytest.mark.parametrize(
+    "cells", [["2024-01", "2024-04"], ["Jan 2024", "Apr 2024"], ["Jan-24", "Apr-24"], ["2024 Q1", "2024 Q2"]]
+)
 def test_months_and_quarters_start_on_their_first_day(cells):
     assert fit(f"month,y\n{cells[0]},0\n{cells[1]},91\n").slope == 1
 
 
-@pytest.mark.parametrize("dates", [[f"01/{month:02}/2024" for month in range(1, 13)], [f"24-01-{day:02}" for day in range(1, 13)]])
+@pytest.mark.parametrize(
+    "dates", [[f"01/{month:02}/2024" for month in range(1, 13)], [f"24-01-{day:02}" for day in range(1, 13)]]
+)
 def test_dates_in_no_evident_order_are_refused(dates):
     text = "date,y\n" + "".join(f"{date},{at}\n" for at, date in enumerate(dates))
     with pytest.raises(lsrl.DataError, match="--date-order dmy"):
@@ -185,7 +220,11 @@ def test_a_day_that_does_not_exist_is_an_error():
 
 def test_every_row_is_used_or_listed():
     markers = ["", "NA", "n/a", ".", "-", ":", "***", "#N/A", "[c]"]
-    text = "name,x,y\na,1,2\nb,2,4\n" + "".join(f"m,3,{marker}\n" for marker in markers) + "c,4,-999\nd,5,6\ne,6,9\nf,7,8\n"
+    text = (
+        "name,x,y\na,1,2\nb,2,4\n"
+        + "".join(f"m,3,{marker}\n" for marker in markers)
+        + "c,4,-999\nd,5,6\ne,6,9\nf,7,8\n"
+    )
     fitted = fit(text, exclude=[15], where={"name": list("abcdem")})
     assert left_out(fitted) == {"missing": list(range(4, 13)), "code": [13], "excluded": [15], "where": [16]}
     assert fitted.n == 3 and "rows 4, 5, 6" in str(fitted)
@@ -209,6 +248,7 @@ ROWS = "name,x,y\nA,10,21\nB,20,39\nC,31,64\n"
         (ROWS + "Subtotal,61,124\nD,1,2\nE,3,4\nSubtotal,4,6\nGrand total,65,130\n", [5, 8, 9]),
         ("x,y\n10,21\n20,39\n31,64\nTotal,124\n", [5]),
         ("name,staff,x,y\nA,5,1.5,21\nB,7,2.5,39\nC,9,3.5,64\nTotal,21,2.69,45.4\n", [5]),
+        ("day,x,y\n2024-01-01,10,21\n2024-01-02,20,39\n2024-01-03,31,64\nTotal,61,124\n", [5]),
         (ROWS + "Total Wine,25,50\n", None),
         ("grade,x,y\nGood,1,2\nAverage,2,9\nPoor,3,4\nAverage,2,3\nGood,2,3\nAverage,7,1\nPoor,2,3\n", None),
     ],
@@ -221,14 +261,26 @@ def test_totals_can_be_kept():
     assert fit(ROWS + "Total,61,124\n", read=lsrl.ReadOptions(keep_totals=True)).n == 4
 
 
-@pytest.mark.parametrize("text", [CLEAN.replace("3,5.5", "1,234,5"), CLEAN.replace("1,2.5", "1,234,5"), CLEAN + "1,234,5\n", CLEAN.replace(",", " ").replace("3 5.5", "5.5"), CLEAN.replace(",", " ").replace("3 5.5", "1 234 5")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("3,5.5", "1,234,5"),
+        CLEAN.replace("1,2.5", "1,234,5"),
+        CLEAN + "1,234,5\n",
+        CLEAN.replace(",", " ").replace("3 5.5", "5.5"),
+        CLEAN.replace(",", " ").replace("3 5.5", "1 234 5"),
+    ],
+)
 def test_a_row_with_the_wrong_number_of_fields_is_never_cut_or_shifted(text):
     with pytest.raises(lsrl.DataError, match=r"fields in row \d"):
         fit(text, x="size", y="price")
 
 
 def test_a_blank_cell_in_aligned_text_stays_in_its_column():
-    text = "city       low   high   rain\nNew York    10     20    300\nLa Paz             22    100\nOslo         2     11    200\nRome        12     25    150\n"
+    text = (
+        "city       low   high   rain\nNew York    10     20    300\nLa Paz             22    100\nOslo  "
+        "       2     11    200\nRome        12     25    150\n"
+    )
     fitted = fit(text, x="high", y="rain")
     assert fitted.slope == approx(exact_fit([[20, 22, 11, 25]], [300, 100, 200, 150])[0][1])
     assert left_out(fit(text, x="low", y="rain")) == {"missing": [3]}
@@ -279,7 +331,12 @@ def test_unusable_files_get_one_clear_line(cli, content, cause):
     assert cause in ran.err
 
 
-@given(st.lists(st.sampled_from([*'0123456789.,,,;\t\n\n\n "-$%#(/:eE', "NA", "x", "Total", "2024-01-05", "\r", "é"]), max_size=80))
+@given(
+    st.lists(
+        st.sampled_from([*'0123456789.,,,;\t\n\n\n "-$%#(/:eE', "NA", "x", "Total", "2024-01-05", "\r", "é"]),
+        max_size=80,
+    )
+)
 def test_any_text_gives_a_fit_or_a_message(tmp_path_factory, pieces):
     try:
         assert fit("".join(pieces), tmp_path_factory.getbasetemp() / "noise.csv").n >= 2

@@ -14,7 +14,12 @@ FLAGS = [part for name, value in SUMMARY.items() for part in ("--" + name.replac
 
 def test_the_library_gives_every_figure(students):
     fit = lsrl.fit(students, x="shoe size", y="height")
-    assert (fit.slope, fit.intercept, fit.r_squared, fit.n) == (float(SLOPE), float(INTERCEPT), float(R_SQUARED), 8)
+    assert (fit.slope, fit.intercept, fit.r_squared, fit.n) == (
+        float(SLOPE),
+        float(INTERCEPT),
+        float(R_SQUARED),
+        8,
+    )
     assert fit.r == approx(0.94996, abs=5e-6)
     assert fit.residual(x=9, y=70) == approx(1.3976, abs=5e-5)
     assert fit.residual(x=10, y=69) == approx(-1.2414, abs=5e-5)
@@ -39,7 +44,16 @@ def test_the_command_line_gives_every_figure(cli, students):
 
 def test_the_checklist_comes_in_order(cli, students):
     ran = cli("fit", students, "--predict", 20, "--extrapolate")
-    expected = ["●", "r = 0.950", "53.85 + 1.639 × shoe size", "1.64 inches", "86.63 inches", "extrapolation", "90.2%", "7. Range"]
+    expected = [
+        "●",
+        "r = 0.950",
+        "53.85 + 1.639 × shoe size",
+        "1.64 inches",
+        "86.63 inches",
+        "extrapolation",
+        "90.2%",
+        "7. Range",
+    ]
     places = [ran.text.index(text) for text in expected]
     assert ran.status == 0
     assert places == sorted(places)
@@ -55,7 +69,10 @@ def test_a_summary_gives_the_line_and_says_what_it_cannot_know(cli):
     with pytest.raises(lsrl.LsrlError, match="no rows"):
         fit.observations()
     text = cli("from-summary", *FLAGS, "--predict", 9).text
-    assert all(part in text for part in ("62.5 + 1.25 × x", "73.75", "0.75 standard deviations above", "n was not given"))
+    assert all(
+        part in text
+        for part in ("62.5 + 1.25 × x", "73.75", "0.75 standard deviations above", "n was not given")
+    )
 
 
 def test_a_summary_with_n_and_a_range_has_intervals_and_a_guard(cli):
@@ -64,7 +81,18 @@ def test_a_summary_with_n_and_a_range_has_intervals_and_a_guard(cli):
 
 
 @pytest.mark.parametrize(
-    "change", [{"r": 1.01}, {"sd_x": 0}, {"sd_y": -1}, {"mean_x": math.nan}, {"n": 1}, {"n": 2}, {"x_range": (7, 20)}, {"x_range": (5, 7)}, {"slope": -1.25}]
+    "change",
+    [
+        {"r": 1.01},
+        {"sd_x": 0},
+        {"sd_y": -1},
+        {"mean_x": math.nan},
+        {"n": 1},
+        {"n": 2},
+        {"x_range": (7, 20)},
+        {"x_range": (5, 7)},
+        {"slope": -1.25},
+    ],
 )
 def test_impossible_summaries_are_rejected(change):
     with pytest.raises(lsrl.DataError):

@@ -14,22 +14,47 @@ import lsrl
 
 FORMAT_1 = Path(__file__).parent / "data" / "model_format_1.json"
 VALUES = np.random.default_rng(0).uniform(1, 9, (4, 500))
-DATA = pl.DataFrame(dict(zip(["a", "b", "w", "y"], VALUES)) | {"label": ["secret"] * 500, "day": [dt.datetime(2024, 1, 1) + dt.timedelta(hours=7 * at) for at in range(500)]})
+DATA = pl.DataFrame(
+    dict(zip(["a", "b", "w", "y"], VALUES))
+    | {
+        "label": ["secret"] * 500,
+        "day": [dt.datetime(2024, 1, 1) + dt.timedelta(hours=7 * at) for at in range(500)],
+    }
+)
 
 
-@pytest.mark.parametrize("model", [{"x": "a"}, {"x": "day", "degree": 2}, {"x": ["a", "b"], "weights": "w", "log_y": True}, {"x": "a", "weights": "1/x", "through_origin": True}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"x": "a"},
+        {"x": "day", "degree": 2},
+        {"x": ["a", "b"], "weights": "w", "log_y": True},
+        {"x": "a", "weights": "1/x", "through_origin": True},
+    ],
+)
 def test_a_loaded_model_predicts_bit_for_bit_the_same(model):
     fit = lsrl.fit(DATA, y="y", **model)
     fit.save("model.json")
-    loaded, new = lsrl.load("model.json"), DATA.with_columns(pl.col("a", "b") * 1.02, pl.col("day") + dt.timedelta(days=2))
-    assert loaded.predictions(new).equals(fit.predictions(new)) and "refused" in loaded.predictions(new)["status"]
+    loaded, new = (
+        lsrl.load("model.json"),
+        DATA.with_columns(pl.col("a", "b") * 1.02, pl.col("day") + dt.timedelta(days=2)),
+    )
+    assert (
+        loaded.predictions(new).equals(fit.predictions(new))
+        and "refused" in loaded.predictions(new)["status"]
+    )
     assert loaded.sentences == fit.sentences and {each.status for each in loaded.check()} == {"not_checked"}
     assert "secret" not in Path("model.json").read_text()
 
 
 def test_format_1_still_loads():
     fit = lsrl.load(FORMAT_1)
-    assert (fit.slope, fit.intercept, fit.n, fit.to_dict()["units"]) == (1480 / 903, 48628 / 903, 8, {"height": "inches"})
+    assert (fit.slope, fit.intercept, fit.n, fit.to_dict()["units"]) == (
+        1480 / 903,
+        48628 / 903,
+        8,
+        {"height": "inches"},
+    )
     assert fit.predictions([9, 20])["status"].to_list() == ["ok", "refused"]
 
 
@@ -49,7 +74,10 @@ def test_a_damaged_or_newer_file_gets_a_clear_error(damage, cause):
         lsrl.load("model.json")
 
 
-@given(key=st.sampled_from(list(json.loads(FORMAT_1.read_text()))), value=st.sampled_from([None, -1, 2.5, "x", [], {}, [{}], {"name": 3}, True]))
+@given(
+    key=st.sampled_from(list(json.loads(FORMAT_1.read_text()))),
+    value=st.sampled_from([None, -1, 2.5, "x", [], {}, [{}], {"name": 3}, True]),
+)
 def test_no_field_can_cause_a_traceback_or_another_line(tmp_path_factory, key, value):
     path = tmp_path_factory.getbasetemp() / "odd.json"
     path.write_text(json.dumps(json.loads(FORMAT_1.read_text()) | {key: value}))
@@ -60,7 +88,10 @@ def test_no_field_can_cause_a_traceback_or_another_line(tmp_path_factory, key, v
 
 
 def test_summary_and_equation_fits_survive_saving():
-    for fit in (lsrl.from_summary(r=0.5, mean_x=6, sd_x=4, mean_y=70, sd_y=10), lsrl.from_equation(slope=-2, intercept=9, r=-0.8)):
+    for fit in (
+        lsrl.from_summary(r=0.5, mean_x=6, sd_x=4, mean_y=70, sd_y=10),
+        lsrl.from_equation(slope=-2, intercept=9, r=-0.8),
+    ):
         fit.save("model.json")
         assert lsrl.load("model.json").to_dict() == fit.to_dict()
 
@@ -68,9 +99,16 @@ def test_summary_and_equation_fits_survive_saving():
 def test_saved_shards_merge_and_different_models_do_not(cli):
     for name, shard in (("first.json", DATA[:200]), ("second.json", DATA[200:])):
         lsrl.fit(shard, x="a", y="y").save(name)
-    assert json.loads(cli("merge", "first.json", "second.json", "--json").out)["slope"] == approx(np.polyfit(VALUES[0], VALUES[3], 1)[0], rel=1e-11)
+    assert json.loads(cli("merge", "first.json", "second.json", "--json").out)["slope"] == approx(
+        np.polyfit(VALUES[0], VALUES[3], 1)[0], rel=1e-11
+    )
     first = lsrl.fit(DATA, x="a", y="y", units={"a": "cm"})
-    for other in ({"x": "b"}, {"x": "a", "log_y": True}, {"x": "a", "weights": "w"}, {"x": "a", "units": {"a": "mm"}}):
+    for other in (
+        {"x": "b"},
+        {"x": "a", "log_y": True},
+        {"x": "a", "weights": "w"},
+        {"x": "a", "units": {"a": "mm"}},
+    ):
         with pytest.raises(lsrl.DataError, match="different models"):
             lsrl.merge(first, lsrl.fit(DATA, y="y", **other))
 
@@ -83,7 +121,11 @@ def test_scoring_writes_every_row_back_and_no_formula(cli):
     ran = cli("predict", FORMAT_1, "new.csv")
     table = pl.read_csv(io.StringIO(ran.out), infer_schema=False)
     assert ran.status == 3 and "1 refused" in ran.err
-    assert table.select("id", "'=note", "status").rows() == [("007", "'=1+1", "ok"), ("008", "-5", "refused"), ("009", "'@a, b", "missing")]
+    assert table.select("id", "'=note", "status").rows() == [
+        ("007", "'=1+1", "ok"),
+        ("008", "-5", "refused"),
+        ("009", "'@a, b", "missing"),
+    ]
     assert float(table["residual"][0]) == approx(1.3976, abs=5e-5)
     cli("predict", FORMAT_1, "new.csv", "-o", "out.parquet", "--extrapolate")
     assert pl.read_parquet("out.parquet")["predicted"].to_list()[:2] == approx([68.6024, 86.6312], abs=5e-5)

@@ -38,16 +38,24 @@ def slope_sentence(x, y, **arguments):
 
 
 def test_the_step_is_readable():
-    assert "$1,000 in x, the predicted y decreases by $43" in slope_sentence([0, 1e5, 2e5], [9000, 4700, 400], units={"x": "$", "y": "$"})
+    assert "$1,000 in x, the predicted y decreases by $43" in slope_sentence(
+        [0, 1e5, 2e5], [9000, 4700, 400], units={"x": "$", "y": "$"}
+    )
     assert "0.01 in x, the predicted y increases by 2" in slope_sentence([0.3, 0.35, 0.4], [0, 10, 20])
-    assert "1 year in x, the predicted y increases by 365" in slope_sentence(["2020-01-01", "2024-01-01"], [0, 1461])
+    assert "1 year in x, the predicted y increases by 365" in slope_sentence(
+        ["2020-01-01", "2024-01-01"], [0, 1461]
+    )
 
 
 def test_sentences_fit_the_model():
     assert "increases by 100%; it doubles" in slope_sentence([1, 2, 3], [2, 4, 8], log_y=True)
-    assert "each doubling of x, the predicted y increases by 3" in slope_sentence([1, 2, 4], [0, 3, 6], log_x=True)
+    assert "each doubling of x, the predicted y increases by 3" in slope_sentence(
+        [1, 2, 4], [0, 3, 6], log_x=True
+    )
     assert "no single slope" in slope_sentence([1, 2, 3, 4], [1, 4, 9, 16], degree=2)
-    assert "with b held fixed, the predicted y increases by 2" in slope_sentence({"a": [1, 2, 3, 1], "b": [0, 1, 0, 2]}, [2, 5, 6, 4])
+    assert "with b held fixed, the predicted y increases by 2" in slope_sentence(
+        {"a": [1, 2, 3, 1], "b": [0, 1, 0, 2]}, [2, 5, 6, 4]
+    )
     assert "ln(y)" in lsrl.fit(x=[1, 2, 3], y=[2, 5, 8], log_y=True).sentences.r_squared
 
 
@@ -59,16 +67,31 @@ def test_the_intercept_is_dismissed_only_outside_the_data():
 @pytest.mark.parametrize("error", [1e-2, 1e-5, 1e-11])
 def test_only_a_perfect_fit_reads_100_percent(error):
     sentences = lsrl.fit(x=[1, 2, 3, 4], y=[1, 2 + error, 3, 4]).sentences
-    assert sentences.r_squared.startswith("99.9") and "r = 0.9999" in sentences.r and "perfect" not in sentences.r
+    assert (
+        sentences.r_squared.startswith("99.9")
+        and "r = 0.9999" in sentences.r
+        and "perfect" not in sentences.r
+    )
 
 
-@given(seed=st.integers(0, 10**6), offset=st.sampled_from([0, 2019, 1.7e9]), scale=st.sampled_from([1e-6, 1, 1e7]), degree=st.integers(1, 3))
+@given(
+    seed=st.integers(0, 10**6),
+    offset=st.sampled_from([0, 2019, 1.7e9]),
+    scale=st.sampled_from([1e-6, 1, 1e7]),
+    degree=st.integers(1, 3),
+)
 def test_the_printed_equation_reproduces_the_predictions(seed, offset, scale, degree):
     generator = np.random.default_rng(seed)
     x, y = offset + np.arange(8), scale * generator.normal(size=8)
     fit = lsrl.fit(x=x, y=y, degree=degree)
     assume("10^" not in fit.equation)
-    coefficients = [Fraction(text.replace(" ", "")) for text in re.findall(r"(?:[-+] ?)?[\d.]+", fit.equation)]
-    by_hand = [float(sum(c * Fraction(at) ** power for power, c in enumerate(coefficients))) for at in x.tolist()]
+    coefficients = [
+        Fraction(text.replace(" ", "")) for text in re.findall(r"(?:[-+] ?)?[\d.]+", fit.equation)
+    ]
+    by_hand = [
+        float(sum(c * Fraction(at) ** power for power, c in enumerate(coefficients))) for at in x.tolist()
+    ]
     assert by_hand == approx(fit.predict(x), abs=0.005 * y.std(ddof=1))
-    assert not re.search(r"\+ -|\de[-+]\d|effect|impact|leads to|cause[sd]", " ".join([fit.equation, *astuple(fit.sentences)]))
+    assert not re.search(
+        r"\+ -|\de[-+]\d|effect|impact|leads to|cause[sd]", " ".join([fit.equation, *astuple(fit.sentences)])
+    )

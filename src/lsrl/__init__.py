@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from lsrl.regression.from_figures import from_equation, from_summary
     from lsrl.regression.from_fits import compare, load, merge
     from lsrl.regression.practising import Practice, from_output, practice
-    from lsrl.regression.reviewed import Review
     from lsrl.regression.results import Calibration, Comparison, GroupedFit, Working
+    from lsrl.regression.reviewed import Review
     from lsrl.words.findings import Finding
     from lsrl.words.sentences import Sentences
 

@@ -70,9 +70,8 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     around = Polynomial([at, 1])
     gap = gap(around)
     gap.coef[0] = 0
-    variance = sum(Polynomial(row)(around) ** 2 for row in model.surface.orthonormal) + 1 / (
-        len(values) * (weight or 1)
-    )
+    of_readings = Polynomial([1 / (len(values) * (weight or 1))])
+    variance = sum((Polynomial(row)(around) ** 2 for row in model.surface.orthonormal), of_readings)
     sd = model.solution.residual_sd
     margin = t_critical(model.level, model.solution.degrees_of_freedom) * sd
     if not math.isfinite(margin * variance.coef[0]):
@@ -118,7 +117,8 @@ def _curve(model: Model) -> Polynomial:
     curve, ends = Polynomial(model.surface.coefficients), _local_range(model)
     if any(ends[0] < turn < ends[1] for turn in _real_roots(curve.deriv())):
         raise DataError(
-            "The curve turns inside the data, so one reading can come from two values of x. Fit one side of the turn."
+            "The curve turns inside the data, so one reading can come from two values of x. Fit one side "
+            "of the turn."
         )
     return curve
 

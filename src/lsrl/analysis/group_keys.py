@@ -7,41 +7,54 @@ import polars as pl
 
 from lsrl.core.column import Ints
 from lsrl.data.batch import Batch
+from lsrl.data.cells import labels_of, untrimmed_labels
 
 
 def keys_of(batch: Batch, positions: Ints | None = None) -> pl.DataFrame:
+    """Text is left as it is, because trimming each group's name is far cheaper than trimming each row's."""
+    by = batch.selection.by
     return pl.DataFrame(
-        {str(at): batch.labels(column, positions) for at, column in enumerate(batch.selection.by)}
+        {str(at): untrimmed_labels(batch.cells(column, positions)) for at, column in enumerate(by)}
     )
 
 
 def number_groups(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     """The groups, of which some may be empty, and each row's place among them."""
-    first = keys.to_series()
-    if keys.width == 1 and first.dtype == pl.String and not first.has_nulls():
-        categories = pl.Categories.random()
-        coded = first.cast(pl.Categorical(categories))  # the categories last only as long as this does
-        return categories.to_series().alias(first.name).to_frame(), coded.to_physical().to_numpy().astype(np.intp)
-    if (
-        keys.width == 1
-        and first.dtype.is_integer()
-        and first.dtype not in (pl.UInt64, pl.Int128)
-        and len(first)
-        and not first.has_nulls()
-    ):
-        values = first.to_numpy().astype(np.int64, copy=False)
-        low, high = int(values.min()), int(values.max())
-        if high - low < max(len(values), 1000):  # close enough together to need no hashing
-            return pl.Series(
-                first.name, np.arange(high - low + 1) + low, first.dtype
-            ).to_frame(), values - low if low else values
-    groups = keys.unique()
-    return groups, find_groups(keys, groups)
+    groups, codes = _number(keys)
+    trimmed = pl.DataFrame(list(map(labels_of, groups)))
+    if trimmed.equals(groups):
+        return groups, codes
+    groups, merged = _number(trimmed)
+    return groups, merged[codes]
 
 
 def find_groups(keys: pl.DataFrame, groups: pl.DataFrame) -> Ints:
     """Each key's place among the groups, or -1."""
-    found = keys.cast(groups.schema).join(
+    mine, codes = number_groups(keys)
+    return _places(mine.cast(groups.schema), groups)[codes]
+
+
+def _number(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
+    first = keys.to_series()
+    if keys.width == 1 and len(first) and not first.has_nulls():
+        if first.dtype == pl.String:
+            categories = pl.Categories.random()
+            # A lazy cast runs on every core. The categories last only as long as its result does.
+            coded = keys.lazy().cast(pl.Categorical(categories)).collect().to_series()
+            groups = categories.to_series().alias(first.name).to_frame()
+            return groups, coded.to_physical().to_numpy().astype(np.intp)
+        if first.dtype.is_integer() or first.dtype == pl.Date:
+            values = first.to_physical().cast(pl.Int64, strict=False).to_numpy()
+            low, high = values.min().item(), values.max().item()
+            if high - low < max(len(values), 1000):  # close enough together to need no hashing
+                every = pl.Series(first.name, np.arange(high - low + 1) + low).cast(first.dtype)
+                return every.to_frame(), values - low if low else values
+    groups = keys.lazy().unique().collect()
+    return groups, _places(keys, groups)
+
+
+def _places(keys: pl.DataFrame, groups: pl.DataFrame) -> Ints:
+    found = keys.join(
         groups.with_row_index(), on=keys.columns, how="left", nulls_equal=True, maintain_order="left"
     )
     return found["index"].cast(pl.Int64).fill_null(-1).to_numpy()

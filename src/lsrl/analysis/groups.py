@@ -104,7 +104,7 @@ def fit_each_group(question: Question) -> Groups:
     estimates = estimate_groups(sums, terms)
     is_small = len(keys) <= _MOST_EXACT_GROUPS and found.overall.n <= _MOST_EXACT_ROWS
     doubtful = is_ok if is_small or not table.is_repeatable else is_ok & ~estimates.is_trusted
-    if doubtful.sum() > _MOST_EXACT_GROUPS and table.is_repeatable:
+    if not is_small and table.is_repeatable and doubtful.sum() > min(_MOST_EXACT_GROUPS, len(keys) / 2):
         estimates = _refined(source, keys, sums, estimates, terms)
         doubtful = is_ok & ~estimates.is_trusted
 
@@ -209,7 +209,7 @@ def _residual_visit(
 
 def _add_sums(first: GroupSums, second: GroupSums) -> GroupSums:
     sums = [[a + b for a, b in zip(mine, theirs)] for mine, theirs in zip(first.sums, second.sums)]
-    return GroupSums(first.counts + second.counts, first.origins, sums)
+    return GroupSums(first.counts + second.counts, first.origins, sums, min(first.lanes, second.lanes))
 
 
 def _exact_visit(terms: Terms, wanted: pl.DataFrame, batch: Batch) -> Exact:

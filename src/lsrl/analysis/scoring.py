@@ -43,7 +43,8 @@ def open_for_scoring(model: Model, data: Any, sheet: str | None, options: ReadOp
     for mine, theirs in zip((*model.xs, model.y), source.variables()):
         if units_conflict(mine.unit, theirs.unit):
             raise DataError(
-                f"The model has {mine.name!r} in {mine.unit}, but {source.selection.table.name} has it in {theirs.unit}."
+                f"The model has {mine.name!r} in {mine.unit}, but {source.selection.table.name} has it in "
+                f"{theirs.unit}."
             )
     return source
 

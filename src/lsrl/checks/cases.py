@@ -85,7 +85,7 @@ def least_squares(design: Floats, response: Floats) -> Refit:
     """Terms that add nothing are passed over, because a subset of the rows may not support them all."""
     norms = np.sqrt(np.einsum("ij,ij->j", design, design))
     norms[norms == 0] = 1
-    triangle = np.linalg.qr(np.column_stack([design / norms, response]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([design / norms, response]), mode="r"))
     left, sizes, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
     kept = sizes > sizes[0] * 1e-11
     whitener = right[kept].T / sizes[kept] / norms[:, None]
@@ -126,7 +126,7 @@ def _floor(rows: Rows, terms: Terms, x_scales: list[float], y_scale: float) -> F
     noise = np.maximum(_resolution(y) / math.sqrt(12), 8 * rows.y.rounding * np.median(y)) / (
         y if terms.log_y else 1
     )
-    floor = np.full(len(y), 1e-13) + noise / y_scale
+    floor: Floats = np.full(len(y), 1e-13) + noise / y_scale
     for x, scale in zip(rows.xs, x_scales):
         if not x.is_integer:
             floor += 8 * x.rounding * (1 if terms.log_x else float(np.median(np.abs(x.values)))) / scale

@@ -12,8 +12,8 @@ from lsrl.core.column import Floats
 from lsrl.core.rows import Rows
 from lsrl.core.terms import Terms
 
-_SQUARE_RISK = 0.008
-_CUBE_RISK = 0.002
+_SQUARE_RISK = 0.006
+_CUBE_RISK = 0.001
 _LEAST_SHARE = 0.05
 _MOST_PREDICTORS_TRIED = 20
 

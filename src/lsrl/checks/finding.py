@@ -18,7 +18,7 @@ class Result:
     kind: str
     flagged: bool = False
     reason: str | None = None
-    """"few rows", "few values", "no groups", "not a line", "skipped", or the origin of a model without rows."""
+    """Such as "few rows" or "skipped", or the origin of a model that has no rows."""
     indices: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     """Of the rows in question, in the survey."""
     count: int = 0

@@ -14,7 +14,7 @@ from lsrl.core.inference import f_tail
 from lsrl.core.solution import Solution
 from lsrl.fitting.survey import Survey
 
-_FAR_OUT_RISK = {1: 0.03, 2: 0.005, 3: 0.001}
+_FAR_OUT_RISK = {1: 0.02, 2: 0.005, 3: 0.001}
 _R_SQUARED_CHANGE = 0.2
 _SLOPE_CHANGE = 0.25
 _STANDARD_ERRORS = 2
@@ -59,7 +59,7 @@ def _leverage(design: Floats, yardstick: Mask) -> Floats:
 
 
 def _how_far(design: Floats, rest: Mask, chosen: Ints) -> tuple[float, float]:
-    """The nearest chosen row's distance from the rest in their standard deviations, and its chance for normal x."""
+    """The nearest chosen row's distance from the rest in their sds, and its chance if x is normal."""
     count, width = int(rest.sum()), design.shape[1] - 1
     fit = least_squares(design[rest], np.zeros(count))
     if count - fit.freedom <= width:  # without these rows, some predictor does not vary

@@ -10,8 +10,8 @@ from lsrl.checks.cases import Cases, least_squares
 from lsrl.core.column import Floats, Mask
 from lsrl.core.inference import t_critical
 
-_RISK = 0.01
-_GROUP_RISK = 0.01
+_RISK = 0.008
+_GROUP_RISK = 0.008
 _STARTS = 150
 _SEARCH_ROWS = 400
 _MOST_SEARCHED_TERMS = 20

@@ -14,7 +14,7 @@ from lsrl.core.inference import t_tail
 from lsrl.core.terms import Terms
 
 MOST_LEVELS = 100
-_RISK = 0.003
+_RISK = 0.002
 _LEAST_SHARE = 0.1
 
 
@@ -32,7 +32,7 @@ def check_lack_of_fit(cases: Cases, levels: Ints) -> LackOfFit:
 
 
 def find_odd_level(cases: Cases, levels: Ints, terms: Terms) -> tuple[Ints, float] | None:
-    """The rows of one level that are all off together, and by how much. Each hides the others from one-row tests."""
+    """The rows of one level that are all off together, which one-row tests miss, and by how much."""
     sizes = np.bincount(levels)
     if np.count_nonzero(sizes) < terms.parameters + 2:
         return None

@@ -42,7 +42,8 @@ class _Examination:
     def __init__(self, model: Model, survey: Survey) -> None:
         self.model, self.survey, self.terms = model, survey, model.terms
         self.plain = self.cases = cases_of(survey.rows, model.terms)
-        self.outliers = self.odd_level = np.zeros(len(self.cases), bool)
+        self.outliers: Mask = np.zeros(len(self.cases), bool)
+        self.odd_level: Mask = self.outliers.copy()
         self.distances: Floats = np.zeros(len(self.cases))
         self.gap = 0.0
 
@@ -92,7 +93,7 @@ class _Examination:
             self.outliers = np.zeros(len(self.cases), bool)
 
     def _has_room(self, cases: Cases) -> bool:
-        return self.survey.is_random.sum() - cases.terms.shape[1] >= _LEAST_FREEDOM
+        return bool(self.survey.is_random.sum() - cases.terms.shape[1] >= _LEAST_FREEDOM)
 
     def _find_bend(self) -> Bend:
         bend = check_curvature(self.cases[self.trusted], self.terms)
@@ -144,7 +145,7 @@ class _Examination:
             return UnusualRows(kind="outlier")
         survey, distances = self.survey, self.distances[self.outliers]
         count = int(self.outliers.sum())
-        is_estimate = survey.overflowed and count >= np.count_nonzero(survey.extremeness) * 0.99
+        is_estimate = survey.overflowed and count >= int(np.count_nonzero(survey.extremeness)) * 0.99
         if is_estimate:
             count = max(count, round(self.outliers[survey.is_random].mean() * survey.n))
         return UnusualRows(
@@ -157,7 +158,7 @@ class _Examination:
             ),
             distance=float(np.abs(distances).max()),
             side=int(np.sign(distances).mean()),
-            is_estimate=bool(is_estimate),
+            is_estimate=is_estimate,
         )
 
     def _lack_of_fit(self, levels: Ints) -> LackOfFit:

@@ -13,10 +13,11 @@ from lsrl.data.variable import Variable
 from lsrl.fitting.survey import Survey
 
 _LEAST_ROWS = 12
-_LEAST_Z = 2.6
+_LEAST_Z = 2.7
 _LEAST_CORRELATION = 0.3
 _TIME = re.compile(
-    r"(.*: ?|(decimal|elapsed|calendar|fiscal)[ _])?(t|time|timestamp|date|datetime|year|yr|quarter|month|week|day|hour|period|zeit|jahr|datum)",
+    r"(.*: ?|(decimal|elapsed|calendar|fiscal)[ _])?"
+    r"(t|time|timestamp|date|datetime|year|yr|quarter|month|week|day|hour|period|zeit|jahr|datum)",
     re.IGNORECASE,
 )
 
@@ -44,8 +45,8 @@ def check_serial(cases: Cases, predictor: int, survey: Survey, *, is_plain: bool
     else:
         residuals = cases.residuals(cases.refit())[np.argsort(times, kind="stable")]
         count = len(residuals)
-        correlation = (
-            residuals[1:] @ residuals[:-1] / max(residuals @ residuals, 2 * count * cases.least_sd**2)
+        correlation = float(residuals[1:] @ residuals[:-1]) / max(
+            float(residuals @ residuals), 2 * count * cases.least_sd**2
         )
     # Fitting a trend leaves even independent residuals a little negatively correlated.
     z = (correlation + cases.terms.shape[1] / count) * math.sqrt(count)

@@ -11,7 +11,7 @@ from lsrl.checks.finding import Fan
 from lsrl.core.column import Floats, Ints
 
 LEAST_ROWS = 12
-_RISK = 0.012
+_RISK = 0.01
 _LEAST_RATIO = 2
 _MOST_ROWS = 4000
 _LOG_RATIOS = np.linspace(-5, 5, 41)
@@ -50,8 +50,8 @@ def position(cases: Cases) -> Floats:
 def _ranks(values: Floats) -> Floats:
     """From 0 to 1, with ties sharing a rank."""
     ordered = np.sort(values)
-    ranks = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")
-    return (ranks - ranks.min()) / (np.ptp(ranks) or 1)
+    ranks: Ints = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")
+    return (ranks - ranks.min()) / float(np.ptp(ranks) or 1)
 
 
 def _best_ratio(cases: Cases, along: Floats) -> tuple[float, float]:

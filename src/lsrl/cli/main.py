@@ -60,7 +60,7 @@ def _run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         parser = argparse.ArgumentParser(
             prog="lsrl",
-            description="Least-squares regression: the plot, the line, what it means, and whether to trust it.",
+            description="Least squares: the plot, the line, what it means, and whether to trust it.",
             epilog="Exit status: 0 done, 1 the data cannot be used, 2 usage, 3 a prediction was refused.",
         )
         parser.add_argument("--version", action="version", version=f"lsrl {__version__}")

@@ -45,7 +45,7 @@ def add_questions(parser: ArgumentParser) -> Any:
 
 
 def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
-    """Each text is a value, NAME=VALUE pairs joined by commas, or one value per predictor. Pairs may also come singly."""
+    """Each text has one value per predictor, or one or more NAME=VALUE pairs, joined by commas."""
     from lsrl.data.naming import matching, unknown
 
     names = [x.name for x in model.xs]
@@ -59,7 +59,8 @@ def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
             pairs = re.findall(r"\s*([^=]+?)\s*=([^=]*)(?:[,;]|$)", text)
         if not pairs:
             raise UsageError(
-                f"Give a value for each predictor, as in {','.join(f'{name}=...' for name in names[:4])}, not {text!r}."
+                f"Give a value for each predictor, as in {','.join(f'{name}=...' for name in names[:4])}, "
+                f"not {text!r}."
             )
         for name, value in pairs:
             if not (found := matching(name, known)):

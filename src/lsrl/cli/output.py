@@ -78,7 +78,7 @@ def notice(text: str) -> None:
 
 @contextmanager
 def progress(files: Sequence[Any]) -> Iterator[Callable[[str], None]]:
-    """A bar for each pass over large files, if someone is watching. It gives a function that names the pass."""
+    """A bar for each pass over large files, on a terminal. It gives a function that names the pass."""
     if not sys.stderr.isatty() or sum(file.path.stat().st_size for file in files) < 20 << 20:
         yield lambda _: None
         return

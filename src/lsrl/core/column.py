@@ -71,5 +71,8 @@ def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:
         if same_sign:
             np.subtract(values, int(origin), out=out, dtype=np.int64, casting="unsafe")
             return out
-    np.subtract(values, float(origin), out=out, dtype=np.float64)
+    if origin:
+        np.subtract(values, float(origin), out=out, dtype=np.float64)
+    else:
+        out[:] = values
     return out

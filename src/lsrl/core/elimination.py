@@ -6,6 +6,11 @@ from collections.abc import Callable, Sequence
 from operator import mul
 from typing import Any
 
+# Sums in doubles are good to about 1e-16, so magnifying their error this much leaves more than 11 digits.
+MOST_MAGNIFICATION = 1e5
+# Taking a trend out of y rounds each value, which is magnified only by the square root of this.
+MOST_TREND = 1e10
+
 
 def orthogonalise(
     products: Sequence[Sequence[Any]], vet: Callable[[list[Any], Any], Any]
@@ -30,3 +35,13 @@ def orthogonalise(
         multiples.append(mine)
         squares.append(vet(mine, left))
     return multiples, squares
+
+
+def magnifications(
+    norms: Sequence[Any], multiples: Sequence[Sequence[Any]], squares: Sequence[Any]
+) -> list[Any]:
+    """How many times larger a relative error in the cross-products can be in each residual sum of squares."""
+    return [
+        sum(map(mul, map(abs, row), norms), own) ** 2 / square
+        for row, own, square in zip(multiples, norms, squares)
+    ]

@@ -9,16 +9,14 @@ from typing import Any
 import numpy as np
 
 from lsrl.core.column import Column, Floats, Ints, Mask
-from lsrl.core.elimination import orthogonalise
+from lsrl.core.elimination import MOST_MAGNIFICATION, MOST_TREND, magnifications, orthogonalise
 from lsrl.core.moments import add_multiple, symmetric
 from lsrl.core.rows import Rows
 from lsrl.core.terms import Terms
 from lsrl.core.threads import share
 
 _BLOCK_ROWS = 1 << 16
-# As for one fit: what leaves more than 11 digits.
-_MOST_MAGNIFICATION = 1e5
-_MOST_TREND = 1e10
+_ACCUMULATORS = 1 << 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +26,12 @@ class GroupSums:
     """One of each group's own rows, on the fitted scale."""
     sums: list[list[Floats]]
     """About the origins; the lower triangle."""
+    lanes: int
+    """How many separate running sums each group's rows were dealt among."""
 
     def __getitem__(self, index: Ints) -> GroupSums:
         sums = [[entry[index] for entry in row] for row in self.sums]
-        return GroupSums(self.counts[index], [origin[index] for origin in self.origins], sums)
+        return GroupSums(self.counts[index], [origin[index] for origin in self.origins], sums, self.lanes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +58,14 @@ def group_sums(
     width = terms.count + 2
     pairs = [(i, j) for i in range(width) for j in range(i + 1)][rows.weights is None :]
     totals: list[tuple[Ints, Any]] = []
+    # The error of a running sum grows with its length, so a large group gets many.
+    lanes = max(min(_ACCUMULATORS, len(rows) // 16) // groups, 1)
+    offsets = np.arange(min(_BLOCK_ROWS, len(rows))) % lanes * groups
 
     def work(blocks: Iterator[int]) -> None:
-        counts = np.zeros(groups, np.int64)
+        counts = np.zeros(lanes * groups, np.int64)
         # Two sums travel as one complex number, because the cost is in reaching the group's entry.
-        sums = np.zeros((-(-len(pairs) // 2), groups), np.complex128)
+        sums = np.zeros((-(-len(pairs) // 2), lanes * groups), np.complex128)
         both = np.zeros((_BLOCK_ROWS, 2))
         with np.errstate(all="ignore"):
             for block in blocks:
@@ -71,20 +74,22 @@ def group_sums(
                 columns = _columns(part, at, origins, terms, trend)
                 weights = part.weight_values
                 weighted = columns if weights is None else [column * weights for column in columns]
+                at = at + offsets[: len(at)] if lanes > 1 else at
                 np.add.at(counts, at, 1)
                 for slot, total in enumerate(sums):
                     for side, (i, j) in enumerate(pairs[2 * slot : 2 * slot + 2]):
                         np.multiply(weighted[i], columns[j], out=both[: len(at), side])
                     np.add.at(total, at, both[: len(at)].view(np.complex128)[:, 0])
-        totals.append((counts, sums))
+        by_group = np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1))
+        totals.append((counts.reshape(lanes, groups).sum(axis=0), by_group.sum(axis=2)))
 
     share(work, -(-len(rows) // _BLOCK_ROWS))
-    counts, packed = (sum(parts) for parts in zip(*totals))
+    counts, packed = (np.sum(parts, axis=0) for parts in zip(*totals))
     flat = iter(
         [counts.astype(float)] * (rows.weights is None)
         + [side.copy() for total in packed for side in (total.real, total.imag)]
     )
-    return GroupSums(counts, origins, [[next(flat) for _ in range(i + 1)] for i in range(width)])
+    return GroupSums(counts, origins, [[next(flat) for _ in range(i + 1)] for i in range(width)], lanes)
 
 
 def merge_groups(parts: list[GroupSums], codes: Ints, groups: int, terms: Terms) -> GroupSums:
@@ -108,7 +113,12 @@ def merge_groups(parts: list[GroupSums], codes: Ints, groups: int, terms: Terms)
         [np.asarray(np.bincount(codes, entry, groups), float) for entry in row[: i + 1]]
         for i, row in enumerate(sums)
     ]
-    return GroupSums(np.bincount(codes, counts, groups).astype(np.int64), origins, merged)
+    return GroupSums(
+        np.bincount(codes, counts, groups).astype(np.int64),
+        origins,
+        merged,
+        min(part.lanes for part in parts),
+    )
 
 
 def estimate_groups(groups: GroupSums, terms: Terms, earlier: GroupEstimates | None = None) -> GroupEstimates:
@@ -118,17 +128,13 @@ def estimate_groups(groups: GroupSums, terms: Terms, earlier: GroupEstimates | N
     with np.errstate(all="ignore"):
         multiples, squares = orthogonalise(products, lambda _, left: left)
         norms = [np.sqrt(row[-1]) for row in products]
-        magnification = [
-            (sum(np.abs(b) * norm for b, norm in zip(row, norms)) + own) ** 2 / square
-            for row, own, square in zip(multiples, norms, squares)
-        ]
+        magnification = magnifications(norms, multiples, squares)
         is_exact = groups.counts == terms.parameters
         squares[-1], magnification[-1] = (
             np.where(is_exact, 0, squares[-1]),
             np.where(is_exact, 1, magnification[-1]),
         )
-        # A group's sums are added one row at a time, so their error grows with its size.
-        limit = _MOST_MAGNIFICATION / np.maximum(np.sqrt(groups.counts) / 4, 1)
+        limit = MOST_MAGNIFICATION / np.maximum(np.sqrt(groups.counts / groups.lanes) / 4, 1)
         is_trusted = np.all([(each > 0) & (each < limit) for each in magnification], axis=0)
         is_trusted &= np.all([(norm > 1e-100) & (norm < 1e100) for norm in norms], axis=0)
         local = [np.zeros(len(norms[0]))] * first + [-b for b in multiples[-1]]
@@ -139,7 +145,7 @@ def estimate_groups(groups: GroupSums, terms: Terms, earlier: GroupEstimates | N
             ]
             explained = sum(overlaps[j] ** 2 / squares[j] for j in range(terms.intercept, terms.parameters))
             return GroupEstimates(local, squares[-1], np.asarray(explained), is_trusted)
-        is_trusted &= (earlier.explained < _MOST_TREND * squares[-1]) & (squares[-1] > 0)
+        is_trusted &= (earlier.explained < MOST_TREND * squares[-1]) & (squares[-1] > 0)
         return GroupEstimates(
             [a + b for a, b in zip(earlier.local, local)], squares[-1], earlier.explained, is_trusted
         )
@@ -167,7 +173,10 @@ def _columns(
     rows: Rows, codes: Ints, origins: list[Column], terms: Terms, trend: list[Floats] | None
 ) -> list[Any]:
     *xs, y = (_gaps(variable, origin, codes) for variable, origin in zip(rows.variables, origins))
-    columns = [1.0, *(x if power == 1 else x**power for x in xs for power in range(1, terms.degree + 1))]
+    columns: list[Any] = [
+        1.0,
+        *(x if power == 1 else x**power for x in xs for power in range(1, terms.degree + 1)),
+    ]
     for column, coefficient in zip(columns, trend or ()):
         y -= column * coefficient.take(codes)
     return [*columns, y]

@@ -10,16 +10,18 @@ import numpy as np
 from lsrl.core.column import Floats
 
 RUN = 512
+# NumPy lets other threads work during vecdot only if it is given more than 500 runs.
+RUNS_PER_BLOCK = 512
+_ONES = np.ones(RUN)
 
 
 def blocks(count: int, size: int) -> list[slice]:
-    """Slices of at most `size` rows: whole runs, then one for the rows left over."""
-    whole = count - count % RUN
-    pieces = -(-whole // size)
-    pieces += pieces % 2 if pieces > 1 else 0  # an even number shares better among threads
-    edges = [whole // RUN * piece // pieces * RUN for piece in range(pieces)]
-    edges += [whole, count] if whole < count else [count]
-    return [slice(start, stop) for start, stop in pairwise(edges) if start < stop]
+    """Equal slices of whole runs, each from one to two times `size`; then one for the rows left over."""
+    runs = count // RUN
+    pieces = max(runs * RUN // size, 1)
+    pieces -= pieces % 2 if pieces > 1 else 0  # an even number shares better among threads
+    edges = [runs * piece // pieces * RUN for piece in range(pieces + 1)]
+    return [slice(start, stop) for start, stop in pairwise([*edges, count]) if start < stop]
 
 
 def stacked_products(columns: Floats) -> Floats:
@@ -29,18 +31,16 @@ def stacked_products(columns: Floats) -> Floats:
     return products
 
 
-def paired_products(columns: Sequence[Floats | None], count: int) -> Floats:
-    """The same for a few columns, without copying them. None is a column of ones."""
-    length = min(RUN, count)
-    runs = [_ONES[:length] if column is None else column.reshape(-1, length) for column in columns]
-    products = np.empty((len(runs), len(runs), count // length))
-    for i, left in enumerate(runs):
+def paired_products(constant: Floats | None, columns: Sequence[Floats], run: int) -> Floats:
+    """The same for a few columns, without copying them; the lower triangle only. None is a column of ones."""
+    count = len(columns[0])
+    length = count if count < RUN else run
+    runs = [_ONES[:length] if constant is None else constant.reshape(-1, length)]
+    runs += [column.reshape(-1, length) for column in columns]
+    products = np.zeros((len(runs), len(runs), count // length))
+    products[0, 0] = length if constant is None else np.vecdot(runs[0], runs[0])
+    for i in range(1, len(runs)):
+        # A column's own square first, so that one column at a time comes from memory.
         for j in range(i, -1, -1):
-            if left.ndim == 1:
-                products[i, j] = length
-            else:
-                products[j, i] = np.vecdot(left, runs[j], out=products[i, j])
+            np.vecdot(runs[i], runs[j], out=products[i, j])
     return products
-
-
-_ONES = np.ones(RUN)

@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
-from lsrl.core.column import Floats, subtract
+from lsrl.core.column import Column, Floats, subtract
+from lsrl.core.elimination import MOST_MAGNIFICATION, MOST_TREND, magnifications, orthogonalise
 from lsrl.core.moments import Sums, add_multiple, symmetric
-from lsrl.core.products import RUN, blocks, paired_products, stacked_products
+from lsrl.core.products import RUN, RUNS_PER_BLOCK, blocks, paired_products, stacked_products
 from lsrl.core.rows import Rows, UnusableValuesError
 from lsrl.core.terms import Terms
 from lsrl.core.threads import share
 
-# Sums are good to about 1e-16, so magnifying their error this much leaves more than 11 digits.
-_MOST_MAGNIFICATION = 5e4
-# Taking a trend out of y rounds each value, which is magnified only by the square root of this.
-_MOST_TREND = 1e9
 _MOST_PAIRED = 4
-_PAIRED_BLOCK_ROWS = 1 << 18
-_STACKED_BLOCK_CELLS = 1 << 19
+_STACKED_BLOCK_CELLS = 1 << 18
 
 Extremes = list[tuple[float, float]]
+Products = list[list[float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,119 +31,161 @@ class Shift:
 
     origins: list[float]
     trend: list[float] | None = None
+    run: int = RUN // 2
+    """Long runs are quicker, but have twice the error and need twice the room for any copy."""
 
 
 def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes] | None:
     """Sums about the origins, the origins, and each predictor's range; None if doubles will not do."""
-    limit = min(_MOST_MAGNIFICATION, len(rows) / 2)  # fewer rows can afford more care
-    pilot = rows[:: max(len(rows) // (24 + 4 * terms.count), 1) | 1].on_scale_of(terms)
+    limit = min(MOST_MAGNIFICATION, len(rows) * terms.count)  # fewer rows can afford more care
+    pilot = rows[:: len(rows) // (24 + 4 * terms.count) | 1].on_scale_of(terms)
+    if any(not v.is_integer and len(set(v.values.tolist())) < len(v) * 0.9 for v in pilot.variables):
+        limit /= 8  # a repeated value is rounded the same way each time, so its errors do not cancel
+    needs_no_copy = terms.is_plain_line and rows.weights is None and all(map(_is_ready, rows.variables))
+    may_run_long = needs_no_copy and len(rows) > 2 * RUNS_PER_BLOCK * RUN
     with np.errstate(all="ignore"):
-        for shift in _promising_shifts(pilot, terms, limit):
+        for shift in _promising_shifts(pilot, terms, limit, may_run_long=may_run_long):
             products, extremes = _sum_blocks(rows, terms, shift)
-            if not np.isfinite(products).all():
+            if not math.isfinite(sum(map(sum, products))):
                 return None
             varies = [True, *(low < high for low, high in extremes for _ in range(terms.degree)), True]
-            if max(_magnification(products, shift, varies), _slope_magnification(products, shift)) < limit:
-                sums = symmetric(
-                    [list(map(Fraction, row[: i + 1])) for i, row in enumerate(products.tolist())]
-                )
+            worst = max(_magnification(products, shift, varies), _slope_magnification(products, shift))
+            if worst * (2 if shift.run == RUN else 1) < limit:
+                sums = symmetric([list(map(Fraction, row)) for row in products])
                 for term, slope in enumerate(shift.trend or (), start=1):
                     add_multiple(sums, len(sums) - 1, term, Fraction(slope))
                 return sums, shift.origins, extremes
     return None
 
 
-def _promising_shifts(pilot: Rows, terms: Terms, limit: float) -> Iterator[Shift]:
+def _promising_shifts(pilot: Rows, terms: Terms, limit: float, *, may_run_long: bool) -> Iterator[Shift]:
     """From cheapest to dearest, the shifts that would do for a few rows spread through the data."""
     buffer = np.empty((terms.count + 2, len(pilot)))
     shift = Shift([0] * (terms.predictors + 1))
     for stage in ("none", "origins", "trend"):
         if stage == "origins":
-            shift = Shift([np.sort(column.values)[len(pilot) // 2].item() for column in pilot.variables])
+            shift = Shift([_origin(sorted(column.values.tolist())) for column in pilot.variables])
         if stage == "trend":
-            shift = Shift(shift.origins, np.linalg.lstsq(buffer[:-1].T, buffer[-1])[0][1:].tolist())
-        _fill(buffer, pilot, terms, shift, share_memory=False)
-        products = buffer @ buffer.T
-        if not np.isfinite(products).all():
+            scales = np.abs(buffer[:-1]).max(axis=1).clip(1e-300)
+            rough = np.linalg.lstsq(buffer[:-1].T / scales, buffer[-1])[0] / scales
+            y_origin = shift.origins[-1] + (round(rough[0]) if pilot.y.is_integer else float(rough[0]))
+            shift = Shift([*shift.origins[:-1], y_origin], rough[1:].tolist())
+        _fill_matrix(buffer, pilot, terms, shift)
+        products = _lower(buffer @ buffer.T)
+        if not math.isfinite(sum(map(sum, products))):
             return
-        if _magnification(products, shift, [False] * len(products)) < limit:
-            yield shift
+        magnification = _magnification(products, shift, [False] * len(products))
+        if magnification < limit:
+            is_easy = stage == "none" and may_run_long and magnification < limit / 4
+            yield Shift(shift.origins, run=RUN) if is_easy else shift
 
 
-def _fill(
-    buffer: Floats, rows: Rows, terms: Terms, shift: Shift, *, share_memory: bool
-) -> list[Floats | None]:
-    """The constant, terms and y as they are summed: in `buffer`, or the caller's own arrays if those will do."""
+def _origin(ordered: list[float]) -> float:
+    """Zero where that is near enough, since any other origin costs a copy."""
+    middle = ordered[len(ordered) // 2]
+    return 0 if abs(middle) < ordered[-len(ordered) // 4] - ordered[len(ordered) // 4] else middle
+
+
+def _columns(
+    room: Callable[[int], Floats], rows: Rows, terms: Terms, shift: Shift, *, may_borrow: bool
+) -> tuple[Floats | None, list[Floats]]:
+    """The constant (None for ones), then the terms and y. Each is in its `room`, or is borrowed."""
     weights = rows.weight_values
-    share_memory = share_memory and weights is None
     columns: list[Floats] = []
     for index, (variable, origin) in enumerate(zip(rows.variables, shift.origins)):
         values, is_y = variable.values, index == terms.predictors
-        ready = values.dtype == np.float64 and values.flags.c_contiguous and not origin
-        if not (share_memory and ready) or (is_y and shift.trend):
-            values = subtract(values, origin, buffer[len(columns) + 1])
+        if not (may_borrow and _is_ready(variable, origin) and weights is None) or (is_y and shift.trend):
+            values = subtract(values, origin, room(len(columns) + 1))
         columns.append(values)
         for _ in range(0 if is_y else terms.degree - 1):
-            columns.append(np.multiply(columns[-1], values, out=buffer[len(columns) + 1]))
+            columns.append(np.multiply(columns[-1], values, out=room(len(columns) + 1)))
     for column, slope in zip(columns, shift.trend or ()):
-        columns[-1] -= np.multiply(column, slope, out=buffer[0])
-    if share_memory:
-        return [None, *columns]
+        columns[-1] -= np.multiply(column, slope, out=room(0))
     if weights is None:
-        buffer[0] = 1
-    elif weights.min() > 0:
-        buffer[1:] *= np.sqrt(weights, out=buffer[0])
-    else:
+        return None, columns
+    if not weights.min() > 0:
         raise UnusableValuesError
-    return list(buffer)
+    roots = np.sqrt(weights, out=room(0))
+    for column in columns:
+        column *= roots
+    return roots, columns
 
 
-def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Floats, Extremes]:
+def _fill_matrix(matrix: Floats, rows: Rows, terms: Terms, shift: Shift) -> None:
+    if _columns(matrix.__getitem__, rows, terms, shift, may_borrow=False)[0] is None:
+        matrix[0] = 1
+
+
+def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extremes]:
     width = terms.count + 2
-    paired = width <= _MOST_PAIRED
-    slices = blocks(len(rows), _PAIRED_BLOCK_ROWS if paired else max(_STACKED_BLOCK_CELLS // width, 2048))
+    size = RUNS_PER_BLOCK * shift.run if width <= _MOST_PAIRED else max(_STACKED_BLOCK_CELLS // width, 2048)
+    slices = blocks(len(rows), size)
+    longest = max(piece.stop - piece.start for piece in slices)
     totals = np.empty((width, width, len(slices)))
     extremes: list[Extremes] = [[] for _ in slices]
-    longest = max(piece.stop - piece.start for piece in slices)
 
     def work(indices: Iterator[int]) -> None:
-        buffer = np.empty((width, longest))
+        room = cache(lambda _: np.empty(longest if width <= _MOST_PAIRED else (width, longest)))
         with np.errstate(all="ignore"):
             for index in indices:
-                block = rows[slices[index]]
-                room = buffer[:, : len(block)]
-                columns = _fill(room, block.on_scale_of(terms), terms, shift, share_memory=paired)
-                products = paired_products(columns, len(block)) if paired else stacked_products(room)
-                # Contiguous runs get NumPy's pairwise sum.
-                totals[:, :, index] = np.ascontiguousarray(products).sum(axis=2)
-                extremes[index] = [(x.values.min().item(), x.values.max().item()) for x in block.xs]
+                totals[:, :, index], extremes[index] = _sum_block(rows[slices[index]], terms, shift, room)
 
     share(work, len(slices), threaded=len(rows) > longest + RUN)
     ranges = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*extremes)]
-    return totals.sum(axis=2), ranges
+    return _lower(totals.sum(axis=2)), ranges
 
 
-def _magnification(products: Floats, shift: Shift, varies: list[bool]) -> float:
-    """How much larger an error in the sums can be in the fit. A column may be all zero only if constant."""
-    squares = products.diagonal()
-    if not 1e-200 < squares.min() <= squares.max() < 1e200:
-        present = (squares != 0) | varies
-        if not all(1e-200 < square < 1e200 for square in squares[present]):
-            return math.inf
-        kept = products[np.ix_(present, present)]
+def _sum_block(
+    rows: Rows, terms: Terms, shift: Shift, room: Callable[[int], Floats]
+) -> tuple[Floats, Extremes]:
+    scaled, count = rows.on_scale_of(terms), len(rows)
+    if terms.count + 2 <= _MOST_PAIRED:
+        constant, columns = _columns(lambda at: room(at)[:count], scaled, terms, shift, may_borrow=True)
+        products = paired_products(constant, columns, shift.run)
     else:
-        kept = products
-    if shift.trend and np.square(shift.trend) @ squares[1:-1] > _MOST_TREND * squares[-1]:
+        _fill_matrix(matrix := room(0)[:, :count], scaled, terms, shift)
+        columns, products = list(matrix[1:]), np.ascontiguousarray(stacked_products(matrix))
+    extremes = []
+    for x, copy, origin in zip(rows.xs, columns[:: terms.degree], shift.origins):
+        # A copy that is unchanged lies closer together in memory.
+        is_same = x.values.dtype == np.float64 and not origin and scaled is rows and rows.weights is None
+        values = copy if is_same else x.values
+        extremes.append((np.minimum.reduce(values).item(), np.maximum.reduce(values).item()))
+    return np.add.reduce(products, axis=2), extremes  # contiguous runs get NumPy's pairwise sum
+
+
+def _is_ready(column: Column, origin: float = 0) -> bool:
+    return bool(column.values.dtype == np.float64 and column.values.flags.c_contiguous and not origin)
+
+
+def _lower(matrix: Floats) -> Products:
+    return [row[: i + 1] for i, row in enumerate(matrix.tolist())]
+
+
+def _magnification(products: Products, shift: Shift, varies: list[bool]) -> float:
+    """A column may be all zero only if it is known to be constant."""
+    squares = [row[-1] for row in products]
+    present = [at for at, square in enumerate(squares) if square or varies[at]]
+    if not all(1e-200 < squares[at] < 1e200 for at in present):
         return math.inf
-    norms = np.sqrt(kept.diagonal())
-    least = np.linalg.eigvalsh(kept / norms / norms[:, None])[0]
-    return float(1 / least) if least > 0 else math.inf
+    if (
+        shift.trend
+        and sum(b * b * square for b, square in zip(shift.trend, squares[1:])) > MOST_TREND * squares[-1]
+    ):
+        return math.inf
+    if len(present) < len(products):
+        products = [[products[i][j] for j in present if j <= i] for i in present]
+    try:
+        multiples, left = orthogonalise(products, lambda _, square: max(square, 0.0))
+        return float(max(magnifications([math.sqrt(row[-1]) for row in products], multiples, left)))
+    except ArithmeticError:
+        return math.inf
 
 
-def _slope_magnification(products: Floats, shift: Shift) -> float:
+def _slope_magnification(products: Products, shift: Shift) -> float:
     """A slope near zero is a small difference of large sums."""
     if len(products) != 3:
         return 0
-    (weight, x, y), (_, xx, xy), (_, _, yy) = products.tolist()
+    (weight,), (x, xx), (y, xy, yy) = products
     centred = xy - x * y / weight + (shift.trend[0] * (xx - x * x / weight) if shift.trend else 0)
     return math.sqrt(xx) * math.sqrt(yy) / abs(centred) if centred else math.inf

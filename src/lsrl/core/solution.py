@@ -65,7 +65,7 @@ class Solution:
     def error(self) -> Decimal:
         return self.squares[-1]
 
-    @property
+    @cached_property
     def explained(self) -> Decimal:
         is_flat = not any(self.multiples[-1][self.terms.intercept :])
         return _ZERO if is_flat else self.context.subtract(self.total, self.error)

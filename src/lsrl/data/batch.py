@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Ints, Mask
 from lsrl.core.rows import Rows
-from lsrl.data.cells import labels_of, subset
+from lsrl.data.cells import subset
 from lsrl.data.evidence import MOST_ROWS_LISTED, Tally
 from lsrl.data.memory import BLOCK_ROWS
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
-
-if TYPE_CHECKING:
-    import polars as pl
 
 PART_BITS = 40
 """A row's id is its number within its file or partition, with the part's number in the bits above."""
@@ -51,7 +48,7 @@ class Batch:
                 yield replace(self[start : start + BLOCK_ROWS], dropped=() if start else self.dropped)
 
     def without(self, mask: Mask, reason: str) -> Batch:
-        return replace(self[np.flatnonzero(~mask)], dropped=(*self.dropped, (reason, self._positions(mask))))
+        return replace(self[~mask], dropped=(*self.dropped, (reason, self._positions(mask))))
 
     def ids(self, index: NDArray[Any] | None = None) -> Ints:
         positions = self._positions(np.arange(len(self)) if index is None else index)
@@ -64,12 +61,14 @@ class Batch:
     def place(self, index: int) -> str:
         return self.selection.table.place(self.block.first_row + int(self.positions[index]))
 
-    def labels(self, column: int, positions: range | Ints | None = None) -> pl.Series:
+    def cells(self, column: int, positions: range | Ints | None = None) -> Any:
+        """Another column of the source, in these rows."""
         positions = self.positions if positions is None else positions
         index = slice(positions.start, positions.stop) if isinstance(positions, range) else positions
-        return labels_of(subset(self.block.columns[column], index))
+        return subset(self.block.columns[column], index)
 
     def _positions(self, index: NDArray[Any]) -> Ints:
         if not isinstance(self.positions, range):
             return self.positions[index]
-        return (np.flatnonzero(index) if index.dtype == bool else index) + self.positions.start
+        found: Ints = np.flatnonzero(index) if index.dtype == bool else index
+        return found + self.positions.start if self.positions.start else found

@@ -43,7 +43,7 @@ def subset(raw: Any, index: slice | NDArray[Any]) -> Any:
 
 
 def cells_of(raw: Any) -> Numbers | pl.Series:
-    """`raw` is a NumPy array, or a pandas or Polars series. Numbers are not copied where that can be helped."""
+    """`raw` is a NumPy array, or a pandas or Polars series. Numbers are seldom copied."""
     if isinstance(raw, np.ndarray):
         return _from_numpy(raw)
     return _from_pandas(raw) if library_of(raw) == "pandas" else _from_polars(raw)
@@ -67,15 +67,23 @@ def labels_of(raw: Any) -> pl.Series:
     """A column as names of rows or groups, in its own type where it has one."""
     import polars as pl
 
-    if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
-        series = raw
-    elif isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
-        series = pl.Series(np.asarray(raw))
-    else:
-        series = series_of(_python_values(raw))
+    series = untrimmed_labels(raw)
     if series.dtype == pl.String:
         return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
     return series.fill_nan(None) if series.dtype.is_float() else series
+
+
+def untrimmed_labels(raw: Any) -> pl.Series:
+    import polars as pl
+
+    if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
+        return raw
+    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
+        return pl.Series(np.asarray(raw))
+    if library_of(raw) == "pandas" and len(raw) > 1000:
+        codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
+        return series_of([*distinct.tolist(), None]).gather(codes)
+    return series_of(_python_values(raw))
 
 
 def series_of(values: Sequence[Any]) -> pl.Series:
@@ -172,7 +180,7 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
     if dtype == pl.String:
         return series
     if dtype.is_float():
-        return _from_numpy(series.to_numpy())
+        return _from_numpy((series.fill_null(math.nan) if series.has_nulls() else series).to_numpy())
     if dtype.is_decimal() or dtype in (pl.Int128, pl.UInt128, pl.Null):
         return _from_polars(series.cast(pl.Float64))
     if dtype in (pl.Categorical, pl.Enum):
@@ -180,7 +188,9 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
     if not (dtype.is_integer() or dtype.is_temporal() or dtype == pl.Boolean):
         return _from_polars(series_of(series.to_list()))
     missing = series.is_null().to_numpy() if series.has_nulls() else None
-    values = series.to_physical().fill_null(strategy="zero").to_numpy()
+    values = (
+        series.to_physical() if missing is None else series.to_physical().fill_null(strategy="zero")
+    ).to_numpy()
     if not dtype.is_temporal():
         return _from_numpy(values if missing is None else np.ma.masked_array(values, missing))
     if dtype == pl.Date:

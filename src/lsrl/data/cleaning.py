@@ -50,12 +50,13 @@ class Cleaning:
         self._first_id = block.first_row + (part << PART_BITS)
         self._texts: dict[int, TextColumn] = {}
 
-        if request.exclude:
-            self._exclude()
+        self._drop_ids("excluded", request.exclude)
         self.numbers = [self._read(slot, index) for slot, index in enumerate(selection.measured)]
         if self.table.is_printed:
             self._find_notes()
-        if self.table.may_hold_totals and not request.options.keep_totals:
+        if plan:
+            self._drop_ids("total", plan.totals)
+        elif self.table.may_hold_totals and not request.options.keep_totals:
             self._find_totals()
         for index, wanted in selection.where.items():
             labels = labels_of(block.columns[index])
@@ -84,7 +85,7 @@ class Cleaning:
             for reason, mask in self.reasons.items()
             if reason in ("missing", "code")
         ]
-        return replace(whole[np.flatnonzero(~self.dropped)], dropped=tuple(gaps))
+        return replace(whole[~self.dropped], dropped=tuple(gaps))
 
     def rows(self) -> Rows:
         columns, count = [numbers.column for numbers in self.numbers], len(self.selection.xs)
@@ -107,11 +108,12 @@ class Cleaning:
     def _place(self, position: int) -> str:
         return self.table.place(self.block.first_row + position)
 
-    def _exclude(self) -> None:
-        positions = np.fromiter(self.request.exclude, np.int64) - self._first_id
-        mask = np.zeros(self.block.count, bool)
-        mask[positions[(positions >= 0) & (positions < self.block.count)]] = True
-        self._drop("excluded", mask)
+    def _drop_ids(self, reason: str, ids: frozenset[int]) -> None:
+        if ids:
+            positions = np.fromiter(ids, np.int64) - self._first_id
+            mask = np.zeros(self.block.count, bool)
+            mask[positions[(positions >= 0) & (positions < self.block.count)]] = True
+            self._drop(reason, mask)
 
     def _read(self, slot: int, index: int) -> Numbers:
         cells = cells_of(self.block.columns[index])
@@ -132,7 +134,8 @@ class Cleaning:
                     cell for cell in self.table.head(index) if isinstance(cell, str) and cell.strip()
                 )
                 raise DataError(
-                    f"{quote(self.table.headers[index])} holds text, such as {quote(example)}, where numbers are needed. "
+                    f"{quote(self.table.headers[index])} holds text, such as {quote(example)}, where "
+                    "numbers are needed. "
                     "To fit a line for each of its values, use --by (in Python, lsrl.fit_groups)."
                 )
             text = self._texts[slot] = read_text_column(
@@ -180,14 +183,14 @@ class Cleaning:
         self._drop("total", notes.summary)
 
     def _find_totals(self) -> None:
-        searched = [index for index in self.selection.labels if index not in self.selection.where]
-        if not searched:
+        columns = [self.block.columns[index] for index in self.selection.total_labels]
+        if not columns:
             return
-        columns = [self.block.columns[index].cast(str) for index in searched]
+        columns = [column.cast(str) for column in columns if not column.dtype.is_numeric()]
         labelled, is_total = labelled_rows(columns, self.block.count)
         ids = np.flatnonzero(labelled) + self._first_id
         ledger = ledger_of(list(map(_floats, self.numbers)), labelled, is_total, ids)
-        if ledger.claims and not self.plan:
+        if ledger.claims:
             witnessed = ledger_of(
                 [*map(_floats, self.numbers), *self._witnesses()], labelled, is_total, ids
             ).borne_out()
@@ -195,15 +198,10 @@ class Cleaning:
                 ledger, claims=tuple(replace(c, is_borne_out=c.row in witnessed) for c in ledger.claims)
             )
         self.evidence.ledgers[self.part] = ledger
-        if self.plan:
-            taken = self.plan.totals
-        else:  # a long file's total is not borne out by its last block alone
-            taken = (
-                frozenset(claim.row for claim in ledger.claims) if self.table.is_large else ledger.borne_out()
-            )
-        self.evidence.taken_for_totals = set(taken.intersection(ids.tolist()))
-        labelled[labelled] = np.isin(ids, list(self.evidence.taken_for_totals))
-        self._drop("total", labelled)
+        # A long file's total is not borne out by its last block alone.
+        taken = frozenset(claim.row for claim in ledger.claims) if self.table.is_large else ledger.borne_out()
+        self.evidence.taken_for_totals = set(taken)
+        self._drop_ids("total", taken)
 
     def _witnesses(self) -> list[Floats]:
         """Other columns of numbers: a row of rates is shown to be a total by the counts beside it."""
@@ -230,15 +228,19 @@ class Cleaning:
         kept = self._kept
         if self.block.ragged is not None and (ragged := self.block.ragged & kept).any():
             raise DataError(
-                f"The fields in {self._place(int(ragged.argmax()))} do not match the {len(self.table.headers)} columns, "
-                "so its values cannot be told apart. A cell that contains the separator needs quotation marks. "
+                f"The fields in {self._place(int(ragged.argmax()))} do not match the "
+                f"{len(self.table.headers)} columns, "
+                "so its values cannot be told apart. A cell that contains the separator needs quotation "
+                "marks. "
                 "Correct the row, or leave it out with --exclude."
             )
         for slot, text in self._texts.items():
             if example := text.cells.example(text.unreadable & kept):
                 fault = (
-                    f"In {quote(self.table.headers[self.selection.measured[slot]])}, {example} is not a {text.numbers.kind}. "
-                    f"Correct it, leave its row out with --exclude, or declare it missing with {option('missing')}."
+                    f"In {quote(self.table.headers[self.selection.measured[slot]])}, {example} is not a "
+                    f"{text.numbers.kind}. "
+                    "Correct it, leave its row out with --exclude, or declare it missing with "
+                    f"{option('missing')}."
                 )
                 if self.plan or not any(topic == "guessed order" for topic, _ in text.format_signs):
                     raise DataError(fault)
@@ -251,20 +253,27 @@ class Cleaning:
             self.evidence.signs[slot] = text.format_signs | signs
 
     def _find_codes(self) -> None:
-        coded = []
-        for slot, numbers in enumerate(self.numbers):
-            if numbers.kind != "number":
-                continue
-            values = numbers.column.values
-            unused = [mask for mask in (self.dropped, numbers.missing) if mask is not None]
-            span = self.evidence.spans[slot] = span_of(values[~np.any(unused, axis=0)] if unused else values)
-            codes = self.plan.codes.get(slot, frozenset()) if self.plan else span.codes()
-            self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
-            if codes:
-                coded.append(np.isin(values, list(codes)))
-                self.numbers[slot] = _without(numbers, coded[-1])
-        for mask in coded:
-            self._drop("code", mask)
+        codes = (
+            self.plan.codes
+            if self.plan
+            else {slot: self._guess_codes(slot) for slot in range(len(self.numbers))}
+        )
+        for slot, values in codes.items():
+            if values:
+                coded = np.isin(self.numbers[slot].column.values, list(values))
+                self.numbers[slot] = _without(self.numbers[slot], coded)
+                self._drop("code", coded)
+
+    def _guess_codes(self, slot: int) -> frozenset[float]:
+        numbers = self.numbers[slot]
+        if numbers.kind != "number":
+            return frozenset()
+        values = numbers.column.values
+        unused = [mask for mask in (self.dropped, numbers.missing) if mask is not None]
+        span = self.evidence.spans[slot] = span_of(values[~np.any(unused, axis=0)] if unused else values)
+        codes = span.codes()
+        self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
+        return codes
 
 
 def weights_by_rule(x: Column, power: int) -> Column:

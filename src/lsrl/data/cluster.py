@@ -91,4 +91,5 @@ def _run(job: Job[T], request: Request, plan: Plan | None, part: Any, number: in
 
 def _join_all(job: Job[T], *outcomes: Outcome[T]) -> Outcome[T]:
     # Into a new record: Dask may run a task again, so its inputs must stay as they were.
-    return reduce(partial(join, job), outcomes, (None, Evidence()))
+    start: Outcome[T] = (None, Evidence())
+    return reduce(partial(join, job), outcomes, start)

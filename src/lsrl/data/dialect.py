@@ -12,7 +12,7 @@ from lsrl.data.layout import HEAD_ROWS, Grid
 from lsrl.data.spelling import VALUES, spelling_of
 
 GAPS, SPACES = "gaps", "spaces"
-# A field is quoted, or runs to the next space; or to the next two, where names and labels have spaces in them.
+# A field is quoted, or runs to the next space; or to the next two, where labels have spaces in them.
 FIELD = {GAPS: r'"[^"]*"|[^ \t]+(?: [^ \t]+)*', SPACES: r'"[^"]*"|[^ \t]+'}
 _JUDGED_LINES = 80
 
@@ -52,11 +52,11 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[tuple[list[str], int
     safe = (line.replace('"', "") if line[:1] == "#" and line.count('"') % 2 else line for line in lines)
     reader = csv.reader(safe, delimiter=separator, skipinitialspace=True)
     for row in reader:
-        yield [cell.strip() for cell in row], reader.line_num
+        yield list(map(str.strip, row)), reader.line_num
 
 
 def _score(lines: Sequence[str], separator: str) -> tuple[bool, bool, float]:
-    """Whether it gives two values a row and a header of the same width; then how much text it turns into values."""
+    """Whether it gives two values a row, and a header of that width; then how much it reads as values."""
     rows = [row for row, _ in _rows(lines, separator) if len(row) > 1]
     values = [[cell for cell in row[:50] if spelling_of(cell).kind in VALUES] for row in rows]
     weight: Counter[int] = Counter()

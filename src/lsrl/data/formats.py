@@ -104,10 +104,12 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
         possible = _possible_orders(signs, setting)
         if not possible:
             _ask(
-                f"The dates in {column} are not all in one order: see {' and '.join(set(seen(signs, 'not').values()))}."
+                f"The dates in {column} are not all in one order: see "
+                f"{' and '.join(set(seen(signs, 'not').values()))}."
             )
         readings["order"] = date_order(signs, setting) or _ask(
-            f"The dates in {column}, such as {example}, could be {' or '.join(_ORDERS[o] for o in possible)}. "
+            f"The dates in {column}, such as {example}, could be "
+            f"{' or '.join(_ORDERS[o] for o in possible)}. "
             f"Choose with {option('date_order', *possible)}."
         )
     if example := signs.get(("two parts", "")):

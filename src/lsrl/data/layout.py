@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from lsrl.data.cells import kind_of_texts
 from lsrl.data.naming import matching
@@ -20,6 +20,7 @@ Grid = list[list[str]]
 HEAD_ROWS = 2000
 _JUDGED_ROWS = 300
 _JUDGED_CELLS = 20_000
+_MOST_ROWS_ACROSS = 12
 _YEAR = re.compile(rf"{EXACT}?(1[89]|2[01])\d\d")
 _LABELLED_VALUE = re.compile(r"(.*[^\d\s])\s*[:=]\s*([-+$.]?\d.*)")
 
@@ -251,8 +252,9 @@ def _is_units_row(row: list[str], sample: _Sample) -> bool:
 
 def turned(grid: Grid, request: Request) -> Grid | None:
     """A table typed across the page, with one variable per row, turned upright. None for any other table."""
-    rows = [_with_label(row) for row in grid if sum(map(bool, row)) > 1 and not is_comment(row)]
-    if not 2 <= len(rows) <= 12 or request.options.header_row is not None:
+    filled = (row for row in grid if sum(map(bool, row)) > 1 and not is_comment(row))
+    rows = list(map(_with_label, islice(filled, _MOST_ROWS_ACROSS + 1)))
+    if not 2 <= len(rows) <= _MOST_ROWS_ACROSS or request.options.header_row is not None:
         return None
     series = [
         row

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -80,18 +82,22 @@ def as_column(values: Any, name: str) -> Any:
         return pl.Series(values)
     if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise UsageError(f"{quote(name)} must be a list, array or series of values, not {quote(values)}.")
-    array = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
-    if array.ndim == 2 and array.shape[1] == 1:
-        array = np.asarray(array)[:, 0] if isinstance(array, np.matrix) else array[:, 0]
-    if array.ndim != 1:
-        raise UsageError(f"{quote(name)} must be one column of values, but its shape is {array.shape}.")
-    return array
+    column = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = np.asarray(column)[:, 0] if isinstance(column, np.matrix) else column[:, 0]
+    if column.ndim != 1:
+        raise UsageError(f"{quote(name)} must be one column of values, but its shape is {column.shape}.")
+    return column
 
 
 def _from_list(values: list[Any]) -> Any:
+    # The array module takes plain numbers several times faster than NumPy, and refuses anything else.
+    for code in {int: "qd", float: "d"}.get(type(values[0]), "") if values else "":
+        with suppress(TypeError, OverflowError):
+            return np.frombuffer(array.array(code, values), code)
     types = set(map(type, values))
-    if types <= {float, int, np.float64} or (len(types) == 1 and isinstance(values[0], np.generic)):
-        return np.array(values, dtype=None if types != {float} else np.float64)
+    if len(types) == 1 and isinstance(values[0], np.generic):
+        return np.array(values)
     if types <= {float, type(None)}:
         return np.array(values, dtype=np.float64)
     return np.fromiter(values, dtype=object, count=len(values))

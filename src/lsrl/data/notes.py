@@ -75,7 +75,7 @@ def find_notes(
     below_gap = below & (np.cumsum(blank & below) > 0)
     # With one column to go by, a word beside other cells is a bad value.
     wordy = unreadable & no_value & ~mistyped & (len(measured) > 1 or alone & below)
-    # Beside a label, a row with no values is a case with nothing recorded; a lone phrase below the data is a note.
+    # A lone phrase below the data is a note. Among the data, it is a case with nothing recorded.
     footer = (below & alone & no_value & ~mistyped) | (below_gap & is_prose & (unreadable | ragged))
     footer |= below & ragged & no_value & is_prose
     note = (comment | rule | repeated | wordy | footer) & ~summary & ~blank

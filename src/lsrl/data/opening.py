@@ -91,7 +91,7 @@ class File:
 
 
 def files_of(data: Any) -> list[File] | None:
-    """The files that a path, glob, folder, list of paths or open stream stands for. None for anything else."""
+    """The files that a path, glob, folder, list of paths or open stream stands for; else None."""
     if isinstance(data, File):
         return [data]
     if isinstance(data, str | os.PathLike):

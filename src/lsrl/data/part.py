@@ -43,7 +43,7 @@ def cleanings(
     table = selection.table
     others = [*selection.by, *selection.where, *extra]
     for block in table.blocks(
-        selection.measured, others + selection.labels if table.may_hold_totals else others
+        selection.measured, others + selection.total_labels if table.may_hold_totals else others
     ):
         if block.count:
             yield Cleaning(block, selection, request, plan, part)

@@ -40,6 +40,12 @@ class Selection:
         return [index for index in self._others if self.table.kind(index) == "text"][:_MOST_LABEL_COLUMNS]
 
     @cached_property
+    def total_labels(self) -> list[int]:
+        """Where the word Total may stand, which is often under a first column of dates or numbers."""
+        first = [index for index in self._others if index < _MOST_LABEL_COLUMNS and self.table.is_printed]
+        return [index for index in dict.fromkeys([*first, *self.labels]) if index not in self.where]
+
+    @cached_property
     def categories(self) -> list[int]:
         """Columns that may split the rows into a few groups."""
         found = [
@@ -151,12 +157,14 @@ def _obvious(
         raise DataError(f"Cannot fit: {table.name} has 0 rows of data.")
     hint = f" If they were split wrongly, use {option('separator')}." if table.separator else ""
     raise DataError(
-        f"Cannot find two columns of numbers in {table.name}. Its columns are: {listing(table.headers)}.{hint}"
+        f"Cannot find two columns of numbers in {table.name}. Its columns are: "
+        f"{listing(table.headers)}.{hint}"
     )
 
 
 def _misaligned(table: Table) -> DataError:
     return DataError(
         f"The rows of {table.name} have more fields than its header has names, so the names may be on the "
-        "wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as in -x @1 -y @2."
+        "wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as "
+        "in -x @1 -y @2."
     )

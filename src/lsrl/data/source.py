@@ -210,7 +210,8 @@ class Source:
                 f"{column} = {' or '.join(values)}" for column, values in self.request.where.items()
             )
             raise DataError(
-                f"No usable row of {name} has {wanted}. Its values include {listing(list(evidence.values_seen))}."
+                f"No usable row of {name} has {wanted}. Its values include "
+                f"{listing(list(evidence.values_seen))}."
             )
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 VALUES = ("number", "date", "duration")
 EXACT = "\ue000"
 """Marks a number that was stored as one among cells of text, so that it says nothing of their format."""
-TO_SHAPE = str.maketrans("012345678", "9" * 9)
+TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 GROUPING = " '’\u00a0\u202f\u2009"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Rs\.?)"
 
@@ -53,7 +53,10 @@ _MONTHS = {
     for full in names.split()
     for name in (full, full[:4], *([] if full.startswith("jui") else [full[:3]]))
 }
-_TIME = r"(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?(?:\s*(?P<half>[ap])\.?m\.?)?"
+_TIME = (
+    r"(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
+    r"(?:\s*(?P<half>[ap])\.?m\.?)?"
+)
 _ZONE = r"\s*(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hour>99):?(?P<zone_minute>99)?)?"
 _NAME, _DAY, _YEAR = r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<day>99?)(?:st|nd|rd|th|\.)?", r"'?(?P<year>9999|99)"
 _DATES = [
@@ -98,7 +101,11 @@ class Spelling:
 
 
 def spelling_of(cell: str) -> Spelling:
-    return spelling_of_shape(cell.strip().translate(TO_SHAPE)) if len(cell) < 500 else Spelling("text")
+    return spelling_of_shape(shape_of(cell.strip())) if len(cell) < 500 else Spelling("text")
+
+
+def shape_of(text: str) -> str:
+    return text.encode(errors="replace").translate(TO_SHAPE).decode()  # quicker than str.translate
 
 
 @lru_cache(maxsize=1 << 14)

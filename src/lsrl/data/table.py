@@ -46,7 +46,7 @@ class Table(ABC):
 
     @abstractmethod
     def kind(self, index: int) -> str:
-        """What a column's first cells hold: "number", "date", "compact date", "duration", "text" or "empty"."""
+        """Of its first cells: "number", "date", "compact date", "duration", "text" or "empty"."""
 
     @abstractmethod
     def head(self, index: int) -> Sequence[Any]:

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from lsrl.core.column import Ints, Mask
 from lsrl.data.naming import quote
-from lsrl.data.spelling import EXACT, Spelling, spelling_of_shape
+from lsrl.data.spelling import EXACT, TO_SHAPE, Spelling, spelling_of_shape
 
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\ufeff\x1a"
-_DIGITS_TO_NINE = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 class TextCells:
@@ -28,7 +27,7 @@ class TextCells:
         distinct = shapes.unique(maintain_order=True)
         self.shapes: list[str] = distinct.to_list()
         self.spellings = [spelling_of_shape(shape, compact_dates) for shape in self.shapes]
-        self._codes = shapes.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
+        self._codes: Ints = shapes.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.intp)
         self._place = place
 
     def each(self, read: Callable[[Spelling], Any], dtype: type = bool) -> NDArray[Any]:
@@ -67,6 +66,6 @@ class TextCells:
 
 def _shapes(text: pl.Series) -> pl.Series:
     # One pass over all the bytes is several times quicker than a replacement in each cell.
-    joined = text.str.join("\0").cast(pl.Binary).item().translate(_DIGITS_TO_NINE)
+    joined = text.str.join("\0").cast(pl.Binary).item().translate(TO_SHAPE)
     shapes = pl.Series([joined]).cast(pl.String).str.split("\0").explode()
     return shapes if len(shapes) == len(text) else text.str.replace_all("[0-8]", "9")

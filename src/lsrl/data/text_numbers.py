@@ -11,12 +11,16 @@ from lsrl.core.column import Column, Mask
 from lsrl.data.spelling import GROUPING
 from lsrl.data.text_cells import TextCells
 
+_MOST_UNITS = 20
+
 Masks = dict[tuple[str, str], Mask]
 
 
 def number_signs(cells: TextCells) -> Masks:
     """What the cells show of the column's format."""
-    signs: Masks = {}
+    signs: _MOST_UNITS = 20
+
+Masks = {}
     for mark in ("point", "comma"):
         signs["mark", mark] = cells.each(lambda spelling, mark=mark: spelling.marks == (mark,))  # type: ignore[misc]
     if cells.any(lambda spelling: len(spelling.marks) == 2):
@@ -33,14 +37,16 @@ def number_signs(cells: TextCells) -> Masks:
 
 
 def unit_signs(cells: TextCells, values: Column) -> Masks:
-    signs: Masks = {}
+    signs: _MOST_UNITS = 20
+
+Masks = {}
     units = dict.fromkeys(
         s.unit for s in cells.spellings if s.kind == "number" or (s.kind == "dash" and s.unit)
     )
-    for unit in list(units)[:20]:
-        signs["unit", unit] = cells.each(
-            lambda s, unit=unit: s.unit == unit and (s.kind == "number" or bool(unit))
-        )  # type: ignore[misc]
+    order = {unit: at for at, unit in enumerate(list(units)[:_MOST_UNITS])}
+    found = cells.each(lambda s: order.get(s.unit, -1) if s.kind == "number" or s.unit else -1, np.int8)
+    for unit, at in order.items():
+        signs["unit", unit] = found == at
     if ("unit", "") in signs:
         signs["unit", ""] &= values.values != 0  # zero is the same in any unit
     return signs

@@ -5,10 +5,10 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,6 +18,7 @@ from lsrl.errors import DataError, UsageError
 
 CHUNK_BYTES = 8 << 20
 _PREFIX_BYTES = 1 << 20
+_FIRST_LINES = 4000
 _MOST_LINES_IN_A_CELL = 1000
 _ENCODINGS = [
     "utf-8",
@@ -46,8 +47,10 @@ class TextStream:
             self.chunk_share = min(CHUNK_BYTES * packing / (path.stat().st_size or 1), 1)
             self.encoding = _known(encoding or _detect(prefix, name))
             text = codecs.getincrementaldecoder(self.encoding)().decode(prefix, final=self.is_whole)
-        self._is_ready = self.encoding in ("utf-8", "utf-8-sig") and not re.search("\0|\r(?!\n|$)", text)
-        self.first_lines = io.StringIO(_tidy(text).removeprefix("\ufeff"), newline=None).readlines()
+        has_bare_returns = "\r" in text and text.count("\r", 0, -1) > text.count("\r\n")
+        self._is_ready = self.encoding in ("utf-8", "utf-8-sig") and "\0" not in text and not has_bare_returns
+        lines = io.StringIO(_tidy(text).removeprefix("\ufeff"), newline=None)
+        self.first_lines = list(islice(lines, _FIRST_LINES))
         if not self.is_whole:
             self.first_lines.pop()
             if not self.first_lines:

@@ -22,7 +22,7 @@ from lsrl.data.dialect import FIELD, Split, fixed_cuts, split_lines
 from lsrl.data.layout import HEAD_ROWS
 from lsrl.data.printed import PrintedTable, layout_of, table_across
 from lsrl.data.request import Request
-from lsrl.data.spelling import TO_SHAPE, spelling_of
+from lsrl.data.spelling import shape_of, spelling_of
 from lsrl.data.table import Block, Table
 from lsrl.data.text_stream import TextStream
 from lsrl.errors import DataError
@@ -36,7 +36,7 @@ Parsed = tuple[pl.DataFrame, Mask | None]
 
 def open_text(stream: TextStream, request: Request) -> Table:
     try:
-        split = split_lines(stream.first_lines[: 2 * HEAD_ROWS], request.options.separator)
+        split = split_lines(stream.first_lines, request.options.separator)
     except csv.Error as error:
         raise _unsplittable(stream.name, error) from error
     across = table_across(split.grid, request, stream.name) if stream.is_whole else None
@@ -95,11 +95,8 @@ class TextTable(PrintedTable):
         decimal = self._options.decimal or self.decimal or ("point" if self.separator == "," else "")
         markers = {}
         for index in measured if decimal in _PLAIN else ():
-            odd = {
-                cell
-                for cell in self.head(index)
-                if not re.fullmatch(_PLAIN[decimal], cell.translate(TO_SHAPE))
-            }
+            shapes = set(shape_of("\0".join(self.head(index))).split("\0"))
+            odd = {shape for shape in shapes if not re.fullmatch(_PLAIN[decimal], shape)}
             odd -= {""}
             if (
                 self.kind(index) == "number"
@@ -139,7 +136,7 @@ class TextTable(PrintedTable):
         return self._irregular(chunk)
 
     def _quotes_are_plain(self, chunk: bytes, frame: pl.DataFrame) -> bool:
-        """Not so where a quote follows a space, or where a line was swallowed, rightly or by a stray quote."""
+        """Not so where a quote follows a space, or where a quote took in a line break."""
         lines = chunk.count(b"\n") + (not chunk.endswith(b"\n"))
         return frame.height == lines and f'{self._separator} "'.encode() not in chunk
 

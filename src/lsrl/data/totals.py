@@ -19,7 +19,11 @@ _TOTAL = (
 _AVERAGE = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media|среднее"
 _OTHER = r"overall|^all|合計|合计|总计|平均"
 LABEL = rf"(?i)\b(?:{_TOTAL}|{_AVERAGE}|{_OTHER})\b"
-STATISTIC = r"(?i)^(?:n|count|min(?:imum)?|max(?:imum)?|median|range|s\.?[de]\.?|st(?:an)?d\w*\.? ?(?:dev|err)?\w*\.?|var\w*):?$"
+STATISTIC = (
+    r"(?i)^(?:n|count|min(?:imum)?|max(?:imum)?|median|range"
+    r"|s\.?[de]\.?|st(?:an)?d\w*\.? ?(?:dev|err)?\w*\.?|var\w*):?$"
+)
+_LONGEST_LABEL = 50
 _MOST_CLAIMS = 20_000
 
 
@@ -66,7 +70,17 @@ def labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
     """The rows with such a label, and those among them that say total."""
     labelled, is_total = np.zeros(count, bool), np.zeros(count, bool)
     for column in labels:
+        if str(column[0] or "") < "A" and str(column.max() or "") < "A":
+            continue  # numbers or dates, with no word among them
+        # Looking at each of a few categories once is several times quicker than looking at every row.
+        is_category = count > 10_000 and column.head(1000).n_unique() < 200
+        if is_category and not column.gather(column.hash().arg_unique()).str.contains(LABEL).any():
+            continue
         found = column.str.contains(LABEL).fill_null(False)
+        if found.any():
+            found &= (
+                column.str.len_chars().fill_null(0) <= _LONGEST_LABEL
+            )  # not a remark that has the word in it
         # A word that is in most rows describes the data.
         if 0 < found.sum() <= max(count / 2, 2):
             labelled |= found.to_numpy()

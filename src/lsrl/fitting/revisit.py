@@ -33,7 +33,7 @@ def revisit(
     job = Job(
         partial(_with_moments, model.terms, visit), partial(_merge_both, merge), wants_labels=wants_labels
     )
-    result = model.source.reread(job)
+    result: tuple[Moments, T] | None = model.source.reread(job)
     if result is None or not model.moments.agrees_with(result[0]):
         raise DataError("The data has changed since it was fitted. Fit it again, or fit a copy.")
     return result[1]

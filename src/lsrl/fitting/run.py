@@ -68,7 +68,7 @@ def solve_or_explain(
     for x, (low, high), rounding in zip(xs, moments.ranges or (), moments.rounding):
         # 0.1 + 0.2 and 0.3 differ in the last bit, and a slope between them would be noise.
         is_noise = (
-            float(high - low) <= 4 * rounding * abs(float(low))
+            float(high) - float(low) <= 4 * rounding * abs(float(low))
             and (low.denominator > 1 or high.denominator > 1)
             and x.kind == "number"
         )

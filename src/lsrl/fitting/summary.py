@@ -41,12 +41,14 @@ def summary_model(
         (low, high), mean = ranges[0], known["mean_x"]
         if not low < mean < high:
             raise DataError(
-                f"The mean of x, {float(mean):g}, must lie inside its range, {float(low):g} to {float(high):g}."
+                f"The mean of x, {float(mean):g}, must lie inside its range, {float(low):g} to "
+                f"{float(high):g}."
             )
         most = (high - mean) * (mean - low) * (Fraction(n, n - 1) if n else 2)
         if sd_x**2 > most * (1 + _SLACK) ** 2:
             raise DataError(
-                f"Values from {float(low):g} to {float(high):g} cannot have a standard deviation of {float(sd_x):g}."
+                f"Values from {float(low):g} to {float(high):g} cannot have a standard deviation of "
+                f"{float(sd_x):g}."
             )
     x, y = relabel([Variable(name="x"), Variable(name="y")], units, names)
     solution = _solve(known["mean_x"], known["mean_y"], sd_x, sd_y, r, _count(n), ranges)
@@ -74,7 +76,7 @@ def equation_model(
         stated["r"] = math.copysign(math.sqrt(known["r_squared"]), slope)
     if "r" in known:
         _check_r(known["r"], slope)
-        if abs(stated.get("r", known["r"]) ** 2 - known["r"] ** 2) > 0.015:
+        if abs(float(stated.get("r", known["r"])) ** 2 - float(known["r"]) ** 2) > 0.015:
             raise DataError(
                 f"r = {float(known['r']):g} does not square to r² = {float(known['r_squared']):g}."
             )
@@ -100,7 +102,11 @@ def _solve(
 ) -> Solution:
     weight, freedom = (n, n - 1) if n else (1, 1)
     means = (Fraction(1), mean_x, mean_y)
-    centred = ((0, 0, 0), (0, sd_x**2, r * sd_x * sd_y), (0, r * sd_x * sd_y, sd_y**2))
+    centred: tuple[tuple[Fraction | int, ...], ...] = (
+        (0, 0, 0),
+        (0, sd_x**2, r * sd_x * sd_y),
+        (0, r * sd_x * sd_y, sd_y**2),
+    )
     sums = tuple(
         tuple(weight * a * b + freedom * c for b, c in zip(means, row)) for a, row in zip(means, centred)
     )

@@ -13,6 +13,7 @@ from lsrl.core.column import Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
+from lsrl.data.cells import labels_of
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import revisit
 
@@ -100,7 +101,7 @@ def _visit(surface: Surface, n: int, batch: Batch) -> list[Survey]:
     chosen, selection = batch[index], batch.selection
     headers = selection.table.headers
     columns = dict.fromkeys([*selection.by, *selection.labels[:1], *selection.categories])
-    labels = {headers[column]: chosen.labels(column).cast(str) for column in columns}
+    labels = {headers[column]: labels_of(chosen.cells(column)).cast(str) for column in columns}
     name_column = headers[selection.labels[0]] if selection.labels else None
     is_random = np.isin(index, random)
     return [

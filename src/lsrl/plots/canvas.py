@@ -67,10 +67,12 @@ def wrapped(text: str, width: int, lines: int = 2) -> str:
     return textwrap.fill(printable(text), width, max_lines=lines, placeholder="…")
 
 
-def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70) -> None:
+def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70, note: str = "") -> None:
     ax.set_xlabel(wrapped(x.label, width), parse_math=False)
     ax.set_ylabel(wrapped(y.label, 40, 3), parse_math=False)
-    ax.set_title(wrapped(title, width, 3), parse_math=False, loc="left", fontsize=10.5)
+    ax.set_title(
+        wrapped(title, width, 3) + (note and "\n" + note), parse_math=False, loc="left", fontsize=10.5
+    )
     ax.spines[["top", "right"]].set_visible(False)
     for side, axis, (low, high) in ((ax.xaxis, x, ax.get_xlim()), (ax.yaxis, y, ax.get_ylim())):
         if axis.is_date:
@@ -102,7 +104,9 @@ def draw_points(
         ax.scatter(x[~flagged], y[~flagged], s=size, color=colour, alpha=alpha, linewidths=0, zorder=3)
     else:
         shown = scene.is_random & ~flagged
-        ax.hexbin(x[shown], y[shown], gridsize=70, cmap=_DENSITY, mincnt=1, linewidths=0.2, rasterized=True)
+        ax.hexbin(
+            x[shown], y[shown], gridsize=(70, 30), cmap=_DENSITY, mincnt=1, linewidths=0.2, rasterized=True
+        )
         ax.scatter(
             x[~shown & ~flagged],
             y[~shown & ~flagged],

@@ -18,10 +18,10 @@ def character_plot(scene: Scene, width: int) -> list[str]:
     columns = max(width - margin - 2, 10)
 
     def across(x: Floats | float) -> Ints:
-        return np.clip((np.asarray(x) - left) / (right - left) * columns, 0, columns - 1).astype(np.int64)
+        return np.asarray(np.clip((x - left) / (right - left) * columns, 0, columns - 1), np.int64)
 
     def down(y: Floats | float) -> Ints:
-        return np.clip((top - np.asarray(y)) / (top - bottom) * _HEIGHT, 0, _HEIGHT - 1).astype(np.int64)
+        return np.asarray(np.clip((top - y) / (top - bottom) * _HEIGHT, 0, _HEIGHT - 1), np.int64)
 
     counts = np.zeros((_HEIGHT, columns), np.int64)
     np.add.at(counts, (down(scene.y), across(scene.x)), 1)

@@ -12,10 +12,10 @@ from lsrl.core.inference import normal_quantiles
 from lsrl.fitting.model import Model
 from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, panels
 from lsrl.plots.scene import Axis, Scene, line_of
-from lsrl.words.equation import equation
+from lsrl.words.equation import equation, printed_origins
 from lsrl.words.predictions import level_text
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import fitted_name, labelled
+from lsrl.words.values import date_text, fitted_name, labelled
 
 
 def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
@@ -42,7 +42,7 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
         ax.plot(
             *centre, "D", color="white", markeredgecolor=INK, markersize=6.5, zorder=4, label="point of means"
         )
-    dress(ax, scene.x_axis, scene.y_axis, equation(model) + _sample_note(scene))
+    dress(ax, scene.x_axis, scene.y_axis, equation(model) + _date_note(model), note=_sample_note(scene))
     add_legend(ax)
     return ax
 
@@ -60,7 +60,8 @@ def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted:
         ax,
         axis,
         _residual_axis(model),
-        "Residuals: look for a bend, a fan or a stray point" + _sample_note(scene),
+        "Residuals: look for a bend, a fan or a stray point",
+        note=_sample_note(scene),
     )
     return ax
 
@@ -81,7 +82,8 @@ def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
         ax,
         Axis("normal quantile"),
         _residual_axis(model),
-        "Normal residuals would stay near the line" + _sample_note(scene),
+        "Normal residuals would stay near the line",
+        note=_sample_note(scene),
     )
     return ax
 
@@ -102,10 +104,15 @@ def _residual_axis(model: Model) -> Axis:
     return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
 
 
+def _date_note(model: Model) -> str:
+    dates = [date_text(origin) for x, origin in zip(model.xs, printed_origins(model)) if x.kind == "date"]
+    return f" (from {dates[0]})" if len(dates) == 1 else ""
+
+
 def _sample_note(scene: Scene) -> str:
     survey = scene.survey
     return (
-        f" (a sample of {int(scene.is_random.sum()):,} of {survey.n:,} rows)"
+        f"The points are a sample of {int(scene.is_random.sum()):,} of {survey.n:,} rows."
         if survey and not survey.is_complete
         else ""
     )

@@ -97,7 +97,7 @@ def plot_both_lines(model: Model, scene: Scene, given: Any) -> Axes:
         ax,
         scene.x_axis,
         scene.y_axis,
-        "Two regressions: they cross at the means, and agree only if r is 1 or -1",
+        "Two different lines, which cross at the means",
     )
     add_legend(ax, columns=2)
     return ax

@@ -6,8 +6,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lsrl.analysis.new_values import NewValues
 from lsrl.analysis.prediction import Predictions, predict
@@ -115,7 +117,9 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
     mean, sd = model.solution.mean(1), model.solution.sd(1)
     unknown = (mean - 2 * sd, mean + 2 * sd) if model.knows_centre else (0, 10)
     low, high = model.moments.ranges[0] if model.moments.ranges else map(Fraction, unknown)
-    values = (np.geomspace if model.terms.log_x else np.linspace)(float(low), float(high), _LINE_POINTS)
+    values: NDArray[Any] = (np.geomspace if model.terms.log_x else np.linspace)(
+        float(low), float(high), _LINE_POINTS
+    )
     if 2**52 < abs(axis.origin) < 2**62:
         values = np.linspace(0, float(high - low), _LINE_POINTS).astype(np.int64) + int(low)
     new = NewValues([Column(values)], np.zeros(len(values), bool))

@@ -28,7 +28,7 @@ from lsrl.plots.scene import Scene
 
 _COLOURS = (BLUE, ORANGE, GREEN, PINK, AMBER, SKY)
 _MARKERS = "os^DvPX<>p*h"
-_DASHES = ("-", "--", "-.", ":")
+_DASHES: tuple[Any, ...] = ("-", "--", "-.", ":")
 _MOST_POINTS = 600
 
 

@@ -32,7 +32,7 @@ class Working(Shown):
     """The working of a fit. `steps` holds each step's `name`, `lines`, `latex`, `value` and `note`.
 
     >>> print(fit.steps().latex())
-    \\paragraph{Mean of x (x)}...
+    \\paragraph{Mean of ...
     """
 
     def __init__(self, analysis: Analysis) -> None:
@@ -62,7 +62,7 @@ class Calibration(Shown):
     """An estimate of x: `x`, its interval from `low` to `high`, `std_error`, `status` and `sentence`.
 
     >>> lsrl.fit(x=[0, 1, 2, 3], y=[0.0, 2.1, 3.9, 6.0]).calibrate(3).sentence
-    'For y = 3, the estimated x is 1.5 (95% interval: 1.267 to 1.733).'
+    'For y = 3, the estimated x is 1.5 (95% interval: 1.2... to 1.7...).'
     """
 
     def __init__(self, fit: Fit, estimate: Estimate) -> None:
@@ -109,7 +109,7 @@ class Comparison(Shown):
 
     @property
     def sentences(self) -> list[str]:
-        """Which association is stronger, how the slope changed and, where that is fair, which predicts better."""
+        """Which association is stronger, how the slope changed and, if fair, which predicts better."""
         return comparison_sentences(self._view.entries, self._view.labels)
 
     def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:

@@ -18,7 +18,7 @@ from lsrl.words import rows
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.findings import verdict
-from lsrl.words.numbers import fixed, significant
+from lsrl.words.numbers import rounded, significant
 from lsrl.words.values import bare_value
 
 
@@ -47,12 +47,7 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
     ]
     sections = [Section("The standards", curve)]
     if levels := levels_of(analysis):
-        grid = [
-            [bare_value(model.xs[0], each.level), str(each.n), significant(each.found, 4), *(
-                "" if math.isnan(value) else text for value, text in ((each.recovery, fixed(each.recovery, 1) + "%"), (each.sd, significant(each.sd, 2)))
-            )]
-            for each in levels
-        ]  # fmt: skip
+        grid = [_recovery_row(model, each) for each in levels]
         sections.append(
             Section(
                 "Recovery at each level", [Grid([model.xs[0].name, "n", "found", "recovery", "sd"], grid)]
@@ -78,6 +73,12 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
         sections,
         judgement,
     )
+
+
+def _recovery_row(model: Model, level: Recovery) -> list[str]:
+    recovery = "" if math.isnan(level.recovery) else f"{rounded(level.recovery, 1)}%"
+    sd = "" if math.isnan(level.sd) else significant(level.sd, 2)
+    return [bare_value(model.xs[0], level.level), str(level.n), significant(level.found, 4), recovery, sd]
 
 
 def estimate_record(model: Model, estimate: Estimate, insist: str) -> dict[str, Any]:

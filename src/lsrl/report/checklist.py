@@ -18,7 +18,7 @@ from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name, str
 
 
 def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
-    """`in_full` adds what a report has room for: the tests, the residual plot and the checks that were clear."""
+    """`in_full` adds what a report has room for: the tests, the residual plot and every check."""
     model = analysis.model
     said, shape = sentences_of(model), shape_name(model)
     symbol = r_squared_symbol(model)
@@ -98,7 +98,10 @@ def _pattern(analysis: Analysis) -> str | None:
         return None
     if abs(model.r) < 0.1:
         return "The points show little or no straight-line trend."
-    return f"The pattern is roughly linear, {'positive' if model.r > 0 else 'negative'} and {strength(model.r, model.is_perfect)}."
+    return (
+        f"The pattern is roughly linear, {'positive' if model.r > 0 else 'negative'} and "
+        f"{strength(model.r, model.is_perfect)}."
+    )
 
 
 def prediction_items(analysis: Analysis) -> list[Item]:

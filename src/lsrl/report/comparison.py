@@ -74,7 +74,8 @@ class ComparisonView:
         items.append(Grid(["fit", "n", "slope", "r", "r²", "res. sd", "unexplained", "LOO error"], grid))
         items.append(
             Paragraph(
-                "LOO error is the typical error, in y's own units, when each row is predicted from the others.",
+                "LOO error is the typical error, in y's own units, when each row is predicted from the "
+                "others.",
                 "aside",
             )
         )

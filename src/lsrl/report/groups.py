@@ -189,7 +189,8 @@ class GroupsView:
         if len(self.members) < (groups.status == "ok").sum():
             items.append(
                 Paragraph(
-                    f"Only the {len(self.members)} largest groups were checked. To check another, fit it with --where.",
+                    f"Only the {len(self.members)} largest groups were checked. To check another, fit it "
+                    "with --where.",
                     "aside",
                 )
             )

@@ -24,7 +24,7 @@ _SIGNED_NUMBER = r"^\s*[+\-][$€£]?[\d.,]*([eE][+\-]?\d+)?\s?[%€]?\s*$"
 
 
 def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool) -> Iterator[pl.DataFrame]:
-    """`counts` gains each status. With `typed`, the model's columns hold their values rather than their text."""
+    """`counts` gains each status. With `typed`, the model's columns hold values rather than text."""
     for scored in blocks:
         cleaning = scored.cleaning
         columns = {at: _as_read(raw) for at, raw in sorted(cleaning.block.columns.items())}

@@ -38,7 +38,10 @@ def calibration_sentence(model: Model, estimate: Estimate, insist: str) -> str:
 
     text = f"For {subject}, the estimated {x.name} is {shown(estimate.x)}"
     if math.isinf(estimate.high):
-        text += f", but the slope is too uncertain to bound it with {level_text(model)} confidence. Do not rely on it."
+        text += (
+            f", but the slope is too uncertain to bound it with {level_text(model)} confidence. Do not "
+            "rely on it."
+        )
     elif math.isnan(estimate.high):
         needs = (
             "the reading's weight"

@@ -54,7 +54,8 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
         and abs(first.r - second.r) < 1e-9
     ):
         return [
-            f"The linear association is equally strong in both (r = {correlation(first.r, first.is_perfect)}).",
+            "The linear association is equally strong in both (r = "
+            f"{correlation(first.r, first.is_perfect)}).",
             reverse_sentence(first, second),
         ]
     sentences = [_strength(named), *_slopes(named), _prediction(entries, [label for label, _ in named])]
@@ -64,7 +65,8 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
         )
     if len({model.terms.log_y for _, model in named}) > 1:
         sentences.append(
-            "r² and the residual sd of a fit to ln(y) are on the log scale, so they are not ranked against those of y."
+            "r² and the residual sd of a fit to ln(y) are on the log scale, so they are not ranked "
+            "against those of y."
         )
     return sentences
 
@@ -76,7 +78,8 @@ def reverse_sentence(forward: Model, backward: Model) -> str:
         return f"{text}, which is 1/slope only because every point lies on the line."
     inverse = f", not 1/{significant(slope)} = {significant(1 / slope)}" if slope else ""
     return (
-        f"{text}{inverse}. It is another line, because it makes the squared errors in {x} least, not those in {y}. "
+        f"{text}{inverse}. It is another line, because it makes the squared errors in {x} least, not "
+        f"those in {y}. "
         f"The two slopes multiply to r² = {correlation(forward.r_squared)}, not to 1."
     )
 
@@ -101,7 +104,10 @@ def _strength(named: list[tuple[str, Model]]) -> str:
         if len({model.r > 0 for _, model in lines}) > 1
         else ""
     )
-    return f"The linear association is {degree} for {figures[0]}{' than for' if len(lines) == 2 else ', then'} {joined(figures[1:])}.{signs}"
+    return (
+        f"The linear association is {degree} for "
+        f"{figures[0]}{' than for' if len(lines) == 2 else ', then'} {joined(figures[1:])}.{signs}"
+    )
 
 
 def _slopes(named: list[tuple[str, Model]]) -> list[str]:
@@ -125,7 +131,8 @@ def _slopes(named: list[tuple[str, Model]]) -> list[str]:
             else how
         )
         sentences.append(
-            f"The slope changes from {significant(old, 4)} for {base_label} to {significant(new, 4)} for {label}: {how}."
+            f"The slope changes from {significant(old, 4)} for {base_label} to {significant(new, 4)} for "
+            f"{label}: {how}."
         )
     if apart:
         slopes = [
@@ -135,7 +142,8 @@ def _slopes(named: list[tuple[str, Model]]) -> list[str]:
         ]
         if len(slopes) > 1:
             sentences.append(
-                f"The slope is {joined(slopes)}. These are in different units, so a steeper one is not a stronger one."
+                f"The slope is {joined(slopes)}. These are in different units, so a steeper one is not a "
+                "stronger one."
             )
         else:
             sentences.append("A curve, or a model with several predictors, has no single slope to compare.")
@@ -167,5 +175,11 @@ def _prediction(entries: Sequence[Entry], labels: list[str]) -> str:
     (least, best), (next_least, runner_up) = ranked[:2]
     basis = f"On the same {entries[0].model.n:,} rows, and in the units of {y.name},"
     if best_predictor(entries) is None:
-        return f"{basis} {best} and {runner_up} predict about equally well (a leave-one-out error of {change_text(y, least)}); prefer the simpler."
-    return f"{basis} {best} predicts better: its leave-one-out error is {change_text(y, least)}, against {change_text(y, next_least)} for {runner_up}."
+        return (
+            f"{basis} {best} and {runner_up} predict about equally well (a leave-one-out error of "
+            f"{change_text(y, least)}); prefer the simpler."
+        )
+    return (
+        f"{basis} {best} predicts better: its leave-one-out error is {change_text(y, least)}, against "
+        f"{change_text(y, next_least)} for {runner_up}."
+    )

@@ -131,15 +131,18 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return _lack_of_fit(result, model, rows, named)
         case Serial():
             return (
-                f"The residuals follow one another in time (each has a correlation of {fixed(result.correlation, 2)} "
-                "with the last). The rows carry less information than their number suggests, so intervals are too "
+                "The residuals follow one another in time (each has a correlation of "
+                f"{fixed(result.correlation, 2)} "
+                "with the last). The rows carry less information than their number suggests, so "
+                "intervals are too "
                 "narrow and p-values too small. Try averaging over longer periods, or a time-series method."
             )
         case Collinear():
             names = joined([model.xs[at].name for at in result.predictors[:8]])
             return (
                 f"{names} carry nearly the same information, which makes a coefficient up to "
-                f"{significant(math.sqrt(result.inflation), 2)} times as uncertain. Predictions inside the data are "
+                f"{significant(math.sqrt(result.inflation), 2)} times as uncertain. Predictions inside "
+                "the data are "
                 "unharmed, but do not read these coefficients one by one. Try leaving one of them out."
             )
     raise TypeError(result)
@@ -162,7 +165,11 @@ def _bend(bend: Bend, model: Model) -> str:
         f" with {model.xs[bend.predictor].name}" if len(model.xs) > 1 and bend.predictor is not None else ""
     )
     seen = f"The pattern bends{along}" if shape_name(model) == "line" else f"The residuals still bend{along}"
-    text = f"{seen}: allowing for that removes {percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)} of the squared error, so predictions are too high in places and too low in others."
+    text = (
+        f"{seen}: allowing for that removes "
+        f"{percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)} of "
+        "the squared error, so predictions are too high in places and too low in others."
+    )
     if bend.remedy is None:
         return f"{text} No log or low degree straightens it; try fitting parts of the range separately."
     what, flags = remedy_words(model.terms, bend.remedy)
@@ -174,13 +181,22 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
     if other is None:
         return f"Without {them}, no {shape_name(model)} could be fitted at all."
     symbol = r_squared_symbol(model)
-    r_squared = f"{symbol} is {correlation(other.r_squared, other.is_perfect)} instead of {correlation(model.r_squared, model.is_perfect)}"
+    r_squared = (
+        f"{symbol} is {correlation(other.r_squared, other.is_perfect)} instead of "
+        f"{correlation(model.r_squared, model.is_perfect)}"
+    )
     if model.terms.count > 1:
-        return f"Without {them}, {r_squared}, and the residual sd {significant(other.residual_sd)} instead of {significant(model.residual_sd)}."
+        return (
+            f"Without {them}, {r_squared}, and the residual sd {significant(other.residual_sd)} instead "
+            f"of {significant(model.residual_sd)}."
+        )
     digits = next(
         (d for d in range(3, 6) if significant(other.slope, d) != significant(model.solution.slope, d)), 3
     )
-    return f"Without {them}, the slope is {significant(other.slope, digits)} instead of {significant(model.solution.slope, digits)}, and {r_squared}."
+    return (
+        f"Without {them}, the slope is {significant(other.slope, digits)} instead of "
+        f"{significant(model.solution.slope, digits)}, and {r_squared}."
+    )
 
 
 def _how_to_exclude(rows: RowList) -> str:
@@ -199,9 +215,12 @@ def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> st
     )
     estimate = " The count is estimated from a sample." if found.is_estimate else ""
     return (
-        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, by {size} "
-        f"standard deviations.{estimate} {_without(model, found.without, found.count)} Check {'it' if is_one else 'them'} "
-        f"against the source, and leave rows out{_how_to_exclude(rows)} only if they are wrong or do not belong."
+        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, "
+        f"by {size} "
+        f"standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
+        f"{'it' if is_one else 'them'} "
+        f"against the source, and leave rows out{_how_to_exclude(rows)} only if they are wrong or do not "
+        "belong."
     )
 
 
@@ -209,7 +228,8 @@ def _influence(found: UnusualRows, model: Model, named: str) -> str:
     names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     return (
         f"The {shape_name(model)} rests on {named}, far from the other rows in {names}. "
-        f"{_without(model, found.without, found.count)} Such a row need not be wrong: report both fits, or gather more data out there."
+        f"{_without(model, found.without, found.count)} Such a row need not be wrong: report both fits, "
+        "or gather more data out there."
     )
 
 
@@ -223,8 +243,10 @@ def _fan(fan: Fan, model: Model) -> str:
         else "Try weights that are the inverse of each row's variance (--weights)."
     )
     return (
-        f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide where {along} is {wide} "
-        f"as where it is {narrow}. The {shape_name(model)} is still a fair average, but the typical error and the "
+        f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as "
+        f"wide where {along} is {wide} "
+        f"as where it is {narrow}. The {shape_name(model)} is still a fair average, but the typical error "
+        "and the "
         f"intervals are too small at the wide end and too large at the other. {advice}"
     )
 
@@ -234,8 +256,10 @@ def _reversal(found: Reversal, model: Model) -> str:
         "every group" if found.opposed == found.groups else f"{found.opposed} of the {found.groups} groups"
     )
     return (
-        f"The direction reverses within groups (Simpson's paradox): the slope is {significant(model.solution.slope)} overall, but "
-        f"{significant(found.within_slope)} among rows with the same {found.column}, and has that sign in {groups}. "
+        "The direction reverses within groups (Simpson's paradox): the slope is "
+        f"{significant(model.solution.slope)} overall, but "
+        f"{significant(found.within_slope)} among rows with the same {found.column}, and has that sign in "
+        f"{groups}. "
         f'The overall line mostly reflects how the groups differ. Fit each group (--by "{found.column}").'
     )
 
@@ -244,8 +268,10 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
     x = model.xs[0]
     if found.level is None:
         return (
-            f"The averages at repeated values of {x.name} stray from the {shape_name(model)} by more than the repeats differ "
-            f"from one another: {percent(round(found.share, 2))} of the squared error. Look for something that changed between one {x.name} and the next."
+            f"The averages at repeated values of {x.name} stray from the {shape_name(model)} by more than "
+            "the repeats differ "
+            f"from one another: {percent(round(found.share, 2))} of the squared error. Look for something "
+            f"that changed between one {x.name} and the next."
         )
     gap = (
         f"{significant(abs(math.expm1(found.gap)) * 100)}%"
@@ -254,6 +280,7 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
     )
     return (
         f"The repeats at {x.name} = {value_text(x, found.level)}, {named}, are all off together, {gap} "
-        f"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. {_without(model, found.without, found.count)} "
+        f"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. "
+        f"{_without(model, found.without, found.count)} "
         f"Check how that level was prepared, and repeat it or leave it out{_how_to_exclude(rows)}."
     )

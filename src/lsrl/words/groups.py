@@ -37,11 +37,13 @@ def contrast_sentences(groups: Groups) -> list[str]:
             f"Overall, ignoring {by}, the slope is {significant(slope)}. {slope_sentence(overall, 0, slope)}"
         )
         sentences.append(
-            f"Among rows with the same {by}, the common slope is {significant(within)}. {slope_sentence(overall, 0, within)}"
+            f"Among rows with the same {by}, the common slope is {significant(within)}. "
+            f"{slope_sentence(overall, 0, within)}"
         )
         if slope * within < 0:
             sentences.append(
-                "The two have opposite signs (Simpson's paradox): the overall line mostly reflects how the groups differ."
+                "The two have opposite signs (Simpson's paradox): the overall line mostly reflects how "
+                "the groups differ."
             )
     for status, count in sorted(groups.status.value_counts().iter_rows()):
         if status != "ok":

@@ -27,8 +27,9 @@ def fixed(value: Number, places: int, *, commas: bool = True) -> str:
     """Whole digits are never rounded away, and zeros at the end stay only if the value was rounded."""
     if not math.isfinite(value):
         return UNDEFINED if math.isnan(value) else "infinity" if value > 0 else "-infinity"
-    if abs(value) >= 1e21 or (0 < abs(value) < 1e-9 and rounded(value, places)):
-        exact = Decimal(repr(value)) if isinstance(value, float) else Decimal(value)
+    size = abs(float(value))
+    if size >= 1e21 or (0 < size < 1e-9 and rounded(value, places)):
+        exact = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
         power = exact.adjusted()
         return f"{fixed(exact.scaleb(-power, _ROOMY), max(places + power, 2))} × 10^{power}"
     result = rounded(value, max(places, 0))

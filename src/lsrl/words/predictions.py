@@ -8,7 +8,7 @@ from lsrl.analysis.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUS
 from lsrl.fitting.model import Model
 from lsrl.words.numbers import as_given, joined, signed, significant
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import case_text, range_text, value_text, y_number, y_text
+from lsrl.words.values import case_text, range_text, value_text, y_name, y_number, y_text
 
 PYTHON_INSIST = "pass extrapolate=True"
 COMMAND_INSIST = "add --extrapolate"
@@ -27,11 +27,14 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int, insi
         return f"No prediction for {case}: {why}, and the pattern may not hold there. To insist, {insist}."
     centre = "median" if model.terms.log_y else "average"
     text = (
-        f"For {case}, the predicted {model.y.name} is {y_text(model, predictions.predicted[index])}. "
+        f"For {case}, the predicted {y_name(model)} is {y_text(model, predictions.predicted[index])}. "
         f"That estimates the {centre} among such cases; any one case may differ."
     )
     if status == EXTRAPOLATED:
-        return f"{text} This is an extrapolation, and cannot be relied on: {_why_outside(model, predictions, index)}."
+        return (
+            f"{text} This is an extrapolation, and cannot be relied on: "
+            f"{_why_outside(model, predictions, index)}."
+        )
     if status == RANGE_UNKNOWN:
         return f"{text} {_distance_from_mean(model, float(predictions.at(index)[0]))}"
     return text
@@ -70,10 +73,16 @@ def interval_sentence(model: Model, predictions: Predictions, index: int) -> str
     if math.isnan(ends["mean_low"]):
         return None
     centre = "median" if model.terms.log_y else "average"
-    text = f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} and {y_text(model, ends['mean_high'])}"
+    text = (
+        f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} "
+        f"and {y_text(model, ends['mean_high'])}"
+    )
     if math.isnan(ends["low"]):
         return text + ". An interval for one new case needs that case's weight."
-    return f"{text}, and one new case will be between {y_text(model, ends['low'])} and {y_text(model, ends['high'])}."
+    return (
+        f"{text}, and one new case will be between {y_text(model, ends['low'])} and "
+        f"{y_text(model, ends['high'])}."
+    )
 
 
 def level_text(model: Model) -> str:
@@ -83,17 +92,29 @@ def level_text(model: Model) -> str:
 def residual_sentence(
     model: Model, predictions: Predictions, index: int, observed: float, residual: float
 ) -> str:
-    opening = f"For the case with {case_text(model, predictions.at(index))}, the actual {model.y.name} of {value_text(model.y, observed)}"
+    opening = (
+        f"For the case with {case_text(model, predictions.at(index))}, the actual {model.y.name} of "
+        f"{value_text(model.y, observed)}"
+    )
     predicted = y_text(model, predictions.predicted[index])
     if y_number(model, residual) == "0":
-        return f"{opening} matches the predicted {predicted}: the residual is {y_text(model, 0, is_difference=True)}."
+        return (
+            f"{opening} matches the predicted {predicted}: the residual is "
+            f"{y_text(model, 0, is_difference=True)}."
+        )
     size, side = y_text(model, abs(residual), is_difference=True), "above" if residual > 0 else "below"
-    return f"{opening} is {size} {side} the predicted {predicted}: the residual is {signed(y_text(model, residual, is_difference=True))}."
+    return (
+        f"{opening} is {size} {side} the predicted {predicted}: the residual is "
+        f"{signed(y_text(model, residual, is_difference=True))}."
+    )
 
 
 def range_sentences(model: Model) -> list[str]:
     names = joined([x.name for x in model.xs]) if len(model.xs) < 4 else "the predictors"
-    caution = f"The {shape_name(model)} describes an association; it does not show why {model.y.name} varies with {names}."
+    caution = (
+        f"The {shape_name(model)} describes an association; it does not show why {model.y.name} and "
+        f"{names} go together."
+    )
     if not model.moments.ranges:
         return [
             f"The range of {names} was not given, so an extrapolation cannot be told from a safe prediction.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from lsrl.data.source import RowList
 from lsrl.fitting.model import Model
@@ -61,7 +62,12 @@ def provenance(model: Model) -> str:
         }
         return f"From {basis.get(model.origin, 'a stream')}; " + (f"n = {n:,}." if n else "n was not given.")
     name = f"{len(source.files):,} files" if len(source.files) > 1 else source.selection.table.name
+    if len(source.files) == 1:  # a report is sent to others, who need not know the sender's folders
+        name = name.replace(source.files[0].name, PurePath(source.files[0].name).name, 1)
     text = f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}."
     if source.chose_columns:
-        text += f" No columns were named, so x is the first ({model.xs[0].name}) and y the second ({model.y.name})."
+        text += (
+            f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
+            f"({model.y.name})."
+        )
     return text

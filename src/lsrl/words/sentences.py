@@ -19,6 +19,7 @@ from lsrl.words.values import (
     fitted_places,
     readable_step,
     value_text,
+    y_name,
     y_text,
 )
 
@@ -75,9 +76,15 @@ def slope_sentence(model: Model, predictor: int, slope: float) -> str:
         f", with {joined(others) if len(others) < 3 else 'the other predictors'} held fixed" if others else ""
     )
     if terms.log_x:
-        return f"For each doubling of {x.name}{held}, the predicted {model.y.name} {_moves(model, slope * math.log(2))}."
+        return (
+            f"For each doubling of {x.name}{held}, the predicted {y_name(model)} "
+            f"{_moves(model, slope * math.log(2))}."
+        )
     step = readable_step(model, predictor, slope * 100 if terms.log_y else slope)
-    text = f"For each increase of {step.text} in {x.name}{held}, the predicted {model.y.name} {_moves(model, slope * step.size)}"
+    text = (
+        f"For each increase of {step.text} in {x.name}{held}, the predicted {y_name(model)} "
+        f"{_moves(model, slope * step.size)}"
+    )
     ends = model.x_range(predictor)
     if terms.log_y and slope and ends and not others and math.log(2) / abs(slope) < 2 * (ends[1] - ends[0]):
         steps = math.log(2) / abs(slope)
@@ -107,7 +114,7 @@ def _exp(value: float) -> float:
 
 def _curve_slopes(model: Model) -> str:
     names = joined([x.name for x in model.xs])
-    opening = f"A curve has no single slope: the change in the predicted {model.y.name} depends on {names}."
+    opening = f"A curve has no single slope: the change in the predicted {y_name(model)} depends on {names}."
     if model.terms.predictors > 1 or model.terms.log_x or not model.moments.ranges:
         return opening
     x, surface = model.xs[0], model.surface
@@ -130,19 +137,25 @@ def _intercept(model: Model) -> str:
     where = case_text(model, anchor) if len(anchor) < 4 or any(map(bool, anchor)) else "every predictor is 0"
     if not terms.intercept:
         forced = y_text(model, 1 if terms.log_y else 0)
-        return f"The {shape} is forced through the origin: when {where}, the predicted {y.name} is {forced}."
+        return (
+            f"The {shape} is forced through the origin: when {where}, the predicted {y_name(model)} is "
+            f"{forced}."
+        )
     value, places = printed_coefficients(model)[0]
     amount = (
         y_text(model, _exp(float(value)))
         if terms.log_y
         else with_unit(fixed(value, min(places, _usual(model, places))), y.unit)
     )
-    text = f"When {where}, the predicted {y.name} is {amount}."
+    text = f"When {where}, the predicted {y_name(model)} is {amount}."
     ranges = model.moments.ranges
     if not ranges:
         away = abs(model.solution.mean(1)) / model.solution.sd(1)
         if model.knows_centre and away > 3:
-            return f"{text} That is {significant(away, 2)} standard deviations from the mean {model.xs[0].name}, so it is likely only to anchor the line."
+            return (
+                f"{text} That is {significant(away, 2)} standard deviations from the mean "
+                f"{model.xs[0].name}, so it is likely only to anchor the line."
+            )
         return (
             f"{text} This has a meaning only if the data reach that far; otherwise it only anchors the line."
         )
@@ -187,7 +200,10 @@ def _r(model: Model) -> str:
 def _why_undefined(model: Model, what: str) -> str:
     if not model.knows_centre:
         return f"{what} cannot be known from the equation alone."
-    return f"{what} is undefined, because {model.y.name} is the same in every row: there is no variation to explain."
+    return (
+        f"{what} is undefined, because {model.y.name} is the same in every row: there is no variation to "
+        "explain."
+    )
 
 
 def _r_squared(model: Model) -> str:
@@ -204,8 +220,10 @@ def _r_squared(model: Model) -> str:
     weighted = "weighted " if model.weighting else ""
     if not terms.intercept:
         return (
-            f"{share} of the {weighted}variation in {y} about zero is explained by the {form} relationship with {xs} "
-            "through the origin. This R² is uncentred, so it cannot be compared with that of a fit with an intercept."
+            f"{share} of the {weighted}variation in {y} about zero is explained by the {form} "
+            f"relationship with {xs} "
+            "through the origin. This R² is uncentred, so it cannot be compared with that of a fit with "
+            "an intercept."
         )
     return f"{share} of the {weighted}variation in {y} is explained by the {form} relationship with {xs}."
 
@@ -228,9 +246,18 @@ def _residual_sd(model: Model) -> str:
         )
         return f"{fits} exactly, so the typical prediction error cannot be estimated."
     if model.is_perfect:
-        return f"Every {y.name} equals its prediction, to within rounding: the typical prediction error is {with_unit('0', y.unit, is_difference=True)}."
+        return (
+            f"Every {y_name(model)} equals its prediction, to within rounding: the typical prediction "
+            f"error is {with_unit('0', y.unit, is_difference=True)}."
+        )
     case = f" for a case whose weight ({model.weighting.name}) is 1" if model.weighting else ""
     if model.terms.log_y:
         size = f"{significant(math.expm1(sd) * 100)}%" if sd < 0.4 else f"a factor of {significant(_exp(sd))}"
-        return f"The predicted {y.name} is typically off by about {size}{case} (the residual standard deviation of ln({y.name}) is {significant(sd)})."
-    return f"The predicted {y.name} is typically off by about {change_text(y, sd)}{case} (the residual standard deviation)."
+        return (
+            f"The predicted {y_name(model)} is typically off by about {size}{case} (the residual standard "
+            f"deviation of ln({y.name}) is {significant(sd)})."
+        )
+    return (
+        f"The predicted {y_name(model)} is typically off by about {change_text(y, sd)}{case} (the "
+        "residual standard deviation)."
+    )

@@ -45,7 +45,8 @@ def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> 
         digits = number.lstrip("+-")
         digits += "0" if re.search(r"\.\d$", digits) else ""
         digits = f"{digits[0]},{digits[1:]}" if re.match(r"\d{4}(\.|$)", digits) else digits
-        return f"{number[0] if number[0] in '+-' else ''}{_CURRENCIES.get(money[1].lower(), money[1])}{digits}{money[2] or ''}"
+        sign, symbol = number[0] if number[0] in "+-" else "", _CURRENCIES.get(money[1].lower(), money[1])
+        return f"{sign}{symbol}{digits}{money[2] or ''}"
     return number + unit if unit == "°" else f"{number} {_inflected(unit, is_one=number.lstrip('+-') == '1')}"
 
 

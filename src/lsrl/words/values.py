@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -32,7 +33,7 @@ class Step:
 
 
 def date_text(days: float | Fraction) -> str:
-    if not abs(days) < 1e8:
+    if not abs(float(days)) < 1e8:
         return "an impossible date"
     moment = np.datetime64(round(Fraction(days) * SECONDS_PER_DAY * 1000), "ms")
     return str(moment).removesuffix(".000").removesuffix(":00").removesuffix("T00:00").replace("T", " ")
@@ -59,13 +60,14 @@ def range_text(model: Model, predictor: int = 0) -> str:
 
 
 def fitted_places(model: Model) -> int:
-    """Decimal places for the fitted scale: three digits of y's spread, and more where the fit is that close."""
-    solution = model.solution
-    spread = (
-        solution.sd(-1)
-        if model.knows_centre
-        else min(abs(solution.slope) * 10, abs(solution.intercept) or math.inf)
-    )
+    """Decimal places on the fitted scale: three digits of y's spread, and more for a close fit."""
+    solution, ends = model.solution, model.x_range()
+    if model.knows_centre:
+        spread = solution.sd(-1)
+    elif ends:
+        spread = abs(solution.slope) * (ends[1] - ends[0]) / 4
+    else:  # an equation alone gives only the size of y
+        spread = max(abs(solution.slope), abs(solution.intercept) / 10)
     places = places_for(spread or solution.mean(-1), 3)
     if model.residual_sd > 0 and not model.is_perfect:
         places = max(places, min(places_for(model.residual_sd, 2), places + 5))
@@ -103,6 +105,12 @@ def readable_step(model: Model, predictor: int, slope: float) -> Step:
         power = math.floor(math.log10(span / 10))
         power -= power % 3 if power > 3 else 0
     return Step(10.0**power, with_unit(fixed(10.0**power, -power), x.unit, is_difference=True))
+
+
+def y_name(model: Model) -> str:
+    """As the subject of a singular verb: "the predicted value of sales is"."""
+    is_plural = re.search(r"[a-z]{2}[^siu\W]s$", re.split(r" (?:of|per|in) ", model.y.name)[0])
+    return f"value of {model.y.name}" if is_plural else model.y.name
 
 
 def labelled(variable: Variable) -> str:
