@@ -76,7 +76,7 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     margin = t_critical(model.level, model.solution.degrees_of_freedom) * sd
     if not math.isfinite(margin * variance.coef[0]):
         return Estimate(given, status, x, math.nan, math.nan, math.nan)
-    roots = _real_roots(gap**2 - margin**2 * variance) if margin else np.zeros(1)
+    roots = _real_roots((gap / margin) ** 2 - variance) if margin else np.zeros(1)
     below, above = roots[roots <= 0].max(initial=-math.inf), roots[roots >= 0].min(initial=math.inf)
     if math.isinf(above - below):
         below, above = -math.inf, math.inf
@@ -104,7 +104,7 @@ def recoveries(model: Model, survey: Survey) -> list[Recovery]:
         at = _solve(model, curve - float(mine.mean()))
         x = _in_units(model, at)
         steepness = abs(curve.deriv()(at)) / model.surface.scales[0] / (x if model.terms.log_x else 1)
-        sd = float(mine.std(ddof=1) / steepness) if len(mine) > 1 and steepness else math.nan
+        sd = float((mine / steepness).std(ddof=1)) if len(mine) > 1 and steepness else math.nan
         found.append(Recovery(level, len(mine), x, 100 * x / level if level else math.nan, sd))
     return found
 

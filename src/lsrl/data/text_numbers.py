@@ -18,9 +18,7 @@ Masks = dict[tuple[str, str], Mask]
 
 def number_signs(cells: TextCells) -> Masks:
     """What the cells show of the column's format."""
-    signs: _MOST_UNITS = 20
-
-Masks = {}
+    signs: Masks = {}
     for mark in ("point", "comma"):
         signs["mark", mark] = cells.each(lambda spelling, mark=mark: spelling.marks == (mark,))  # type: ignore[misc]
     if cells.any(lambda spelling: len(spelling.marks) == 2):
@@ -37,9 +35,7 @@ Masks = {}
 
 
 def unit_signs(cells: TextCells, values: Column) -> Masks:
-    signs: _MOST_UNITS = 20
-
-Masks = {}
+    signs: Masks = {}
     units = dict.fromkeys(
         s.unit for s in cells.spellings if s.kind == "number" or (s.kind == "dash" and s.unit)
     )

@@ -63,9 +63,9 @@ def predictions_table(
 
 def names_a_file(value: Any) -> bool:
     """As against a number or a date in text."""
-    return isinstance(value, os.PathLike) or (
-        isinstance(value, str) and (os.path.isfile(value) or spelling_of(value).kind == "text")
-    )
+    if isinstance(value, str):
+        return spelling_of(value).kind == "text" or Path(value).is_file()
+    return isinstance(value, os.PathLike)
 
 
 def estimate_or_refuse(model: Model, readings: Any, weight: float | None, *, extrapolate: bool) -> Estimate:

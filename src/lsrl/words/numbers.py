@@ -14,6 +14,8 @@ _ROOMY = Context(prec=1000, rounding=ROUND_HALF_UP)
 def rounded(value: Number, places: int) -> Decimal:
     """Halves go up, as by hand, and 2.675 is a half although its double is not."""
     exact = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+    if not exact.is_finite():
+        return exact
     result = exact.quantize(Decimal(1).scaleb(-places), context=_ROOMY)
     return result if result else abs(result)
 
