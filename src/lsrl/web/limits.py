@@ -1,0 +1,12 @@
+"""What the page takes on. It may be shared by a class, so these are far below the command line's limits."""
+
+UPLOAD_BYTES = 10 << 20
+REQUEST_BYTES = UPLOAD_BYTES + (1 << 20)
+"""An upload, and room for the rest of the form."""
+UNPACKED_BYTES = 50 << 20
+LIST_VALUES = 10_000
+EXCLUDED_ROWS = 10_000
+PLOTTED_POINTS = 1000
+DRAGGED_POINTS = 200
+
+TOO_LARGE = f"The page takes up to {UPLOAD_BYTES >> 20} MB of data. For more, use lsrl fit in a terminal."

@@ -1,0 +1,133 @@
+"""Opens the data that the form holds, and shows how it was read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lsrl.data.cells import text_of
+from lsrl.data.opening import File
+from lsrl.data.request import CHOICES, DEFAULT_OPTIONS, ReadOptions, Request
+from lsrl.data.selection import usable_columns
+from lsrl.data.spelling import EXACT
+from lsrl.data.table import Table
+from lsrl.errors import LsrlError
+from lsrl.report.document import Grid
+from lsrl.web.form import FieldError, Form, Upload, digest
+from lsrl.web.samples import EXAMPLES, example_file
+from lsrl.web.typed import Lists, lists_of, whole_number_of
+from lsrl.web.uploads import held, sheets_of
+from lsrl.words.numbers import counted
+
+SOURCES = {"paste": "Paste", "lists": "Lists", "file": "File", "example": "Example", "summary": "Summary"}
+SEPARATORS = {"tab": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "spaces": "spaces"}
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "mac_roman", "cp1251", "cp932", "gb18030")
+# The field that holds each source's data.
+DATA_FIELDS = {"paste": "text", "lists": "list_y", "file": "file", "example": "example"}
+
+_MENUS = {**CHOICES, "separator": tuple(SEPARATORS), "encoding": ENCODINGS}
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 4, 30, 30
+
+
+@dataclass(frozen=True)
+class Reading:
+    data: File | Lists
+    table: Table
+    options: ReadOptions
+    sheet: str | None
+    extent: object
+    """It changes when a row's number may no longer mean the same row."""
+
+    @cached_property
+    def usable(self) -> list[int]:
+        return usable_columns(self.table)
+
+    @property
+    def has_decimal_comma(self) -> bool:
+        return (self.options.decimal or self.table.decimal) == "comma"
+
+    def preview(self) -> Grid:
+        columns = range(min(len(self.table.headers), _PREVIEW_COLUMNS))
+        heads = ([_cell(each) for each in self.table.head(at)[:_PREVIEW_ROWS]] for at in columns)
+        kinds = [self.table.kind(at).removeprefix("compact ") for at in columns]
+        return Grid([_cell(self.table.headers[at]) for at in columns], [kinds, *zip(*heads)])
+
+    def description(self) -> str:
+        table = self.table
+        text = counted(len(table.headers), "column" if table.row_word == "row" else "row")
+        if table.separator:
+            text += f", split at {SEPARATORS.get(table.separator.replace(chr(9), 'tab'), 'spaces')}"
+        if self.has_decimal_comma:
+            text += ", with decimal commas"
+        return f"{text}. The data starts in {table.row_word} {table.first_row}."
+
+
+def has_data(form: Form) -> bool:
+    given = {
+        "paste": form["text"],
+        "lists": form["list_x"] or form["list_y"],
+        "file": form.upload,
+        "example": form["example"] in EXAMPLES,
+    }
+    return bool(given.get(form["source"]))
+
+
+@contextmanager
+def opened(form: Form, sheets: list[str]) -> Iterator[Reading]:
+    """A workbook's sheets are added to `sheets` first, since they are needed most when opening fails."""
+    source = form["source"]
+    if source == "lists":
+        lists = lists_of(form)
+        yield Reading(lists, lists, _options(form), None, len(lists.column(0)))
+        return
+    upload = _upload(form)
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(held(upload))
+        except LsrlError as error:
+            raise FieldError(DATA_FIELDS[source], error) from None
+        sheets += sheets_of(file)
+        extent = form["text"].count("\n") if source == "paste" else digest(upload.content)
+
+        def read(form: Form) -> Reading:
+            options = DEFAULT_OPTIONS if source == "example" else _options(form)
+            if source == "paste":  # the browser has decoded it already
+                options = replace(options, encoding="utf-8")
+            sheet = form["sheet"] if form["sheet"] in map(str.strip, sheets) else None
+            return Reading(
+                file, file.open(Request(sheet=sheet, options=options)), options, sheet, (extent, sheet)
+            )
+
+        yield form.attempt(read, ("header_row", "separator"), DATA_FIELDS[source])
+
+
+def _upload(form: Form) -> Upload:
+    if form["source"] == "example":
+        return example_file(form["example"])
+    if form["source"] == "file" and form.upload:
+        return form.upload
+    # Unstripped, because an empty first cell is a tab, and blank lines count as rows.
+    return Upload("your table", form.values["text"].encode())
+
+
+def _options(form: Form) -> ReadOptions:
+    chosen = {name: form[name] if form[name] in choices else None for name, choices in _MENUS.items()}
+    return ReadOptions(
+        encoding=chosen["encoding"],
+        separator=chosen["separator"],
+        header_row=whole_number_of(form, "header_row"),
+        missing=tuple(marker for marker in form["missing"].split(",")[:20] if marker.strip()),
+        decimal=chosen["decimal"],
+        date_order=chosen["date_order"],
+        clock=chosen["clock"],
+        dash=chosen["dash"],
+        keep_totals=bool(form["keep_totals"]),
+        keep_codes=bool(form["keep_codes"]),
+    )
+
+
+def _cell(value: object) -> str:
+    text = (text_of(value) or "").removeprefix(EXACT)
+    return text if len(text) <= _PREVIEW_CHARACTERS else text[: _PREVIEW_CHARACTERS - 1] + "…"

@@ -1,0 +1,129 @@
+"""The Analyse view: the report's own document, with charts that can be touched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from lsrl.analysis.comparison import Entry
+from lsrl.analysis.groups import fit_each_group
+from lsrl.errors import LsrlError
+from lsrl.fitting.model import Model
+from lsrl.fitting.question import Question
+from lsrl.fitting.run import fit_model
+from lsrl.fitting.survey import survey_of
+from lsrl.plots.scene import Axis, scene_of
+from lsrl.report.analysis import Analysis, analyse
+from lsrl.report.checklist import checklist, prediction_items
+from lsrl.report.document import Document, Item
+from lsrl.report.groups import GroupsView
+from lsrl.web.chart import Chart
+from lsrl.web.choices import Choices, answer, question_of
+from lsrl.web.controls import for_the_page
+from lsrl.web.form import Form
+from lsrl.web.reading import Reading
+from lsrl.web.scatter import Whole, groups_chart, line_chart, residual_chart
+from lsrl.web.suggestions import Suggestion, suggestions_for
+from lsrl.web.typed import value_text
+from lsrl.words.comparison import comparison_sentences, labels_for
+
+_INSIST = "press “Predict anyway”"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Results:
+    document: Document
+    report: Callable[[], Document]
+    analysis: Analysis | None = None
+    """None for groups."""
+    chart: Chart | None = None
+    residuals: Chart | None = None
+    answers: Sequence[Item] = ()
+    """To the prediction that was asked for."""
+    changes: Sequence[str] = ()
+    """What leaving rows out did."""
+    suggestions: Sequence[Suggestion] = ()
+
+    @property
+    def can_insist(self) -> bool:
+        return any(_INSIST in getattr(item, "text", "") for item in self.answers)
+
+
+def results_of_table(form: Form, reading: Reading, choices: Choices) -> Results:
+    if form["by"]:
+        return _results_of_groups(form, reading, choices)
+    analysis = analyse(answer(form, reading, choices, fit_model))
+    analysis = _asked(form, analysis, has_decimal_comma=reading.has_decimal_comma)
+    whole = _whole(question_of(form, reading, choices), analysis.scene.x_axis)
+    return replace(
+        _results_of(analysis),
+        chart=line_chart(analysis, whole),
+        residuals=residual_chart(analysis),
+        changes=_changes(whole.model, analysis.model) if whole else (),
+        suggestions=suggestions_for(analysis, choices),
+    )
+
+
+def results_of_summary(form: Form, model: Model) -> Results:
+    return _results_of(_asked(form, analyse(model), has_decimal_comma=False))
+
+
+def _results_of(analysis: Analysis) -> Results:
+    brief = checklist(analysis)
+    # Of what a report adds, the page takes the residual plot, and leaves the tests until they are asked for.
+    residuals = checklist(analysis, in_full=True).sections[-1:] if analysis.survey else []
+    return Results(
+        document=for_the_page(replace(brief, sections=[*brief.sections, *residuals])),
+        report=lambda: for_the_page(checklist(analysis, in_full=True)),
+        analysis=analysis,
+        answers=prediction_items(analysis),
+    )
+
+
+def _asked(form: Form, analysis: Analysis, *, has_decimal_comma: bool) -> Analysis:
+    """A slip in either field costs only the prediction."""
+    model, given = analysis.model, dict[str, list[str]]()
+    for name, variable in (("predict", model.xs[0]), ("observed", model.y)):
+        with form.noting_errors():
+            if form[name]:
+                given[name] = [value_text(form, name, variable, has_decimal_comma=has_decimal_comma)]
+    if form["observed"] and not form["predict"]:
+        form.errors["predict"] = "A residual needs this value as well."
+    # Insisting holds for one value, so that the next one outside the data is refused afresh.
+    is_insisted = form.action == "insist" or form["insisted"] == form["predict"]
+    form["insisted"] = form["predict"] if is_insisted else ""
+    return analysis.asking(
+        given.get("predict"),
+        given.get("observed") if "predict" in given else None,
+        extrapolate=is_insisted,
+        inference=bool(form["inference"]),
+        notation=("b0+b1x" if form["notation"] == "b0+b1x" else "a+bx") if form["steps"] else None,
+        insist=_INSIST,
+    )
+
+
+def _whole(question: Question, x_axis: Axis) -> Whole | None:
+    if not isinstance(question.exclude, set) or not question.exclude:
+        return None
+    try:
+        model = fit_model(replace(question, exclude=None, by=None))
+    except LsrlError:  # a row was left out because it cannot be read
+        return None
+    return Whole(model, scene_of(model, survey_of(model), x_axis=x_axis), question.exclude)
+
+
+def _changes(before: Model, after: Model) -> list[str]:
+    if not after.terms.is_line:
+        return []
+    models = [before, after]
+    # The last sentence would only say that fits to different rows are not ranked.
+    return comparison_sentences([Entry(model, None) for model in models], labels_for(models))[:-1]
+
+
+def _results_of_groups(form: Form, reading: Reading, choices: Choices) -> Results:
+    view = GroupsView(answer(form, reading, choices, fit_each_group))
+    document, chart = for_the_page(view.document()), None
+    if view.groups.overall and view.survey:
+        overall = scene_of(view.groups.overall, view.survey)
+        chart = groups_chart(view, overall, _whole(question_of(form, reading, choices), overall.x_axis))
+    return Results(document=document, report=lambda: document, chart=chart)

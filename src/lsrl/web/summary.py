@@ -1,0 +1,41 @@
+"""A line from the summary numbers that an exercise gives."""
+
+from __future__ import annotations
+
+import re
+
+from lsrl.errors import LsrlError
+from lsrl.fitting.model import Model
+from lsrl.fitting.summary import summary_model
+from lsrl.web.choices import Choices, labels_of, naming_of
+from lsrl.web.controls import SUMMARY_LABELS
+from lsrl.web.form import FieldError, Form
+from lsrl.web.typed import number_of, whole_number_of
+
+NEEDED = ("mean_x", "sd_x", "mean_y", "sd_y", "r")
+SUMMARY_CHOICES = Choices([naming_of("x", "x", 0), naming_of("y", "y", 1)], {}, {})
+
+
+def has_summary(form: Form) -> bool:
+    return form["source"] == "summary" and any(form[name] for name in SUMMARY_LABELS)
+
+
+def model_from_summary(form: Form) -> Model:
+    given = {name: number_of(form, name) for name in NEEDED}
+    n, low, high = whole_number_of(form, "n"), number_of(form, "low"), number_of(form, "high")
+    for name in NEEDED:
+        if given[name] is None:
+            raise FieldError(name, "The line needs this number too.")
+    if (low is None) != (high is None):
+        raise FieldError("low" if low is None else "high", "Give both ends of the range, or neither.")
+    ends = None if low is None or high is None else (low, high)
+    units, names = labels_of(form, SUMMARY_CHOICES.namings)
+    # The optional figures join one at a time, so that an error falls to the one that brought it.
+    for suspect, count, x_range in (("r", None, None), ("n", n, None), ("low", n, ends)):
+        try:
+            model = summary_model(given, count, x_range, units, names, 0.95)
+        except LsrlError as error:
+            first_word = str(error).split()[0]
+            message = re.sub(r"^(mean_\w|sd_\w|x_range)", "This", str(error))
+            raise FieldError(first_word if first_word in NEEDED else suspect, message) from None
+    return model

@@ -1,0 +1,116 @@
+"""Numbers, lists and row numbers, as people type them into a field."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lsrl.analysis.new_values import read_values
+from lsrl.data.memory import MemoryTable
+from lsrl.data.naming import quote
+from lsrl.data.spelling import VALUES, spelling_of
+from lsrl.data.table import Block
+from lsrl.data.variable import Variable
+from lsrl.errors import LsrlError
+from lsrl.web import limits
+from lsrl.web.form import FieldError, Form
+from lsrl.words.numbers import counted
+
+_THOUSANDS = re.compile(r"[-+−]?\$?[1-9]\d{0,2}(,\d{3})+")
+_EXAMPLES = {"number": "1200.5", "date": "2024-03-05", "duration": "1:30:00"}
+
+
+class Lists(MemoryTable):
+    """Counted from 1, as on a calculator."""
+
+    name = "your lists"
+    first_row = 1
+
+    def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
+        return (replace(block, first_row=block.first_row + 1) for block in super().blocks(measured, others))
+
+
+def lists_of(form: Form) -> Lists:
+    xs, ys = _list(form, "list_x"), _list(form, "list_y")
+    if len(xs) != len(ys):
+        raise FieldError(
+            "list_x" if len(xs) < len(ys) else "list_y",
+            f"x has {counted(len(xs), 'value')} and y has {len(ys):,}. Each case needs one of each.",
+        )
+    return Lists(["x", "y"], [xs, ys])
+
+
+def _list(form: Form, name: str) -> list[str]:
+    cells = _split(form[name].strip("{}[]"))
+    if not cells:
+        raise FieldError(name, "Type the values, with commas, spaces or line breaks between them.")
+    if len(cells) > limits.LIST_VALUES:
+        raise FieldError(name, f"A list takes {limits.LIST_VALUES:,} values. Paste more as a table.")
+    for place, cell in enumerate(cells, start=1):
+        if _kind(cell) not in (*VALUES, "missing"):
+            raise FieldError(name, f"Value {place}, {quote(cell)}, is not a number.")
+    return cells
+
+
+def _split(text: str) -> list[str]:
+    """A comma or a space may also lie inside a value, as in 1,5 or 5 March 2024."""
+    words = []
+    for piece in re.split(r"[\r\n\t;]", text):
+        piece = piece.strip(" ,")
+        is_one_value = _kind(piece) in VALUES and any(map(str.isalpha, piece))
+        words += [piece] if is_one_value else [word.strip(",") for word in piece.split()]
+    is_alone = len(words) == 1
+    parts = (word.split(",") if is_alone or _kind(word) not in VALUES else [word] for word in words)
+    return [cell for part in parts for cell in part if cell]
+
+
+def _kind(cell: str) -> str:
+    return spelling_of(cell).kind if len(cell) < 100 else "text"
+
+
+def value_text(form: Form, name: str, variable: Variable, *, has_decimal_comma: bool = False) -> str:
+    """The field's text, once it is known to hold one value of the variable's kind."""
+    text = form[name]
+    if _THOUSANDS.fullmatch(text):  # alone, 1,200 could be either; the data says which
+        text = text.replace(",", "." if has_decimal_comma else "")
+    try:
+        is_sound = _kind(text) in VALUES and not read_values([text], variable)[1][0]
+    except LsrlError:
+        is_sound = False
+    if not is_sound:
+        example = _EXAMPLES[variable.kind]
+        raise FieldError(
+            name, f"Cannot read {quote(form[name])} as a {variable.kind}. Write it like {example}."
+        )
+    return text
+
+
+def number_of(form: Form, name: str) -> float | None:
+    if not form[name]:
+        return None
+    variable = Variable(name=name)
+    value = float(read_values([value_text(form, name, variable)], variable)[0].floats()[0])
+    if not math.isfinite(value):
+        raise FieldError(name, f"{quote(form[name])} is too large.")
+    return value
+
+
+def whole_number_of(form: Form, name: str) -> int | None:
+    if form[name] and not re.fullmatch(r"[0-9]{1,12}", form[name]):
+        raise FieldError(name, f"This takes a whole number, not {quote(form[name])}.")
+    return int(form[name]) if form[name] else None
+
+
+def rows_of(form: Form, name: str) -> set[int]:
+    rows: set[int] = set()
+    for part in form[name].replace(",", " ").split():
+        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise FieldError(name, f"Write row numbers as 4, 7, 10-12, not {quote(part)}.")
+        if len(rows) + len(span) > limits.EXCLUDED_ROWS:
+            raise FieldError(name, f"At most {limits.EXCLUDED_ROWS:,} rows can be left out here.")
+        rows.update(span)
+    return rows
