@@ -55,13 +55,20 @@ FORMS = {
     "trailing separators below the header": "size,price\n" + CLEAN[11:].replace("\n", ",\n"),
     "titles": "Survey of 2024, part 2\n\nOperator,Lab 3\nRuns,5\n\n" + CLEAN,
     "comments": '# a 6" pipe, old\n' + CLEAN.replace("3,", "# checked, twice, again\n3,"),
+    "a row commented out": "id,size,price\n# z,9,9\n" + "".join(f"a,{line}\n" for line in CLEAN.split()[1:]),
     "commented header": "# " + CLEAN,
     "units row": CLEAN.replace("price\n", "price\ncm,USD\n"),
     "blank rows": "\n\n" + CLEAN.replace("3,", "\n,\n3,") + "\n\n",
     "notes": CLEAN + "\nSource: our own survey, 2024, page 3\n1 Provisional figures\nCount,5\n",
     "header again": CLEAN.replace("3,", "size,price\n3,"),
     "index column": ",size,price\n" + "".join(f"{at},{line}\n" for at, line in enumerate(CLEAN.split()[1:])),
-    "row names": "size price\n"
+    "printed by pandas": "   size  price\n"
+    + "".join(f"{at}     {line.replace(',', '    ')}\n" for at, line in enumerate(CLEAN.split()[1:])),
+    "from a database": CLEAN.replace(",", " | ").replace("price\n", "price\n-----+-----\n") + "(5 rows)\n",
+    "source below": CLEAN + "Source: our survey, 2024\n",
+    "many settings above": "".join(f"Setting {at},{at}\n" for at in range(400)) + CLEAN,
+    "units split at spaces": CLEAN.replace(",", " ").replace("size price", "size (cm) price (USD)"),
+    "row names": '"size" "price"\n'
     + "".join(f'"{at}" {line.replace(",", " ")}\n' for at, line in enumerate(CLEAN.split()[1:], 1)),
     "stray quotes": "size,price,part\n"
     + "".join(f'{line},{at}" pipe\n' for at, line in enumerate(CLEAN.split()[1:], 2)).replace(
@@ -274,6 +281,12 @@ def test_totals_can_be_kept():
 def test_a_row_with_the_wrong_number_of_fields_is_never_cut_or_shifted(text):
     with pytest.raises(lsrl.DataError, match=r"fields in row \d"):
         fit(text, x="size", y="price")
+
+
+@pytest.mark.parametrize("text", ["x,y\n1,1,200\n2,2,400\n3,3,900\n", "name,x,y\na,1,1,200\nb,2,2,400\n"])
+def test_names_are_not_shifted_when_every_row_is_too_long(text):
+    with pytest.raises(lsrl.DataError, match="more fields than its header"):
+        fit(text, x="x", y="y")
 
 
 def test_a_blank_cell_in_aligned_text_stays_in_its_column():

@@ -51,7 +51,7 @@ def _ranks(values: Floats) -> Floats:
     """From 0 to 1, with ties sharing a rank."""
     ordered = np.sort(values)
     ranks: Ints = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, side="right")
-    return (ranks - ranks.min()) / float(np.ptp(ranks) or 1)
+    return np.asarray((ranks - ranks.min()) / (np.ptp(ranks) or 1), float)
 
 
 def _best_ratio(cases: Cases, along: Floats) -> tuple[float, float]:

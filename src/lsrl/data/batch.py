@@ -69,6 +69,7 @@ class Batch:
 
     def _positions(self, index: NDArray[Any]) -> Ints:
         if not isinstance(self.positions, range):
-            return self.positions[index]
+            chosen: Ints = self.positions[index]
+            return chosen
         found: Ints = np.flatnonzero(index) if index.dtype == bool else index
         return found + self.positions.start if self.positions.start else found

@@ -160,6 +160,13 @@ class Cleaning:
 
     def _find_notes(self) -> None:
         has_value = [_has_value(numbers) for numbers in self.numbers]
+        first = self.block.columns.get(0)
+        if (
+            first is not None
+            and first.dtype.to_python() is str
+            and (is_comment := first.str.starts_with("# ")).any()
+        ):
+            self._drop("note", is_comment.fill_null(False).to_numpy())
         complete = np.all(has_value, axis=0) & self._kept
         if complete.any():
             last = self.block.count - 1 - int(complete[::-1].argmax())

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lsrl.data.layout import HEAD_ROWS, Grid
+from lsrl.data.layout import HEAD_ROWS
+from lsrl.data.sample import Grid
 from lsrl.data.spelling import VALUES, spelling_of
 
 GAPS, SPACES = "gaps", "spaces"
@@ -28,8 +29,8 @@ class Split:
 def split_lines(lines: Sequence[str], separator: str | None) -> Split:
     if separator is None:
         content = [line for line in lines if line.strip() and not line.startswith("#")]
-        # The end of what was read is the part most sure to be data, unless it is the end of the file.
-        sample = content if len(content) <= _JUDGED_LINES else content[:20] + content[-80:-20]
+        # The header is likeliest at the start of what was read, and the data at the end.
+        sample = content if len(content) <= _JUDGED_LINES else content[:20] + content[20 - _JUDGED_LINES :]
         present = [mark for mark in "\t;|," if any(mark in line for line in sample)]
         separator = max([*present, GAPS, SPACES], key=lambda mark: _score(sample, mark))
     separator = "\t" if separator in ("tab", "\\t") else SPACES if separator == " " else separator
@@ -64,8 +65,9 @@ def _score(lines: Sequence[str], separator: str) -> tuple[bool, bool, float]:
         weight[len(row)] += sum(map(len, cells))
     width, characters = weight.most_common(1)[0] if weight else (0, 0)
     counts = [len(cells) for row, cells in zip(rows, values) if len(row) == width]
-    has_pairs = any(counts) and sum(count > 1 for count in counts) * 2 >= sum(map(bool, counts))
-    has_header = has_pairs and counts[0] == 0
+    pairs = [at for at, count in enumerate(counts) if count > 1]
+    has_pairs = bool(pairs) and len(pairs) >= min(sum(map(bool, counts)) / 2, 3)
+    has_header = has_pairs and 0 in counts[: pairs[0]]
     if separator in FIELD:
         return has_pairs, has_header, characters * 0.9
     # Rows of other widths count too, so that one long row does not hand the file to another separator.

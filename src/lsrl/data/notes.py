@@ -77,7 +77,9 @@ def find_notes(
     wordy = unreadable & no_value & ~mistyped & (len(measured) > 1 or alone & below)
     # A lone phrase below the data is a note. Among the data, it is a case with nothing recorded.
     footer = (below & alone & no_value & ~mistyped) | (below_gap & is_prose & (unreadable | ragged))
-    footer |= below & ragged & no_value & is_prose
+    footer |= below & (
+        (ragged & no_value & is_prose) | where(pl.first().str.contains(r"^\p{L}[\p{L} ]{2,}:")) & unreadable
+    )
     note = (comment | rule | repeated | wordy | footer) & ~summary & ~blank
     is_heading = (
         wordy & ~(comment | rule | repeated | summary | ragged) & (len(is_unreadable) == len(measured) > 1)

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from lsrl.data.across import turned
 from lsrl.data.cells import kind_of_texts, series_of
-from lsrl.data.layout import Grid, Layout, find_layout, turned
+from lsrl.data.layout import Layout, find_layout
 from lsrl.data.request import Request
+from lsrl.data.sample import Grid
 from lsrl.data.spelling import EXACT, spelling_of
 from lsrl.data.table import Block, Table, check_width
 
@@ -77,9 +79,11 @@ def table_across(grid: Grid, request: Request, name: str) -> GridTable | None:
     return table
 
 
-def layout_of(grid: Grid, request: Request, name: str, *, exact_width: bool = False) -> Layout:
+def layout_of(
+    grid: Grid, request: Request, name: str, *, exact_width: bool = False, lines: Sequence[str] = ()
+) -> Layout:
     check_width(max(map(len, grid), default=0), name)
-    return find_layout(grid, request, name, exact_width=exact_width)
+    return find_layout(grid, request, name, exact_width=exact_width, lines=lines)
 
 
 def _has_compact_dates(header: str, head: Sequence[str]) -> bool:

@@ -132,7 +132,9 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
                 return _timely(kind, match)
     starts_as_number = re.match(rf"(?:[-+−–(<>≤≥~.,\s]|{CURRENCY})*9", shape)
     letters = sum(map(str.isalpha, shape))
-    return _number(shape) or Spelling("mistyped" if starts_as_number and letters < 8 else "text")
+    return _number(shape) or Spelling(
+        "mistyped" if starts_as_number and letters < (4 if shape[0] == "(" else 8) else "text"
+    )
 
 
 def is_currency(unit: str | None) -> bool:
@@ -164,6 +166,8 @@ def _number(shape: str) -> Spelling | None:
         or not all(map(_UNIT.fullmatch, units))
     ):
         return None
+    if opened and units and units[0].isalpha() and not is_currency(units[0]):
+        return None  # "(5 rows)" is a remark, not a debt
     marks = tuple(mark for mark in ("point", "comma") if _reads_with(mark, match["mantissa"]))
     if not marks:
         return None

@@ -26,6 +26,7 @@ _ENCODINGS = [
     "utf-16",
     "utf-16-le",
     "utf-16-be",
+    "utf-32",
     "cp1252",
     "mac_roman",
     "cp932",

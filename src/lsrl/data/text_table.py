@@ -56,9 +56,9 @@ class _Typing:
 class TextTable(PrintedTable):
     def __init__(self, stream: TextStream, split: Split, request: Request) -> None:
         self._is_aligned = split.separator in FIELD
-        super().__init__(
-            layout_of(split.grid, request, stream.name, exact_width=self._is_aligned), stream.name
-        )
+        lines = [stream.first_lines[number][:1] for number in split.line_numbers[:-1]]
+        layout = layout_of(split.grid, request, stream.name, exact_width=self._is_aligned, lines=lines)
+        super().__init__(layout, stream.name)
         self._stream, self._options = stream, request.options
         self.separator = self._separator = split.separator
         self.is_large = not stream.is_whole

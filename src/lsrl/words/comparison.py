@@ -65,8 +65,8 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
         )
     if len({model.terms.log_y for _, model in named}) > 1:
         sentences.append(
-            "r² and the residual sd of a fit to ln(y) are on the log scale, so they are not ranked "
-            "against those of y."
+            "r² and the residual sd of a fit to ln(y) are on the log scale, so they cannot say "
+            "whether it predicts y more closely."
         )
     return sentences
 

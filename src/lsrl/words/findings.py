@@ -14,7 +14,7 @@ from lsrl.data.source import RowList
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import NO_ROWS
 from lsrl.fitting.survey import Survey
-from lsrl.words.numbers import correlation, fixed, joined, percent, significant
+from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import row_word, rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
 from lsrl.words.values import change_text, fitted_name, value_text
@@ -132,7 +132,7 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
         case Serial():
             return (
                 "The residuals follow one another in time (each has a correlation of "
-                f"{fixed(result.correlation, 2)} "
+                f"{correlation(result.correlation)} "
                 "with the last). The rows carry less information than their number suggests, so "
                 "intervals are too "
                 "narrow and p-values too small. Try averaging over longer periods, or a time-series method."

@@ -110,10 +110,10 @@ def residual_sentence(
 
 
 def range_sentences(model: Model) -> list[str]:
-    names = joined([x.name for x in model.xs]) if len(model.xs) < 4 else "the predictors"
+    names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     caution = (
-        f"The {shape_name(model)} describes an association; it does not show why {model.y.name} and "
-        f"{names} go together."
+        f"The {shape_name(model)} describes an association; it does not show why {model.y.name} "
+        f"and {names} go together."
     )
     if not model.moments.ranges:
         return [

@@ -1,0 +1,109 @@
+"""The first rows of a file or sheet, and which of them look like data."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from lsrl.data.spelling import EXACT, VALUES, Spelling, spelling_of
+
+Grid = list[list[str]]
+
+_JUDGED_ROWS = 200
+_JUDGED_CELLS = 20_000
+_YEAR = re.compile(rf"{EXACT}?(1[89]|2[01])\d\d")
+
+
+class Sample:
+    """The first rows that are not comments, with each cell's spelling and the columns that hold values."""
+
+    def __init__(self, grid: Grid, first: int = 0) -> None:
+        self.grid = grid
+        self.spellings: dict[int, list[Spelling]] = {}
+        cells = judged = 0
+        for index in range(first, len(grid)):
+            if any(grid[index]) and not is_comment(grid[index]):
+                self.spellings[index] = list(map(spelling_of, grid[index]))
+                cells += len(grid[index])
+                judged += sum(s.kind in VALUES for s in self.spellings[index]) > 1  # not the settings above
+            if judged >= _JUDGED_ROWS or (cells > _JUDGED_CELLS and len(self.spellings) >= 30):
+                break
+        counts = {index: sum(s.kind in VALUES for s in row) for index, row in self.spellings.items()}
+        least = min(max(counts.values(), default=0), 2)
+        rich = [self.spellings[index] for index, count in counts.items() if count >= max(least, 1)]
+        seen = Counter(
+            (at, s.kind if s.kind not in VALUES else "value") for row in rich for at, s in enumerate(row)
+        )
+        self.numeric = {
+            at for (at, kind), count in seen.items() if kind == "value" and count > seen[at, "text"]
+        }
+        units = Counter((at, s.unit) for row in rich for at, s in enumerate(row) if s.kind in VALUES)
+        self._usual_unit = {at: unit for (at, unit), _ in reversed(units.most_common())}
+        self.solid = [index for index in self.spellings if self._is_solid(index)]
+
+    def nameliness(self, at: int, spelling: Spelling) -> float:
+        """How far a cell in a column of values looks like that column's name."""
+        if spelling.kind == "text":
+            return 1
+        has_odd_unit = spelling.unit.isalpha() and spelling.unit != self._usual_unit.get(at)
+        return 0.6 if spelling.kind == "mistyped" or has_odd_unit else 0
+
+    def _is_solid(self, index: int) -> bool:
+        cells = [(at, s) for at, s in enumerate(self.spellings[index]) if at in self.numeric]
+        names = sum(self.nameliness(at, s) > 0 for at, s in cells)
+        values = sum(s.kind in VALUES for _, s in cells)
+        return values >= max(min(2, len(self.numeric)), 1) and names * 10 <= values
+
+    def first_run(self) -> int | None:
+        """The first row of data that another follows: one alone may be a line of settings."""
+        order, solid = list(self.spellings), set(self.solid)
+        for index, following in pairwise(order):
+            if index in solid and (
+                following in solid or self.header_score(following) < min(len(self.numeric), 2)
+            ):
+                return index
+        return self.solid[0] if self.solid else None
+
+    def header_score(self, index: int) -> float:
+        row = self.grid[index]
+        if is_comment(row):
+            row = uncommented(row)
+        spellings = list(map(spelling_of, row))
+        filled = sum(map(bool, row))
+        names = sum(self.nameliness(at, s) for at, s in enumerate(spellings) if at in self.numeric)
+        if names < 1 or (filled < 2 and row[0] and len(self.numeric) > 1):
+            return 0
+        years = sum(bool(_YEAR.fullmatch(cell)) for cell in row)
+        labels = sum(s.kind == "text" for at, s in enumerate(spellings) if at not in self.numeric)
+        return names + (years if years > 1 else 0) + labels / 2
+
+    def names_periods(self, index: int) -> bool:
+        """Whether a row of years or dates heads columns of something else."""
+        below = next((later for later in self.solid if later > index), None)
+
+        def periods(at_row: int) -> list[bool]:
+            cells = zip(self.grid[at_row], self.spellings[at_row])
+            return [bool(_YEAR.fullmatch(cell)) or s.kind == "date" for cell, s in cells if s.kind in VALUES]
+
+        mine = periods(index)
+        if below is None or len(mine) < 2 or not all(mine) or (len(mine) == 2 == len(self.grid[index])):
+            return False
+        return sum(periods(below)) * 2 < len(periods(below))
+
+
+def is_comment(row: Sequence[str]) -> bool:
+    """But `#1` and `#ff0000` may be labels, `#N/A` a missing value, and `# of kids` a name."""
+    if not row or not re.match(r"#(?![\dA-Z/]+[!?]?$| ?of )|//", row[0]):
+        return False
+    return not re.fullmatch(r"#\w+", row[0]) or sum(spelling_of(cell).kind in VALUES for cell in row) < 2
+
+
+def uncommented(row: list[str]) -> list[str]:
+    first = row[0].lstrip("#/ ")
+    return [first, *row[1:]] if is_comment(row) and first else row
+
+
+def filled_width(row: list[str]) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
