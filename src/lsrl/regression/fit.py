@@ -178,7 +178,7 @@ class Fit(Shown):
         """The working, with a prediction at `x` and the residual of `y`. `notation` may be "b0+b1x".
 
         >>> fit.steps().steps[5].lines
-        ('b = r × sy / sx', '= 0.7746 × 1.2247 / 1.5811 = 0.6')
+        ('b = r × sy / sx', '= 0.77460 × 1.2247 / 1.5811 = 0.6')
         """
         from lsrl.regression.results import Working
 
