@@ -87,7 +87,8 @@ def _take_text(arguments: Namespace, has_figures: bool) -> str | None:
             )
     if bool(arguments.files) == has_figures:
         raise UsageError(
-            "Give the fit in one way: a data file, a saved model, or figures such as --slope and --intercept. "
+            "Give the fit in one way: a data file, a saved model, or figures such as --slope and "
+            "--intercept. "
             "Put the answer in quotation marks."
         )
     if len(arguments.files) > 1 and not all(map(os.path.exists, arguments.files)):

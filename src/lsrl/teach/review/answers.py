@@ -74,6 +74,7 @@ def _open(file: File, column: str | None, sheet: str | None) -> Table:
     return max(
         tables,
         key=lambda table: (
+            table.headers[0] != "column 1" or len(table.headers) > 2,
             table.names_line_up,
             bool(column and matching(column, table.headers)),
             len(table.headers),

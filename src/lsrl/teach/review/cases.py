@@ -57,11 +57,15 @@ def check_case(reading: Reading) -> None:
     is_compared = compares_with_line(sentence)
     for quantity, cue in zip(ys, cues):
         is_claimed = cue == "predicted" or (cue == "future" and not is_compared)
-        if cue == "future" or (cue == "present" and quantity in right and len(ys) == 1):
-            reading.outcomes += [] if is_compared or not xs else [quantity]
+        is_stated = cue == "future" or (cue == "present" and quantity in right and len(ys) == 1)
+        if is_stated and xs and not is_compared:
+            reading.outcomes.append(quantity)
         if is_claimed and cases and not right and not _is_other_figure(reading, quantity):
             model = reading.model
-            why = f"For {case_text(model, cases[0])}, the predicted {model.y.name} is {y_text(model, truths[0][0])}."
+            why = (
+                f"For {case_text(model, cases[0])}, the predicted {model.y.name} is "
+                f"{y_text(model, truths[0][0])}."
+            )
             reading.accuse("wrong_number", reading.words(quantity), why)
     residuals = _residuals(reading, list(zip(ys, cues)), right) if len(cases) < 2 else []
     check_residual(reading, residuals, truths[0][1] if truths else 0)

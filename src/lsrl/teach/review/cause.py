@@ -20,20 +20,25 @@ _OUTRIGHT = (
     "the|a main|only|real? reason",
     "is|are|explains why",
     "effect|effects|impact|influence of|on",
-    "affect|affects|affected|affecting|impacts|impacted|influences|influenced|effects|determines|controls|dictates",
+    "affect|affects|affected|affecting|impacts|impacted|influences|influenced|effects|determines|"
+    "controls|dictates",
     "will|does|can|to|directly impact|influence|determine",
     "brings|bring about",
     "contribute* to",
     "pays|pay off",
 )
 _ACTS = (
-    "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|decreased|reduce|reduces"
-    "|reduced|boost*|improve|improves|improved|hurt|hurts|harm*|damage*|cut|cuts|drive|drives|drove|push*|bring*|pull*"
-    "|drag*|shorten*|lengthen*|slow|slows|speeds|produce|produces|create*|generate*|kills|ruins|stunts|destroys|worsens"
+    "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|"
+    "decreased|reduce|reduces"
+    "|reduced|boost*|improve|improves|improved|hurt|hurts|harm*|damage*|cut|cuts|drive|drives|drove|"
+    "push*|bring*|pull*"
+    "|drag*|shorten*|lengthen*|slow|slows|speeds|produce|produces|create*|generate*|kills|ruins|"
+    "stunts|destroys|worsens"
 )
 _ITS = "the|a|an|its|their|your|his|her|you|people|up|down|more|less|higher|lower|better|of|number|amount?4"
 _MAKES = (
-    f"@make|makes|made|making|force*|help|helps|helped|get|gets ~5 {UP}|{DOWN}|{COMPARATIVE}|improve|expensive|Y",
+    "@make|makes|made|making|force*|help|helps|helped|get|gets ~5 "
+    f"{UP}|{DOWN}|{COMPARATIVE}|improve|expensive|Y",
     f"will|would @get|give|earn|gain|buy|save|cost you ~5 {COMPARATIVE}|Y",
     f"@gives|earns|buys|saves you ~5 {COMPARATIVE}|Y",
 )
@@ -44,7 +49,10 @@ _ADVICE = (
     f"can|could|will @{_ACTS} {_ITS} ~1 Y ~4 by|if_you|just_by|simply_by ~3 X",
     f"way|key|secret to @{_ACTS}|get*|{COMPARATIVE} ~3 Y",
 )
-_OF_THE_FIT = f"{PREDICTED}|{MODEL}|slope|r|r2|correlation|residual|intercept|outlier*|error*|fit|extrapolat*|data|range"
+_OF_THE_FIT = (
+    f"{PREDICTED}|{MODEL}|slope|r|r2|correlation|residual|intercept|outlier*|error*|fit|extrapolat*|data|"
+    "range"
+)
 _ELSE = (
     "lurking|confound*|third|other|another|something|else|both|chance|random*|experiment*|factors|unexplained"
     "|coincidence|hidden|remaining|rest"
@@ -58,18 +66,19 @@ def check_cause(reading: Reading) -> None:
     sentence = reading.sentence
     if sentence.has("cause*|causal*|causation|causing|lurking|confound*", "not show why"):
         reading.topics.append("cause")
-    # A randomised experiment can show cause, and the fit cannot tell whether this was one.
-    if any(
-        any(each.sentence.asserted("randomi*|randomly_assigned|random_assignment")) for each in reading.answer
-    ):
-        return
     hits = [
         *(hit for hit in sentence.asserted(*_OUTRIGHT) if _is_about_the_variables(reading, hit)),
         *(hit for hit in sentence.asserted(*_MAKES) if _is_making(reading, hit)),
         *(hit for hit in sentence.asserted(f"@{_ACTS} {_ITS} ~1 @Y") if _acts_on_y(reading, hit)),
         *(hit for hit in sentence.asserted(*_ADVICE) if not sentence.has(f"{PREDICTED}|plug*|{MODEL}")),
+        *sentence.asserted(
+            "X will? @produce|produces|creates|generates|brings more|less|fewer|higher|lower|better"
+        ),
         *(hit for hit in sentence.asserted("because") if _gives_x_as_reason(reading, hit)),
     ]
+    # A randomised experiment can show cause, and the fit cannot tell whether this was one.
+    if hits and any(_is_experiment(each) for each in reading.answer):
+        return
     for hit in hits:
         clause = sentence.clause(hit.at)
         is_tentative = sentence.has(_UNSURE, within=range(clause.start, hit.at)) or sentence.has(
@@ -78,10 +87,16 @@ def check_cause(reading: Reading) -> None:
         if not is_tentative and not sentence.starting(hit.last + 1, "is|was|can|has|does not"):
             reading.topics.append("cause")
             why = (
-                f"A fit shows that {reading.x_name} and {reading.model.y.name} go together, not that one changes "
+                f"A fit shows that {reading.x_name} and {reading.model.y.name} go together, not that "
+                "one changes "
                 "the other: something else may lie behind both. Only a randomised experiment can show cause."
             )
             reading.accuse("causal", sentence.quote_clause(hit.at), why)
+
+
+def _is_experiment(reading: Reading) -> bool:
+    assigned = "randomi*|randomly_assigned|random_assignment"
+    return reading.sentence.has(assigned) and any(reading.sentence.asserted(assigned))
 
 
 def _is_about_the_variables(reading: Reading, hit: Hit) -> bool:
@@ -92,7 +107,9 @@ def _is_about_the_variables(reading: Reading, hit: Hit) -> bool:
     if sentence.follows(hit.at, "plug* ~6") or sentence.follows(hit.at, "differ*_from|versus|vs|than"):
         return False
     if is_cause:
-        return sentence.has("V|prove*|show*|means|is_a|is_causal|one", within=clause)
+        return sentence.has(
+            f"V|prove*|show*|means|is_a|is_causal|one|{UP}|{DOWN}|{COMPARATIVE}", within=clause
+        )
     if sentence.has("variation", within=clause):
         return False
     is_reason = sentence.starting(hit.first, "due|because|thanks|owing|the|a|is|are|explains")
@@ -120,7 +137,10 @@ def _is_making(reading: Reading, hit: Hit) -> bool:
         return False
     if word.startswith(("mak", "made", "get")) and hit.at == hit.first:
         # "Older workers make more money" and "cars get cheaper" have no object that is made to do anything.
-        amount = f"{COMPARATIVE}|#|about|around|roughly|an_average|on_average|an_extra|approximately|exactly|much|a_lot"
+        amount = (
+            f"{COMPARATIVE}|#|about|around|roughly|an_average|on_average|an_extra|approximately|exactly|"
+            "much|a_lot"
+        )
         is_earning = sentence.starting(hit.at + 1, amount) or sentence.follows(
             hit.at, f"{PREDICTED}|tend* to"
         )
@@ -128,7 +148,10 @@ def _is_making(reading: Reading, hit: Hit) -> bool:
             return False
     if sentence.follows(hit.at, f"{_OF_THE_FIT} ~1"):
         return False
-    return _speaks_of_x(reading, range(hit.at if start else 0)) or _speaks_of_x(reading, range(start, hit.at))
+    if sentence.has("outlier*|point|square*|squaring|rounding|units", within=range(start, hit.at)):
+        return False
+    is_moved = sentence.starting(hit.last, f"{UP}|{DOWN}|{COMPARATIVE}") and word.startswith("mak")
+    return _speaks_of_x(reading, range(hit.at)) or bool(is_moved and hit.at > start)
 
 
 def _acts_on_y(reading: Reading, hit: Hit) -> bool:
@@ -137,13 +160,16 @@ def _acts_on_y(reading: Reading, hit: Hit) -> bool:
     start, between = sentence.clause(hit.at).start, range(hit.at + 1, hit.marks[1])
     if sentence.has(f"{_OF_THE_FIT}|#|in|by|and|as|with|when|per|for|average|mean|so|then", within=between):
         return False
-    if sentence.starting(hit.at + 1, "of") or not _speaks_of_x(reading, range(start, hit.at)):
+    has_subject = _speaks_of_x(reading, range(start, hit.at)) or sentence.follows(hit.at, "it will|would?")
+    is_activity = sentence.starting(start, "being|having|getting|going|taking|using|doing")
+    if sentence.starting(hit.at + 1, "of") or not (has_subject or is_activity):
         return False
     # "A lower price" is no verb, and "as age increases price falls" only lacks its comma.
     is_verb = sentence.follows(hit.at, "will|would|can|does|helps|directly|really|definitely")
-    if sentence.tokens[hit.at].word.endswith(("lower", "ed", "produce", "drive")) and not is_verb:
-        if not sentence.follows(hit.at, "X") or sentence.tokens[hit.at].word in ("lower", "produce", "drive"):
-            return False
+    word = sentence.tokens[hit.at].word
+    is_adjective = word.endswith("ed") and not sentence.follows(hit.at, "X")
+    if not is_verb and (is_adjective or word in ("lower", "produce", "drive")):
+        return False
     if sentence.follows(hit.at, "as|when|if|whenever|time|each|every ~5") and sentence.starting(
         hit.marks[1] + 1, f"~4 {UP}|{DOWN}|is|will|tends|goes|also"
     ):

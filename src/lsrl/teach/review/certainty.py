@@ -7,7 +7,8 @@ from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.sentence import Hit
 
 _HEDGES = (
-    f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|likely|probabl*|associat*|linked|often"
+    f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|likely|probabl*|associat*|"
+    "linked|often"
     "|should|might|may|could|overall|median|plug*|normally|correspond*|suggest*|hat|goes_with|go_with|ln|log"
 )
 _CERTAIN = (
@@ -58,6 +59,9 @@ def _is_hedged(reading: Reading) -> bool:
         not sentence.follows(hit.at, "slope|intercept of|for the|this ~2") for hit in sentence.find(MODEL)
     ):
         return True
+    earlier = reading.neighbour(-1)
+    if earlier and sentence.has(f"it {UP}|{DOWN}|is") and earlier.sentence.has(PREDICTED):
+        return True
     if following is None or following.having("level", "change", "share", "r", "r2"):
         return False
     return following.sentence.has(f"average|{PREDICTED}|vary|varies")
@@ -82,6 +86,8 @@ def _promises(reading: Reading, hit: Hit) -> bool:
             hit.at + 1, "how|what|Y", "~1 Y"
         )
         if is_known and not sentence.starting(hit.at + 1, "#"):
+            return True
+        if sentence.has("every|each|all|any ~4 exactly|precisely #") and not sentence.has(_HEDGES):
             return True
         return bool(reading.outcomes or sentence.has("will|going_to", within=clause)) and (
             sentence.has("will|going_to", within=clause) or not sentence.has(_HEDGES, within=clause)

@@ -13,9 +13,11 @@ from lsrl.teach.review.tokens import RESPONSE
 _SIGNS = dict.fromkeys(f"{UP}|{MORE}".split("|"), 1) | dict.fromkeys(f"{DOWN}|{LESS}".split("|"), -1)
 _VERBS = frozenset(f"{UP}|{DOWN}".split("|"))
 _IDIOMS = (
-    "@more|less likely|often|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precise*|certain|strongly",
+    "@more|less likely|often|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precise*|"
+    "certain|strongly",
     "more or @less",
-    "@fall|falls|fell|falling on|within|inside|outside|near|close|right|exactly|along|above|below|between|in_the",
+    "@fall|falls|fell|falling on|within|inside|outside|near|close|right|exactly|along|above|below|"
+    "between|in_the",
     "@high|low|large|small|higher|lower|larger|smaller r|r2|correlation|residual|sample|slope|error*|enough",
     "r|r2|correlation|residual|slope is|was ~1 @high|low|large|small",
     "@up to #",
@@ -71,6 +73,12 @@ def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
     for amount in amounts:
         if amount.at < at <= amount.last + 1 and (word not in _VERBS or not word.endswith("s")):
             return amount.variable
+    # "As size goes up the price falls" lacks its comma: price is no object of the first verb.
+    opening = sentence.follows(at, "as|when|if|whenever ~3 @X|Y ~4") if word in _VERBS else None
+    if opening and not sentence.has(
+        f"{UP}|{DOWN}|{MORE}|{LESS}|{ADJECTIVES}", within=range(opening.first, at)
+    ):
+        return tokens[opening.at].variable
     if word in _VERBS:
         if after := sentence.starting(at + 1, f"in {_FILLER}?3 X|Y?2 @X|Y"):
             return tokens[after.at].variable
@@ -164,7 +172,8 @@ def _check_wording(reading: Reading) -> None:
         patterns = (
             f"@{worded} ,|and|linear|strong|weak|moderate*|fairly|very|straight|line?5 {_LINK}",
             f"@{worded} and|linearly?2 correlated|associated|related|linked|sloping|sloped",
-            f"{_LINK} is|was|looks|seems|be ,|and|linear|strong|weak|moderate*|fairly|very|also|clearly?6 @{worded}",
+            f"{_LINK} is|was|looks|seems|be ,|and|linear|strong|weak|moderate*|fairly|very|also|"
+            f"clearly?6 @{worded}",
             f"{_LINK} between ~7 is|was ,|and|linear|strong|weak|moderate*|fairly|very?6 @{worded}",
             f"line slopes|goes|trends @{worded}|{'up' if sign > 0 else 'down'}",
         )

@@ -9,13 +9,21 @@ from lsrl.words.numbers import significant
 from lsrl.words.sentences import shape_name
 from lsrl.words.values import range_text
 
-_TRUST = "trust*|rely|relied|reliabl*|safe|safely|fine|valid|accurate*|confident*|okay|ok|good|dependable|works|holds|applies"
+_TRUST = (
+    "trust*|rely|relied|reliabl*|safe|safely|fine|valid|accurate*|confident*|okay|ok|good|dependable|"
+    "works|holds|applies"
+)
 _DOUBT = (
-    "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|nonsens*|silly"
-    "|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|suspect|shaky"
-    "|inaccurate|unreasonable|anchor*|salt|stretch|bad|skeptical|sceptical|wary|refuse*|misleading|wrong|wild",
-    f"not|no|never|little ~5 {_TRUST}|sense|meaning*|use|used|predict*|know|say|tell|hold|apply|data|realistic"
-    "|possible|reasonable|appropriate|believe|count|sure|continue|extrapolat*|idea|guarantee*|practical|useful|work",
+    "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|"
+    "nonsens*|silly"
+    "|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
+    "suspect|shaky"
+    "|inaccurate|unreasonable|anchor*|salt|stretch|bad|skeptical|sceptical|wary|refuse*|misleading|"
+    "wrong|wild",
+    f"not|no|never|little ~5 {_TRUST}|sense|meaning*|use|used|predict*|know|say|tell|hold|apply|data|"
+    "realistic"
+    "|possible|reasonable|appropriate|believe|count|sure|continue|extrapolat*|idea|guarantee*|"
+    "practical|useful|work",
     "can|could|should|may|might not",
 )
 _AWARE = (
@@ -39,11 +47,14 @@ def check_range(reading: Reading, xs: list[tuple[Quantity, int, float]], ys: lis
     model, sentence = reading.model, reading.sentence
     if sentence.has("extrapolat*|interpolat*", "outside|beyond|within|inside ~3 range|data", "data cover*"):
         reading.topics.append("range")
-    if not sentence.has("in|within|inside|between|from ~3 range|data|#") and not _is_warned(reading):
+    if not sentence.has("in|within|inside|between|from ~3 range|data|#"):
         for hit in sentence.asserted(*_ANYWHERE):
-            if not reading.having("step"):
+            if not reading.having("step") and not _is_warned(reading):
                 reading.topics.append("range")
-                why = "The data show the pattern only over the values that they cover. It may not hold beyond them."
+                why = (
+                    "The data show the pattern only over the values that they cover. It may not hold "
+                    "beyond them."
+                )
                 reading.accuse("extrapolation", sentence.quote_clause(hit.at), why)
     for quantity, predictor, value in xs:
         x, words = model.xs[predictor], reading.words(quantity)
@@ -64,7 +75,8 @@ def check_range(reading: Reading, xs: list[tuple[Quantity, int, float]], ys: lis
             away = abs(value - model.solution.mean(1)) / model.solution.sd(1)
             if away > 3:
                 why = (
-                    f"The range of {x.name} is unknown, but this is {significant(away, 2)} standard deviations "
+                    f"The range of {x.name} is unknown, but this is {significant(away, 2)} standard "
+                    "deviations "
                     "from its mean, so it is likely to lie outside the data."
                 )
                 reading.advise("far_from_mean" if value else "intercept_outside", words, why)
@@ -75,10 +87,12 @@ def _is_warned(reading: Reading) -> bool:
     sentences = [each.sentence for each in reading.answer]
     if any(not each.has("no doubt") and each.has(*_DOUBT) for each in sentences):
         return True
+    trusting = (_TRUST, "can still|just? use|extend|extrapolate|predict")
     is_trusted = any(
         not each.has("only|within|inside|less", within=each.clause(hit.at))
         and not each.starting(hit.at, "good fit|r|r2|correlation")
         for each in sentences
-        for hit in each.asserted(_TRUST, "can still|just? use|extend|extrapolate|predict")
+        if each.has(*trusting)
+        for hit in each.asserted(*trusting)
     )
     return not is_trusted and any(each.has(*_AWARE) for each in sentences)

@@ -46,20 +46,23 @@ FAMILIES = [
     for row in (
         "age | old | older | younger newer | time",
         "height stature | tall | taller | shorter | length",
-        "weight mass | weigh heavy | heavier | lighter | mass",
-        "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier expensive | cheaper | money",
+        "weight mass | weigh heavy | heavier bigger | lighter smaller | mass",
+        "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier "
+        "expensive | cheaper | money",
         "salary income wage earnings pay | earn | richer wealthier | poorer | money",
         "sales revenue sold | sell buy | | | money",
         "spending budget expenditure | spend | | | money",
         "advertising ads | ad advertise advertisement | | |",
-        "temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool cools | heat",
+        "temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool "
+        "cools | heat",
         "distance | far | farther further longer | closer nearer shorter | length",
         "length span | | longer | shorter | length",
         "depth | deep | deeper | shallower | length",
         "width diameter girth circumference | wide | wider thicker | narrower thinner | length",
         "altitude elevation | | | | length",
         "time duration | take took | longer slower | shorter faster quicker sooner | time",
-        "hours minutes sleep life lifespan experience | | longer | shorter | time",
+        "lifespan longevity lifetime | life live | longer | shorter | time",
+        "hours minutes sleep life experience | | longer | shorter | time",
         "speed velocity | fast | faster quicker | slower |",
         "size area footage | | bigger larger | smaller |",
         "score grade mark gpa rating | result performance | better | worse | points",
@@ -115,12 +118,15 @@ UNIT_PHRASES = [
 ]
 
 UP = (
-    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|gains|gained|"
+    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|"
+    "gains|gained|"
     "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
 )
 DOWN = (
-    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|decline|"
-    "declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|reduction|lowers|"
+    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|"
+    "down|decline|"
+    "declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|"
+    "reduction|lowers|"
     "lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off"
 )
 MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
@@ -128,7 +134,7 @@ LESS = "less|fewer|lower|smaller|shorter|low|small"
 ADJECTIVES = "|".join(sorted({word for family in FAMILIES for word in family.signs}))
 COMPARATIVE = "|".join(
     [
-        "more|less",
+        "more|less|worse",
         *(word for word in f"{MORE}|{LESS}|{ADJECTIVES}".split("|") if re.search("(?<!oth)er$", word)),
     ]
 )
@@ -138,7 +144,8 @@ MODEL = "line|model|equation|regression|curve|trend|formula"
 SMALL_WORDS = frozenset(
     re.findall(
         r"\w+",
-        "a an the of in on at to for from by with and or per is are was be it its as that this not no each every "
+        "a an the of in on at to for from by with and or per is are was be it its as that this not "
+        "no each every "
         "number amount total average mean level daily weekly monthly annual yearly",
     )
 )

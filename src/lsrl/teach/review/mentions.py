@@ -114,6 +114,9 @@ class Mentions:
             phrase = tuple(stems[:length])
             is_unit = phrase in self._unit_phrases and (is_counted or phrase not in self._phrases)
             owners = (self._unit_phrases if is_unit else self._phrases).get(phrase)
+            # Where y is called "hours", the hours of "3 hours" may still be x's unit.
+            if is_counted and not is_unit and length == 1 and self._is_another_unit(phrase[0], owners):
+                return 0
             if owners and len(phrase) == length:
                 if is_unit:
                     token.unit = self.measures[min(owners)].unit or "own"
@@ -122,6 +125,10 @@ class Mentions:
                 _assign(token, owners)
                 return length
         return 0
+
+    def _is_another_unit(self, key: str, owners: set[int] | None) -> bool:
+        units = {measure.unit for at, measure in self.measures.items() if at not in (owners or ())}
+        return key in UNITS and UNITS[key][0] in units
 
     def _mark_word(self, token: Token, is_counted: bool) -> None:
         key = stem(token.word)

@@ -33,12 +33,15 @@ _ROLES = {
         "@# )? ^",
         f"#|)|r2|r {_OPERATOR} (? @#",
         "# ( @# )",
+        "( @# / X",
         "@# ( # )",
         "root of|(?2 @#",
         "@# standard|sd|sds|times|coefficients|predictors|rows",
         "@# % confiden*|level|interval|prediction_interval",
-        f"adjusted|adj|square|squaring|root|absolute|magnitude|size|- of|the|value|(?3 r|r2|correlation {_IS}?4 @#",
-        f"n|p|t|factor|weight_(_V_)|degree|z {_IS}?2 @#",
+        "adjusted|adj|square|squaring|root|absolute|magnitude|size|- of|the|value|(?3 "
+        f"r|r2|correlation {_IS}?4 @#",
+        f"n|p|t|factor|degree|z {_IS}?2 @#",
+        "whose ~8 ) is @#",
         "multiplied|divided by @#",
     ),
     "r2": (f"r2 {_IS}?4 @#", f"r2 {_LATER} @#", "r2 = ~7 = @#"),
@@ -57,16 +60,22 @@ _ROLES = {
     "slope": (f"slope {_IS}?4 @#", f"slope {_LATER} @#"),
     "intercept": (f"intercept {_IS}|predicted?5 @#", f"intercept {_LATER} @#"),
     "spread": (
-        f"typical*|usually|average ~4 off|miss*|error|residual|away|differ*|deviat* ~8 by|is|of {_FILLER}?2 @#",
+        f"typical*|usually|average ~4 off|miss|misses|away|differ|differs|deviate* ~6 by {_FILLER}?2 @#",
+        f"typical|average ~2 error|residual|miss ~4 is|of {_FILLER}?2 @#",
         f"typical*|usually {_FILLER}?2 @# V?2 off|away|from",
         f"s {_IS}?3 @#",
         f"deviation of the? residual {_IS}?3 @#",
     ),
     "other": (f"deviation|sd|error ~7 is|=|of {_FILLER}? @#",),
-    "residual": (f"residual {_IS}?4 @#", f"residual for|at|of ~8 is|was|= {_FILLER}?2 @#", "@# V? residual"),
+    "residual": (
+        f"residual {_IS}?4 @#",
+        f"residual for|at|of|when ~8 is|was|= {_FILLER}?2 @#",
+        "@# V? residual",
+    ),
     "gap": (
         f"@# V|%?2 {COMPARATIVE} ~3 than|then ~4 {BASELINE}",
-        f"@# V|%?2 above|below|under|over|short_of|off|away_from|from the|its|what|their|his|her?2 {BASELINE}",
+        "@# V|%?2 above|below|under|over|short_of|off|away_from|from the|its|what|their|his|her?2 "
+        f"{BASELINE}",
         "@# V|%?2 too high|low|much|many|few|little",
         f"{OVER_UNDER}|too|off|missed|beat|exceeded|short ~8 by {_FILLER}? @#",
         f"above|below|than ~3 {BASELINE} ~2 by {_FILLER}? @#",
@@ -77,15 +86,18 @@ _ROLES = {
     ),
     "limit": (
         f"more|less|fewer|{COMPARATIVE} than @#",
-        "over|under|above|below|beyond|past|within|up_to|at_least|at_most|until|stop*_at|end*_at|go*_to|went_to @#",
-        f"max*|min*|largest|smallest|highest|lowest|oldest|longest|shortest|biggest ~5 is|was|of|(|= {_FILLER}? @#",
+        "over|under|above|below|beyond|past|within|up_to|at_least|at_most|until|stop*_at|end*_at|"
+        "go*_to|went_to @#",
+        "max*|min*|largest|smallest|highest|lowest|oldest|longest|shortest|biggest ~5 is|was|of|(|= "
+        f"{_FILLER}? @#",
     ),
     "change": (
         f"by {_AMOUNT} @#",
         f"{UP}|{DOWN}|change|changes|difference|differ V?2 {_AMOUNT} @#",
         f"increase|decrease|drop|rise|change|gain in ~3 of|is {_FILLER}? @#",
         "extra|additional|another @#",
-        f"@# V|%|unit|units?2 {COMPARATIVE}|extra|additional|increase|decrease|drop|rise|gain|loss|change|jump|apart",
+        f"@# V|%|unit|units?2 {COMPARATIVE}|extra|additional|increase|decrease|drop|rise|gain|loss|"
+        "change|jump|raise",
     ),
 }
 _UNIT_STEPS = (
@@ -156,6 +168,10 @@ def _suits(sentence: Sentence, at: int, role: str) -> bool:
     if role in ("r", "r2"):
         return not sentence.starting(at + 1, "V") or abs(sentence.tokens[at].value) < 1
     if role in ("residual", "intercept"):
+        if sentence.follows(at, "residual|intercept for|at|of ~6 X is|was") and not sentence.starting(
+            at + 1, "X"
+        ):
+            return True
         return not (
             sentence.starting(at + 1, "X") or sentence.follows(at, "X =|of|is?") or sentence.follows(at, "(")
         )
@@ -193,7 +209,10 @@ def _owner(quantity: Quantity, sentence: Sentence, mentions: Mentions) -> tuple[
         owners := mentions.signs.get(tokens[word.at].word, {})
     ) == 1:
         return min(owners), by_unit in (None, min(owners))
-    links = f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get|reaches?7"
+    links = (
+        f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get|"
+        "reaches?7"
+    )
     before = sentence.follows(at, f"@X|Y {links}")
     # In "the height for size 9", and in "the height at 9", the 9 is no height.
     if (
@@ -205,7 +224,14 @@ def _owner(quantity: Quantity, sentence: Sentence, mentions: Mentions) -> tuple[
         is_counted = before.at and tokens[before.at - 1].symbol == "#"
         if not is_counted and (quantity.unit is None or variable in sharing or not sharing):
             return variable, by_unit in (None, variable) and before.at > at - 4
-    if by_unit is None and quantity.role == "level" and quantity.unit != "%":
-        if sentence.follows(at, f"{PREDICTED}|actual*|said|says|gives {_IS}|it|they|he|she?5"):
-            return RESPONSE, False
+    if by_unit is None and sentence.follows(at, "predicted Y? = # +|- # *? ( # ) ="):
+        return RESPONSE, False
+    outcome = f"{PREDICTED}|actual*|said|says|gives|get|gets|got|scored {_IS}|it|they|he|she|get?5"
+    if (
+        by_unit is None
+        and quantity.role == "level"
+        and quantity.unit is None
+        and sentence.follows(at, outcome)
+    ):
+        return RESPONSE, False
     return by_unit, False

@@ -54,8 +54,10 @@ class Reading:
     def is_about_another_fit(self) -> bool:
         """Its figures are then not ours to check."""
         return self.sentence.has(
-            "if|suppose|imagine ~6 were|removed|remove|swapped|switched|swap|switch|had_been|instead|changed|converted",
+            "if|suppose|imagine ~6 were|removed|remove|swapped|switched|swap|switch|had_been|instead|"
+            "changed|converted",
             "without|removing|dropping|excluding ~3 outlier*|point|points",
-            "other|another|different|second|separate|new|reverse ~1 class|study|sample|line|model|regression|data*",
+            "other|another|different|second|separate|new|reverse ~1 "
+            "class|study|sample|line|model|regression|data*",
             "if|when the? r|r2|slope|correlation is|was|= positive|negative|#_,",
         )

@@ -15,7 +15,10 @@ from lsrl.words.values import y_text
 
 _ACTUAL = "actual*|observed|really|real|true"
 _THAN = f"@{COMPARATIVE} ~4 than|then ~4 @{BASELINE}"
-_SIDE = f"@above|below|under|over|beneath|exceed*|beat|short_of the|its|what|their|his|her|regression?3 @{BASELINE}"
+_SIDE = (
+    "@above|below|under|over|beneath|exceed*|beat|short_of the|its|what|their|his|her|regression?3 "
+    f"@{BASELINE}"
+)
 _ERRS = (
     f"@{OVER_UNDER}",
     "@over|under predict*|estimat*",
@@ -100,12 +103,11 @@ def check_residual(reading: Reading, residuals: list[float], slack: float) -> No
     earlier = reading.neighbour(-1)
     stated = stated or (_stated_signs(earlier) if earlier and not sentence.has("X") else [])
     if len({sign for sign, _ in stated}) == 1 and sides and all(sign != stated[0][0] for sign, _ in sides):
-        meaning = (
-            "positive residual means that the actual value is above the prediction, so the line underestimates"
-            if stated[0][0] > 0
-            else "negative residual means that the actual value is below the prediction, so the line overestimates"
+        sign, where, errs = (
+            ("positive", "above", "under") if stated[0][0] > 0 else ("negative", "below", "over")
         )
-        reading.accuse("wrong_direction", sides[0][1], f"A {meaning} it.")
+        why = f"A {sign} residual means that the case is {where} the line, which {errs}estimates it."
+        reading.accuse("wrong_direction", sides[0][1], why)
 
 
 def _check_spread(reading: Reading, quantity: Quantity) -> None:

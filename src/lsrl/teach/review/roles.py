@@ -16,7 +16,8 @@ _IS = "variable? here|in_this_model|in_this_case? is|was|as|=|:|,|(|would_be"
 
 def why_swapped(model: Model) -> str:
     return (
-        f"This fit predicts {model.y.name} from {joined([x.name for x in model.xs])}. Predicting the other way "
+        f"This fit predicts {model.y.name} from {joined([x.name for x in model.xs])}. Predicting the "
+        "other way "
         "round takes another line, which is not this one turned over."
     )
 
@@ -38,6 +39,7 @@ def check_roles(reading: Reading) -> None:
         *sentence.asserted(f"use|uses|using|used {_ITS} ~1 Y ~4 to predict|estimate {_ITS} ~1 @X"),
         *sentence.asserted(f"Y predicts {_ITS} @X", "regression of @X on Y"),
     ]
+    hits += _misplaced_letters(reading)
     if sentence.has(EXPLAINED):
         hits += sentence.asserted(f"variation in|of {_ITS} @X", "of the? @X variation")
         hits += [
@@ -49,11 +51,23 @@ def check_roles(reading: Reading) -> None:
                 hit for hit in hits if not sentence.has("variation", within=range(hit.first, hit.last + 1))
             ]
     if sentence.has("# ~1 Y", "Y of|is|=? #"):
-        hits += sentence.asserted("predicted|estimated|expected @X X? of_the_*|of_a_*? is|of|would|will|=")
+        hits += sentence.asserted(
+            "predicted|estimated|expected @X X? of_the_*|of_a_*? is|of|would|will|=",
+            "predicted|estimated|expected @X X? for|at|when ~3 Y|#_Y",
+        )
     for hit in hits:
         if not _continues(reading, hit) and not _is_other_role(reading, hit):
             reading.topics.append("roles")
             reading.accuse("swapped_roles", sentence.quote(hit.first, hit.last), why_swapped(reading.model))
+
+
+def _misplaced_letters(reading: Reading) -> list[Hit]:
+    """As in "price is the x variable", or "price goes on the x axis"."""
+    sentence = reading.sentence
+    patterns = [
+        f"@{name} is|goes|belongs on? the|our @{letter} variable|axis" for name, letter in ("XY", "YX")
+    ]
+    return [hit for hit in sentence.asserted(*patterns) if sentence.tokens[hit.marks[1]].word in ("x", "y")]
 
 
 def _is_only_x(reading: Reading, hit: Hit) -> bool:

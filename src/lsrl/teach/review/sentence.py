@@ -1,8 +1,8 @@
 """A sentence that can be searched by pattern, and knows which of its parts the writer asserts.
 
-A pattern is a row of elements, one per token: `a|b` is either, `a_b` two tokens, `a*` any ending, `a?` optional
-and `a?3` up to three. `~4` skips up to four tokens short of a comma, `@` marks what to report, `V` is any
-variable or unit, and `$` the end. Every repeat is bounded, so no text can make a search slow.
+A pattern is a row of elements, one per token: `a|b` is either, `a_b` two tokens, `a*` any ending, `a?`
+optional and `a?3` up to three. `~4` skips up to four tokens short of a comma, `@` marks what to report, `V`
+is any variable or unit, and `$` the end. Every repeat is bounded, so no text can make a search slow.
 """
 
 from __future__ import annotations
@@ -17,12 +17,14 @@ from itertools import accumulate
 from lsrl.teach.review.tokens import Token
 
 _CLAUSE_STARTS = (
-    "but|however|although|though|yet|whereas|while|instead|so|therefore|thus|hence|meaning|since|because|which|—",
+    "but|however|although|though|yet|whereas|while|instead|so|therefore|thus|hence|meaning|since|"
+    "because|which|—",
     ",|:|-|and it|they|there|this|we|you|i|that_is|that_means|only|just|rather",
     ", and",
 )
 _DENIALS = (
-    "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|few|unlikely"
+    "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|"
+    "few|unlikely"
     "|wrong|incorrect|mistake|false|misleading|misconception|rather_than|instead_of|unless|avoid|without"
 )
 _NOT_DENIALS = (
@@ -31,7 +33,8 @@ _NOT_DENIALS = (
     "a few",
 )
 _DISOWNED = (
-    "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards|nonsense",
+    "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards|"
+    "nonsense",
     "is|be|was not ~1 true|justified|shown|proven|proved|supported|established|the_case|what|something",
     "that|this|which|he|she is not right|correct|how",
     "can not be concluded|said|claimed|shown|inferred|proven|proved|assumed|established|determined",
@@ -73,6 +76,7 @@ class Hit:
 class Sentence:
     def __init__(self, text: str, tokens: list[Token], *, is_question: bool = False) -> None:
         self.text, self.tokens, self._is_question = text, tokens, is_question
+        self._answers: dict[tuple[str, ...], bool] = {}
         self._line = "".join(token.symbol + " " for token in tokens)
         self._offsets = [0, *accumulate(len(token.symbol) + 1 for token in tokens)]
 
@@ -85,22 +89,29 @@ class Sentence:
         )
         for pattern in patterns if start < stop else ():
             for match in _compiled(pattern).finditer(self._line, self._offsets[start], self._offsets[stop]):
-                first, after, *marks = (
-                    bisect_left(self._offsets, offset)
-                    for offset in (*match.span(), *map(match.start, range(1, match.re.groups + 1)))
-                )
-                yield Hit(first, after - 1, tuple(marks))
+                yield self._hit(match)
+
+    def _hit(self, match: re.Match[str]) -> Hit:
+        offsets = (*match.span(), *map(match.start, range(1, match.re.groups + 1)))
+        first, after, *marks = (bisect_left(self._offsets, offset) for offset in offsets)
+        return Hit(first, after - 1, tuple(marks))
 
     def has(self, *patterns: str, within: range | None = None) -> bool:
-        return next(self.find(*patterns, within=within), None) is not None
+        if within is not None:
+            return any(self.find(*patterns, within=within))
+        if patterns not in self._answers:  # each sentence of an answer may ask this of every other
+            self._answers[patterns] = any(self.find(*patterns))
+        return self._answers[patterns]
 
     def asserted(self, *patterns: str, within: range | None = None) -> Iterator[Hit]:
         return (hit for hit in self.find(*patterns, within=within) if not self.denies(hit.at))
 
     def starting(self, at: int, *patterns: str) -> Hit | None:
         """The first of the patterns that matches from this very token."""
-        hits = self.find(*patterns, within=range(at, at + 20))
-        return next((hit for hit in hits if hit.first == at), None)
+        for pattern in patterns if 0 <= at < len(self) else ():
+            if match := _compiled(pattern).match(self._line, self._offsets[at]):
+                return self._hit(match)
+        return None
 
     def follows(self, at: int, pattern: str) -> Hit | None:
         """A match that ends just before this token."""
@@ -155,7 +166,7 @@ def sentences_in(text: str, tokens: list[Token]) -> list[Sentence]:
             start = at + 1
     sentences.append((tokens[start:], False))
     kept = [([token for token in part if token.symbol], is_question) for part, is_question in sentences]
-    return [Sentence(text, part, is_question=is_question) for part, is_question in kept if part]
+    return [Sentence(text, part, is_question=is_question) for part, is_question in kept if len(part) > 1]
 
 
 @cache

@@ -138,7 +138,10 @@ def _check_rate(reading: Reading, step: Quantity, change: Quantity) -> None:
             if model.terms.log_y
             else change_text(model.y, abs(expected[0]))
         )
-        why = f"For that step in {model.xs[reading.predictor].name}, the predicted {model.y.name} changes by {size}."
+        why = (
+            f"For that step in {model.xs[reading.predictor].name}, the predicted {model.y.name} changes "
+            f"by {size}."
+        )
         reading.accuse("wrong_number", reading.words(change), why)
     is_worded = sentence.has(f"{DOWN}|{LESS}", "negative") or (
         change.value > 0 and sentence.has(f"{UP}|{COMPARATIVE}")

@@ -12,7 +12,8 @@ from lsrl.words.sentences import r_squared_symbol, shape_name
 
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|true"
 _ON_LINE = (
-    f"on|onto|along|near|close_to|touch*|hit|hits|follow*|fit|fits|match*|through|agree*_with ~5 {MODEL}|{PREDICTED}",
+    "on|onto|along|near|close_to|touch*|hit|hits|follow*|fit|fits|match*|through|agree*_with ~5 "
+    f"{MODEL}|{PREDICTED}",
     f"{PREDICTED}|{MODEL} ~6 {_RIGHT}",
     f"{_RIGHT} ~6 {PREDICTED}|{MODEL}",
     f"are|were|be|is {PREDICTED}|captured|covered by",
@@ -114,7 +115,8 @@ def _check_counting(reading: Reading) -> None:
     """r² taken for a share of the cases, or for how often the line is right."""
     sentence, model = reading.sentence, reading.model
     why = (
-        f"{r_squared_symbol(model)} is the share of the variation in {model.y.name} that the {shape_name(model)} "
+        f"{r_squared_symbol(model)} is the share of the variation in {model.y.name} that the "
+        f"{shape_name(model)} "
         "explains. It does not count points or right predictions: it can be high when no prediction is exact."
     )
     for quantity in reading.having("level", "limit", "share", "r2", "change"):
@@ -128,9 +130,11 @@ def _check_counting(reading: Reading) -> None:
                 if _rounds_to(quantity, size) and not _agrees(quantity, model.r_squared, size):
                     _check_r_squared(reading, quantity)
     patterns = (
-        f"all|every|each ~3 point*|dot*|data|observation* ~2 lie*|fall*|is|are|sit*|land* ~1 on the ~2 {MODEL}",
+        "all|every|each ~3 point*|dot*|data|observation* ~2 lie*|fall*|is|are|sit*|land* ~1 on the "
+        f"~2 {MODEL}",
         "line ~1 through|touches|hits all|every",
-        f"r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations ~3 on ~2 {MODEL}",
+        "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations ~3 on "
+        f"~2 {MODEL}",
         "r2 ~5 how often|accurate",
     )
     for hit in () if model.is_perfect else sentence.find(*patterns):
