@@ -18,7 +18,7 @@ from lsrl.fitting.survey import survey_of
 from lsrl.plots.scene import padded, scene_of
 from lsrl.web import limits
 from lsrl.web.chart import Chart
-from lsrl.web.scatter import points_of, thinned
+from lsrl.web.scatter import points_of, require_plottable, thinned
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.numbers import correlation, fixed, places_for
 
@@ -40,6 +40,7 @@ def fit_plain_line(question: Question) -> Model:
 
 
 def board_of(model: Model) -> Board:
+    require_plottable(model)
     scene = scene_of(model, survey_of(model))
     shown = thinned(scene, limits.DRAGGED_POINTS)
     x, y = scene.x[shown], scene.y[shown]
@@ -101,8 +102,8 @@ def _numbers(state: Mapping[str, object], name: str, lengths: range) -> list[flo
     values = state.get(name)
     if not isinstance(values, list | tuple) or len(values) not in lengths:
         raise UsageError(f"{name} must be a list of {lengths[0]} to {lengths[-1]} numbers.")
-    if not all(isinstance(value, int | float) and abs(value) < 1e100 for value in values):
-        raise UsageError("This view takes numbers below 1e100 in size.")
+    if not all(isinstance(value, int | float) and abs(value) < limits.LARGEST for value in values):
+        raise UsageError(limits.TOO_GREAT)
     return list(map(float, values))
 
 

@@ -19,6 +19,8 @@ T = TypeVar("T")
 Menu = dict[str, str]
 
 MODEL_FIELDS = ("log_x", "log_y", "degree", "through_origin", "weights")
+TABLE_FIELDS = ("x", "y", "by", "exclude", "predict", "observed", "insisted", *MODEL_FIELDS)
+"""These mean nothing for a table with other columns."""
 _MOST_COLUMNS_OFFERED = 500
 
 
@@ -61,7 +63,7 @@ def choose(form: Form, reading: Reading) -> Choices:
         # The reader has the words for why not.
         form.attempt(lambda _: select(table, Request()), (), DATA_FIELDS[form["source"]])
     if form.has_moved_on("for_columns", list(table.headers)):
-        form.clear("x", "y", "by", "exclude", "predict", "observed", "insisted", *MODEL_FIELDS)
+        form.clear(*TABLE_FIELDS)
     if form.has_moved_on("for_rows", reading.extent):
         form.clear("exclude")
     measured = {f"@{at + 1}": table.headers[at] for at in usable}

@@ -4,9 +4,13 @@ UPLOAD_BYTES = 10 << 20
 REQUEST_BYTES = UPLOAD_BYTES + (1 << 20)
 """An upload, and room for the rest of the form."""
 UNPACKED_BYTES = 50 << 20
+SHEET_CELLS = 4_000_000
+LARGEST = 1e100
+"""Of a number, so that its square can still be plotted."""
 LIST_VALUES = 10_000
 EXCLUDED_ROWS = 10_000
 PLOTTED_POINTS = 1000
 DRAGGED_POINTS = 200
 
 TOO_LARGE = f"The page takes up to {UPLOAD_BYTES >> 20} MB of data. For more, use lsrl fit in a terminal."
+TOO_GREAT = f"The page takes numbers below {LARGEST:g} in size. Use a larger unit."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsrl.errors import LsrlError
 from lsrl.fitting.model import Model
@@ -71,17 +71,19 @@ def _attempt(form: Form, question: Question) -> Attempt:
     if form.action == f"check {field}" and not form[field]:
         form.errors[field] = "Type an answer first."
     mark = question.mark(form[field]) if form[field] else None
-    review = review_of(form, field, question.model) if question.is_written else None
+    review = review_of(form, field, question.model, has_key=True) if question.is_written else None
     # An unmarked answer's message quotes the key already.
     is_quoted = mark is not None and mark.is_right is None
     return Attempt(field, mark, review, question.answer if form[f"key_{name}"] and not is_quoted else None)
 
 
-def review_of(form: Form, field: str, model: Model) -> Document | None:
+def review_of(form: Form, field: str, model: Model, *, has_key: bool = False) -> Document | None:
+    """Where a question has a key, that stands in for the review's model answer."""
     if not form[field] and form.action != f"review {field}":
         return None
     try:
-        return review_document(review_text(model, form[field]))
+        verdict = review_text(model, form[field])
     except LsrlError as error:
         form.errors[field] = str(error)
         return None
+    return review_document(replace(verdict, model_sentence=None) if has_key else verdict)

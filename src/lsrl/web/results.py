@@ -20,9 +20,9 @@ from lsrl.report.groups import GroupsView
 from lsrl.web.chart import Chart
 from lsrl.web.choices import Choices, answer, question_of
 from lsrl.web.controls import for_the_page
-from lsrl.web.form import Form
+from lsrl.web.form import FieldError, Form
 from lsrl.web.reading import Reading
-from lsrl.web.scatter import Whole, groups_chart, line_chart, residual_chart
+from lsrl.web.scatter import Whole, groups_chart, line_chart, require_plottable, residual_chart
 from lsrl.web.suggestions import Suggestion, suggestions_for
 from lsrl.web.typed import value_text
 from lsrl.words.comparison import comparison_sentences, labels_for
@@ -52,7 +52,7 @@ class Results:
 def results_of_table(form: Form, reading: Reading, choices: Choices) -> Results:
     if form["by"]:
         return _results_of_groups(form, reading, choices)
-    analysis = analyse(answer(form, reading, choices, fit_model))
+    analysis = analyse(require_plottable(answer(form, reading, choices, fit_model)))
     analysis = _asked(form, analysis, has_decimal_comma=reading.has_decimal_comma)
     whole = _whole(question_of(form, reading, choices), analysis.scene.x_axis)
     return replace(
@@ -72,16 +72,22 @@ def _results_of(analysis: Analysis) -> Results:
     brief = checklist(analysis)
     # Of what a report adds, the page takes the residual plot, and leaves the tests until they are asked for.
     residuals = checklist(analysis, in_full=True).sections[-1:] if analysis.survey else []
+    answers = prediction_items(analysis)
+    # The answers are shown once, beside the field that asked for them.
+    sections = [
+        replace(section, items=[item for item in section.items if item not in answers])
+        for section in (*brief.sections, *residuals)
+    ]
     return Results(
-        document=for_the_page(replace(brief, sections=[*brief.sections, *residuals])),
+        document=for_the_page(replace(brief, sections=sections)),
         report=lambda: for_the_page(checklist(analysis, in_full=True)),
         analysis=analysis,
-        answers=prediction_items(analysis),
+        answers=answers,
     )
 
 
 def _asked(form: Form, analysis: Analysis, *, has_decimal_comma: bool) -> Analysis:
-    """A slip in either field costs only the prediction."""
+    """A slip in one of these fields costs only what it asked for."""
     model, given = analysis.model, dict[str, list[str]]()
     for name, variable in (("predict", model.xs[0]), ("observed", model.y)):
         with form.noting_errors():
@@ -92,7 +98,7 @@ def _asked(form: Form, analysis: Analysis, *, has_decimal_comma: bool) -> Analys
     # Insisting holds for one value, so that the next one outside the data is refused afresh.
     is_insisted = form.action == "insist" or form["insisted"] == form["predict"]
     form["insisted"] = form["predict"] if is_insisted else ""
-    return analysis.asking(
+    analysis = analysis.asking(
         given.get("predict"),
         given.get("observed") if "predict" in given else None,
         extrapolate=is_insisted,
@@ -100,14 +106,19 @@ def _asked(form: Form, analysis: Analysis, *, has_decimal_comma: bool) -> Analys
         notation=("b0+b1x" if form["notation"] == "b0+b1x" else "a+bx") if form["steps"] else None,
         insist=_INSIST,
     )
+    try:
+        return analysis if analysis.notation and analysis.steps else replace(analysis, notation=None)
+    except LsrlError as error:  # not every model has working to show
+        form.errors["steps"] = str(error)
+        return replace(analysis, notation=None)
 
 
 def _whole(question: Question, x_axis: Axis) -> Whole | None:
     if not isinstance(question.exclude, set) or not question.exclude:
         return None
     try:
-        model = fit_model(replace(question, exclude=None, by=None))
-    except LsrlError:  # a row was left out because it cannot be read
+        model = require_plottable(fit_model(replace(question, exclude=None, by=None)))
+    except (LsrlError, FieldError):  # a row was left out because it cannot be read
         return None
     return Whole(model, scene_of(model, survey_of(model), x_axis=x_axis), question.exclude)
 
@@ -122,8 +133,9 @@ def _changes(before: Model, after: Model) -> list[str]:
 
 def _results_of_groups(form: Form, reading: Reading, choices: Choices) -> Results:
     view = GroupsView(answer(form, reading, choices, fit_each_group))
-    document, chart = for_the_page(view.document()), None
-    if view.groups.overall and view.survey:
-        overall = scene_of(view.groups.overall, view.survey)
+    model, chart = view.groups.overall and require_plottable(view.groups.overall), None
+    document = for_the_page(view.document())
+    if model and view.survey:
+        overall = scene_of(model, view.survey)
         chart = groups_chart(view, overall, _whole(question_of(form, reading, choices), overall.x_axis))
     return Results(document=document, report=lambda: document, chart=chart)

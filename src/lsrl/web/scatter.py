@@ -17,6 +17,7 @@ from lsrl.report.analysis import Analysis
 from lsrl.report.groups import GroupsView
 from lsrl.web import limits
 from lsrl.web.chart import Chart, Curve, Marker, Point
+from lsrl.web.form import FieldError
 from lsrl.words.comparison import labels_for
 from lsrl.words.equation import equation
 from lsrl.words.groups import group_name
@@ -38,6 +39,14 @@ class Whole:
     def points(self) -> list[Point]:
         indices = np.flatnonzero(np.isin(self.scene.row_numbers, list(self.excluded)))
         return points_of(self.model, self.scene, indices[: limits.PLOTTED_POINTS], "out")
+
+
+def require_plottable(model: Model) -> Model:
+    solution = model.solution
+    for name, at in (("x", 1), ("y", -1)):
+        if abs(solution.mean(at)) + solution.sd(at) >= limits.LARGEST:
+            raise FieldError(name, limits.TOO_GREAT)
+    return model
 
 
 def points_of(model: Model, scene: Scene, indices: Ints, style: str = "", group: str = "") -> list[Point]:

@@ -76,10 +76,12 @@ def value_text(form: Form, name: str, variable: Variable, *, has_decimal_comma: 
     if _THOUSANDS.fullmatch(text):  # alone, 1,200 could be either; the data says which
         text = text.replace(",", "." if has_decimal_comma else "")
     try:
-        is_sound = _kind(text) in VALUES and not read_values([text], variable)[1][0]
+        value = read_values([text], variable)[0].floats()[0] if _kind(text) in VALUES else math.nan
     except LsrlError:
-        is_sound = False
-    if not is_sound:
+        value = math.nan
+    if abs(value) >= limits.LARGEST:
+        raise FieldError(name, limits.TOO_GREAT)
+    if math.isnan(value):
         example = _EXAMPLES[variable.kind]
         raise FieldError(
             name, f"Cannot read {quote(form[name])} as a {variable.kind}. Write it like {example}."
@@ -91,10 +93,7 @@ def number_of(form: Form, name: str) -> float | None:
     if not form[name]:
         return None
     variable = Variable(name=name)
-    value = float(read_values([value_text(form, name, variable)], variable)[0].floats()[0])
-    if not math.isfinite(value):
-        raise FieldError(name, f"{quote(form[name])} is too large.")
-    return value
+    return float(read_values([value_text(form, name, variable)], variable)[0].floats()[0])
 
 
 def whole_number_of(form: Form, name: str) -> int | None:

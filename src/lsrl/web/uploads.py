@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from lsrl.web.form import Upload
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COLUMNAR = (b"PAR1\x15", b"ARROW1\0", b"\xff\xff\xff\xff")
+_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"')
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 
 
@@ -52,7 +54,9 @@ def _vetted(upload: Upload) -> bytes:
     try:
         if content.startswith(_GZIP):
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
-        size = max(len(content), _unzipped_size(content) if content.startswith(_ZIP) else 0)
+        size = max(len(content), _unzipped_size(content, upload.name) if content.startswith(_ZIP) else 0)
+    except DataError:
+        raise
     except _DAMAGE:
         raise DataError(f"Cannot unpack {upload.name}: it is cut short or damaged.") from None
     if size > limits.UNPACKED_BYTES:
@@ -69,7 +73,7 @@ def _vetted(upload: Upload) -> bytes:
     return content
 
 
-def _unzipped_size(content: bytes) -> int:
+def _unzipped_size(content: bytes, name: str) -> int:
     """Measured, since the sizes that an archive states need not be true. It stops once past the limit."""
     size = 0
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -78,6 +82,22 @@ def _unzipped_size(content: bytes) -> int:
                 raise zipfile.BadZipFile("no workbook is packed that way")
             member.file_size = 2 * limits.UNPACKED_BYTES  # or zipfile would stop at the stated size
             with archive.open(member) as stream:
-                while size <= limits.UNPACKED_BYTES and (piece := stream.read(1 << 20)):
-                    size += len(piece)
+                part = stream.read(limits.UNPACKED_BYTES + 1 - size)
+            if (size := size + len(part)) > limits.UNPACKED_BYTES:
+                break
+            _check_span(part, name)
     return size
+
+
+def _check_span(part: bytes, name: str) -> None:
+    """One stray cell far from the rest makes a small sheet vast, since reading fills in the gap."""
+    columns, height = {b"A"}, 0
+    for cell in _CELL.finditer(part):
+        columns.add(cell[1])
+        height = max(height, int(cell[2]))
+    width = max(sum((code - 64) * 26**at for at, code in enumerate(reversed(each))) for each in columns)
+    if width * height > limits.SHEET_CELLS:
+        raise DataError(
+            f"A sheet of {name} spans {width * height:,} cells, and the limit is {limits.SHEET_CELLS:,}. "
+            "Delete any stray cells far from the table, or paste the table itself."
+        )

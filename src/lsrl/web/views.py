@@ -13,7 +13,7 @@ from lsrl.report import html
 from lsrl.report.document import Document
 from lsrl.web import controls, limits, practise, reading, summary
 from lsrl.web.board import Board, board_of, fit_plain_line
-from lsrl.web.choices import MODEL_FIELDS, Choices, answer, choose
+from lsrl.web.choices import MODEL_FIELDS, TABLE_FIELDS, Choices, answer, choose
 from lsrl.web.form import FieldError, Form
 from lsrl.web.practise import Practice, practice_of, review_of
 from lsrl.web.reading import SOURCES, Reading, has_data, opened
@@ -69,12 +69,14 @@ def _open(page: Page, files: ExitStack) -> tuple[Reading, Choices]:
 def _fill_results(page: Page, files: ExitStack) -> None:
     form = page.form
     if summary.has_summary(form):
+        if form.has_moved_on("for_columns", "summary"):
+            form.clear(*TABLE_FIELDS)
         page.choices = summary.SUMMARY_CHOICES
         page.results = results_of_summary(form, summary.model_from_summary(form))
     elif has_data(form):
         page.results = results_of_table(form, *_open(page, files))
     elif form.action == "analyse":
-        first = {"lists": "list_x", "summary": "mean_x"} | {"paste": "text", "file": "file"}
+        first = reading.DATA_FIELDS | {"lists": "list_x", "summary": "mean_x"}
         raise FieldError(first[form["source"]], "There is nothing here to analyse yet.")
     if page.results and page.results.analysis:
         page.review = review_of(form, "sentence", page.results.analysis.model)

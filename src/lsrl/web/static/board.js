@@ -158,12 +158,12 @@ class Board {
   write(total) {
     const { places, least, least_text, yours, best, r } = this.appraisal;
     const text = total.toLocaleString("en-US", { minimumFractionDigits: places, maximumFractionDigits: places });
-    const texts = { total: text, least: least_text, yours, best: this.isRevealed ? `${best}; r = ${r}` : "" };
+    const reveal = `${this.isRevealed ? "Hide" : "Reveal"} the least-squares line`;
+    const texts = { total: text, least: least_text, yours, best: `${best} (r = ${r})`, reveal };
     for (const [id, words] of Object.entries(texts)) {
       if (byId(id).textContent !== words) byId(id).textContent = words;
     }
     byId("total").parentNode.classList.toggle("least-of-all", total <= least * 1.01 + 10 ** -places / 2);
-    byId("reveal").setAttribute("aria-pressed", this.isRevealed);
     byId("match").hidden = byId("best-key").hidden = !this.isRevealed;
     byId("first-key").hidden = !(this.isRevealed && this.hasMoved);
   }

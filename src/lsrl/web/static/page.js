@@ -57,6 +57,7 @@ function report(error) {
 
 // On a phone the results lie below the form, out of sight.
 function showOutcome() {
+  byId("f-text").scrollTop = 0;
   const fault = form.querySelector("[aria-invalid]");
   if (fault) fault.focus();
   else if (byId("main").offsetLeft === byId("side").offsetLeft) byId("main").scrollIntoView();
@@ -86,7 +87,14 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   send(event.submitter?.value);
 });
-form.addEventListener("change", (event) => event.target.closest("[data-live]") && send());
+form.addEventListener("change", async ({ target }) => {
+  if (!target.closest("[data-live]")) return;
+  const headings = () => [...form.querySelectorAll("main h2")];
+  const before = headings().map((each) => each.textContent);
+  await send();
+  // The working and the tests appear far below the boxes that ask for them.
+  if (target.closest("#tools")) headings().find((each) => !before.includes(each.textContent))?.scrollIntoView();
+});
 form.addEventListener("paste", (event) => event.target.name === "text" && setTimeout(send));
 form.addEventListener("click", (event) => {
   const link = event.target.closest("nav a");
