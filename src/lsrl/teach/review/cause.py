@@ -26,6 +26,11 @@ _OUTRIGHT = (
     "brings|bring about",
     "contribute* to",
     "pays|pay off",
+    "allows|enables|encourages|forces|prompts|motivates|stimulates ~3 to",
+    "driver|drivers|source|culprit of|behind",
+    "X @promotes|triggers|stimulates|prevents|discourages|encourages|fuels|enhances|weakens|"
+    "strengthens|changes ~2 Y",
+    "X @wears|eats|takes|knocks|shaves|uses|bumps|runs|drains down|away|up|into|off ~2 Y",
 )
 _ACTS = (
     "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|"
@@ -47,6 +52,8 @@ _ADVICE = (
     f"to {_ACTS}|get|make ~4 Y ~3 ,? ~3 @should|just|need|must|have_to|simply",
     f"@should|need_to|ought_to ~8 to|so|if ~3 {_ACTS}|get|want*|make ~4 Y",
     f"can|could|will @{_ACTS} {_ITS} ~1 Y ~4 by|if_you|just_by|simply_by ~3 X",
+    f"to ~1 {COMPARATIVE} ~1 Y ~4 ,? ~3 @should|need|needs|must|have_to|has_to|simply",
+    "if ~2 want* ~6 Y ~3 , ~3 @X",
     f"way|key|secret to @{_ACTS}|get*|{COMPARATIVE} ~3 Y",
 )
 _OF_THE_FIT = (

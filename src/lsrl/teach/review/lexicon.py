@@ -44,13 +44,13 @@ def _family(row: str) -> Family:
 FAMILIES = [
     _family(row)
     for row in (
-        "age | old | older | younger newer | time",
+        "age | old aging ageing | older | younger newer | time",
         "height stature | tall | taller | shorter | length",
         "weight mass | weigh heavy | heavier bigger | lighter smaller | mass",
         "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier "
         "expensive | cheaper | money",
         "salary income wage earnings pay | earn | richer wealthier | poorer | money",
-        "sales revenue sold | sell buy | | | money",
+        "sales revenue sold profit | sell buy | better | worse | money",
         "spending budget expenditure | spend | | | money",
         "advertising ads | ad advertise advertisement | | |",
         "temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool "
@@ -61,8 +61,9 @@ FAMILIES = [
         "width diameter girth circumference | wide | wider thicker | narrower thinner | length",
         "altitude elevation | | | | length",
         "time duration | take took | longer slower | shorter faster quicker sooner | time",
-        "lifespan longevity lifetime | life live | longer | shorter | time",
-        "hours minutes sleep life experience | | longer | shorter | time",
+        "lifespan longevity lifetime | life live | longer better | shorter worse | time",
+        "life | last | longer better | shorter worse | time",
+        "hours minutes sleep experience | | longer | shorter | time",
         "speed velocity | fast | faster quicker | slower |",
         "size area footage | | bigger larger | smaller |",
         "score grade mark gpa rating | result performance | better | worse | points",

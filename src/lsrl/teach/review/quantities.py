@@ -39,14 +39,14 @@ _ROLES = {
         "@# standard|sd|sds|times|coefficients|predictors|rows",
         "@# % confiden*|level|interval|prediction_interval",
         "adjusted|adj|square|squaring|root|absolute|magnitude|size|- of|the|value|(?3 "
-        f"r|r2|correlation {_IS}?4 @#",
+        f"r|r2|correlation {_IS}?6 @#",
         f"n|p|t|factor|degree|z {_IS}?2 @#",
         "whose ~8 ) is @#",
         "multiplied|divided by @#",
     ),
-    "r2": (f"r2 {_IS}?4 @#", f"r2 {_LATER} @#", "r2 = ~7 = @#"),
+    "r2": (f"r2 {_IS}?6 @#", f"r2 {_LATER} @#", "r2 = ~7 = @#"),
     "r": (
-        f"r|correlation {_IS}?4 @#",
+        f"r|correlation {_IS}?6 @#",
         f"r|correlation coefficient? {_LATER} @#",
         "r = ~7 = @#",
         "@# %? correlat*",
@@ -57,7 +57,7 @@ _ROLES = {
         f"@# % is|are|can|of ~6 {EXPLAINED}",
         f"proportion|fraction|%|percentage|share of ~2 variation ~14 is|= {_FILLER}?2 @#",
     ),
-    "slope": (f"slope {_IS}?4 @#", f"slope {_LATER} @#"),
+    "slope": (f"slope {_IS}?6 @#", f"slope {_LATER} @#"),
     "intercept": (f"intercept {_IS}|predicted?5 @#", f"intercept {_LATER} @#"),
     "spread": (
         f"typical*|usually|average ~4 off|miss|misses|away|differ|differs|deviate* ~6 by {_FILLER}?2 @#",
@@ -68,7 +68,7 @@ _ROLES = {
     ),
     "other": (f"deviation|sd|error ~7 is|=|of {_FILLER}? @#",),
     "residual": (
-        f"residual {_IS}?4 @#",
+        f"residual {_IS}?6 @#",
         f"residual for|at|of|when ~8 is|was|= {_FILLER}?2 @#",
         "@# V? residual",
     ),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lsrl.fitting.model import Model
-from lsrl.teach.review.quantities import EXPLAINED
+from lsrl.teach.review.quantities import EXPLAINED, VARIATION
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.sentence import Hit
 from lsrl.words.numbers import joined
@@ -37,19 +37,23 @@ def check_roles(reading: Reading) -> None:
         *sentence.asserted(f"{_RESPONSE} {_IS} {_ITS} @X", f"{_EXPLANATORY} {_IS} {_ITS} @Y"),
         *sentence.asserted(f"predict*|estimat* {_ITS} ~1 @X ~4 from|using|based_on|given {_ITS} ~1 Y"),
         *sentence.asserted(f"use|uses|using|used {_ITS} ~1 Y ~4 to predict|estimate {_ITS} ~1 @X"),
+        *sentence.asserted(
+            f"Y is|was ~1 used to predict|estimate|explain {_ITS} ~1 @X",
+            f"using|given|knowing|from {_ITS} Y ,? ~4 predict|predicts|estimate|estimates {_ITS} @X",
+            f"Y can|helps|will predict {_ITS} @X",
+            f"@X is|can_be predicted|estimated from|by|using {_ITS} Y",
+        ),
         *sentence.asserted(f"Y predicts {_ITS} @X", "regression of @X on Y"),
     ]
     hits += _misplaced_letters(reading)
     if sentence.has(EXPLAINED):
-        hits += sentence.asserted(f"variation in|of {_ITS} @X", "of the? @X variation")
+        hits += sentence.asserted(f"{VARIATION} in|of {_ITS} @X", "of the? @X variation")
         hits += [
             hit for hit in sentence.asserted(f"variation in|of {_ITS} ~1 @X") if _is_only_x(reading, hit)
         ]
         # "Variation in y is explained by variation in x" has both.
-        if sentence.has(f"variation in|of {_ITS} ~2 Y", "Y variation"):
-            hits = [
-                hit for hit in hits if not sentence.has("variation", within=range(hit.first, hit.last + 1))
-            ]
+        if sentence.has(f"{VARIATION} in|of {_ITS} ~2 Y", "Y variation"):
+            hits = [hit for hit in hits if not sentence.has(VARIATION, within=range(hit.first, hit.last + 1))]
     if sentence.has("# ~1 Y", "Y of|is|=? #"):
         hits += sentence.asserted(
             "predicted|estimated|expected @X X? of_the_*|of_a_*? is|of|would|will|=",

@@ -17,6 +17,7 @@ _ON_LINE = (
     f"{PREDICTED}|{MODEL} ~6 {_RIGHT}",
     f"{_RIGHT} ~6 {PREDICTED}|{MODEL}",
     f"are|were|be|is {PREDICTED}|captured|covered by",
+    f"miss|misses|off the ~2 {MODEL}",
     f"equal* ~3 {PREDICTED}",
     "residual of|is|=? #",
 )
