@@ -15,8 +15,6 @@ from pytest import approx
 
 import lsrl
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 N = 30_000
 GENERATOR = np.random.default_rng(0)
 FRAME = pd.DataFrame({"x": 1.7e9 + GENERATOR.uniform(0, 100, N), "g": GENERATOR.choice(list("abc"), N)})
