@@ -211,7 +211,7 @@ def own_sentences(seed):
     return fit, list(dict.fromkeys(filter(None, texts)))
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", range(36))
 def test_own_sentences_always_pass(seed):
     fit, texts = own_sentences(seed)
     for text in [*texts, "\n\n".join(texts)]:

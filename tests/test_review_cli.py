@@ -91,3 +91,10 @@ def test_bad_usage_names_its_cause(cli, students, arguments, cause):
     write(ROWS)
     ran = cli("review", students, *arguments)
     assert ran.status in (1, 2) and cause in ran.err and not ran.out
+
+
+@pytest.mark.parametrize("rows", ["1,Big feet, tall people.\n2,a, b\n", "A,r is 1\nB,r is 2\nC,Well, no\n"])
+def test_an_unquoted_comma_is_refused_rather_than_cutting_an_answer_short(cli, students, rows):
+    Path("answers.csv").write_text("student,answer\n" + rows)
+    ran = cli("review", students, "--answers", "answers.csv", "--column", "answer")
+    assert ran.status == 1 and "quotation marks" in ran.err

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 MOST_ANSWERS = 10_000
+_QUOTE = "Put an answer with commas in quotation marks."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,8 @@ def read_answers(path: Path, column: str | None, sheet: str | None = None) -> An
     import polars as pl
 
     table = _open(File.at(path), column, sheet)
+    if not table.names_line_up:
+        raise DataError(f"The rows of {table.name} have more cells than it has names. {_QUOTE}")
     if column is None and len(table.headers) > 1:
         raise UsageError(f"Say which column holds the answers, with --column: {listing(table.headers)}.")
     wanted = 0 if column is None else find(table, column)
@@ -42,9 +45,7 @@ def read_answers(path: Path, column: str | None, sheet: str | None = None) -> An
     for block in table.blocks([], indices):
         if block.ragged is not None and block.ragged.any():
             place = table.place(block.first_row + int(block.ragged.argmax()))
-            raise DataError(
-                f"There are too many cells in {place}. Put an answer with commas in quotation marks."
-            )
+            raise DataError(f"There are too many cells in {place}. {_QUOTE}")
         cells = [labels_of(block.columns[at]).cast(pl.String).str.strip_prefix(EXACT) for at in indices]
         frame = pl.DataFrame([each.alias(str(at)) for at, each in enumerate(cells)])
         is_filled = [any(row) for row in frame.iter_rows()]
@@ -74,9 +75,9 @@ def _open(file: File, column: str | None, sheet: str | None) -> Table:
     return max(
         tables,
         key=lambda table: (
+            bool(column and matching(column, table.headers)),
             table.headers[0] != "column 1" or len(table.headers) > 2,
             table.names_line_up,
-            bool(column and matching(column, table.headers)),
             len(table.headers),
             table.separator == ",",
         ),
