@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from lsrl.data.request import CHOICES, ReadOptions
+from lsrl.data.request import CHOICES, ReadOptions, rows_in
+from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
     from lsrl.fitting.question import Question
@@ -144,11 +144,7 @@ def pair(text: str) -> tuple[str, str]:
 
 
 def row_numbers(text: str) -> list[int]:
-    rows: list[int] = []
-    for part in text.replace(",", " ").split():
-        match = re.fullmatch(r"(\d{1,12})(?:-(\d{1,12}))?", part)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not 0 < len(span) <= _MOST_EXCLUDED:
-            raise ArgumentTypeError(f"write row numbers as 4,7,10-12, not {part!r}")
-        rows += span
-    return rows
+    try:
+        return rows_in(text, _MOST_EXCLUDED)
+    except UsageError as error:
+        raise ArgumentTypeError(str(error)) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -76,6 +77,20 @@ class Request:
         """The x and y that were given by name: these show where the header is."""
         wanted = (*self.xs, self.y if self.needs_y else None)
         return [name for name in wanted if name and not (name[0] == "@" and name[1:].isdecimal())]
+
+
+def rows_in(text: str, most: int) -> list[int]:
+    """The row numbers in text such as 4,7,10-12."""
+    rows: list[int] = []
+    for part in text.replace(",", " ").split():
+        match = re.fullmatch(r"([0-9]{1,12})(?:-([0-9]{1,12}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise UsageError(f"Write row numbers as 4, 7, 10-12, not {part[:80]!r}.")
+        if len(rows) + len(span) > most:
+            raise UsageError(f"At most {most:,} rows can be left out this way.")
+        rows += span
+    return rows
 
 
 def option(name: str, *values: str) -> str:

@@ -53,6 +53,16 @@ def model_of(question: Question, source: Source, terms: Terms, moments: Moments 
     )
 
 
+def _is_too_large(moments: Moments) -> bool:
+    squares, weight = (
+        value.numerator.bit_length() - value.denominator.bit_length()
+        for value in (moments.sums[-1][-1], moments.weight)
+    )
+    return squares - weight > 1990 or any(
+        abs(float(end)) > 1e300 for ends in moments.ranges or () for end in ends
+    )
+
+
 def solve_or_explain(
     moments: Moments | None, terms: Terms, xs: Sequence[Variable], left_out: Mapping[str, RowList]
 ) -> Solution:
@@ -64,6 +74,10 @@ def solve_or_explain(
             f"Cannot fit: there {count}, and this model needs at least {max(terms.parameters, 2)}."
             + (f" Rows left out: {lost}." if lost else ""),
             "too_few_rows",
+        )
+    if _is_too_large(moments):
+        raise DataError(
+            "Cannot fit values beyond about 1e300: their differences would overflow. Rescale them."
         )
     for x, (low, high), rounding in zip(xs, moments.ranges or (), moments.rounding):
         # 0.1 + 0.2 and 0.3 differ in the last bit, and a slope between them would be noise.

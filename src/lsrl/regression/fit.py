@@ -88,7 +88,7 @@ class Fit(Shown):
         return left_out_records(self._model)
 
     def predict(self, x: Any, *, extrapolate: bool = False) -> Any:
-        """A number for one case, an array for many. Several predictors are given by name, in a dict or a frame.
+        """A number for one case, an array for many. Several predictors go by name, in a dict or frame.
 
         Outside the data it raises ExtrapolationError, unless `extrapolate`. A missing value gives NaN.
 

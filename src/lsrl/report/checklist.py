@@ -85,7 +85,7 @@ def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
         items.append(Paragraph(note, "aside"))
     if model.origin in ("summary", "equation"):
         items.append(
-            Paragraph("So there is no plot, and the residuals of the data cannot be known.", "aside")
+            Paragraph("Without the data there is no plot, and its residuals cannot be known.", "aside")
         )
     return items
 

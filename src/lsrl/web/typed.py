@@ -10,6 +10,7 @@ from dataclasses import replace
 from lsrl.analysis.new_values import read_values
 from lsrl.data.memory import MemoryTable
 from lsrl.data.naming import quote
+from lsrl.data.request import rows_in
 from lsrl.data.spelling import VALUES, spelling_of
 from lsrl.data.table import Block
 from lsrl.data.variable import Variable
@@ -103,13 +104,7 @@ def whole_number_of(form: Form, name: str) -> int | None:
 
 
 def rows_of(form: Form, name: str) -> set[int]:
-    rows: set[int] = set()
-    for part in form[name].replace(",", " ").split():
-        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not span:
-            raise FieldError(name, f"Write row numbers as 4, 7, 10-12, not {quote(part)}.")
-        if len(rows) + len(span) > limits.EXCLUDED_ROWS:
-            raise FieldError(name, f"At most {limits.EXCLUDED_ROWS:,} rows can be left out here.")
-        rows.update(span)
-    return rows
+    try:
+        return set(rows_in(form[name], limits.EXCLUDED_ROWS))
+    except LsrlError as error:
+        raise FieldError(name, str(error)) from None

@@ -185,6 +185,9 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
         f"{symbol} is {correlation(other.r_squared, other.is_perfect)} instead of "
         f"{correlation(model.r_squared, model.is_perfect)}"
     )
+    pairs = [(other.r_squared, model.r_squared), *zip(other.coefficients, model.solution.coefficients)]
+    if all(math.isclose(new, old, rel_tol=1e-4) for new, old in pairs):
+        return f"Without {them}, the slope and {symbol} barely change."
     if model.terms.count > 1:
         return (
             f"Without {them}, {r_squared}, and the residual sd {significant(other.residual_sd)} instead "

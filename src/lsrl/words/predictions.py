@@ -21,7 +21,8 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int, insi
     case = case_text(model, predictions.at(index))
     if status == REFUSED:
         values = predictions.at(index)
-        if not all(map(math.isfinite, values)) or (model.terms.log_x and min(values) <= 0):
+        is_unloggable = model.terms.log_x and min(values) <= 0
+        if is_unloggable or not model.moments.ranges or not all(map(math.isfinite, values)):
             return f"No prediction for {case}: the model has no value there."
         why = _why_outside(model, predictions, index)
         return f"No prediction for {case}: {why}, and the pattern may not hold there. To insist, {insist}."
