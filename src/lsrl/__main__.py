@@ -1,3 +1,3 @@
-from lsrl.cli.main import main
+from lsrl.cli.main import launch
 
-raise SystemExit(main())
+raise SystemExit(launch())

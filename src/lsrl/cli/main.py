@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -28,6 +29,15 @@ COMMANDS = {
     "practice": "make worksheets with answer keys",
     "serve": "offer the whole analysis as a page in the browser",
 }
+
+
+def launch() -> int:
+    """As a program, which may tune its own process."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # lsrl has its own threads, and idle ones spin
+    gc.set_threshold(50_000)  # the libraries' objects are not worth searching for garbage as they load
+    status = main()
+    gc.freeze()  # nor at exit
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

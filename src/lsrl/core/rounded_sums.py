@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 
 import numpy as np
 
@@ -125,7 +125,9 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
     extremes: list[Extremes] = [[] for _ in slices]
 
     def work(indices: Iterator[int]) -> None:
-        room = cache(lambda _: np.empty(longest if width <= _MOST_PAIRED else (width, longest)))
+        room: defaultdict[int, Floats] = defaultdict(
+            lambda: np.empty(longest if width <= _MOST_PAIRED else (width, longest))
+        )
         with np.errstate(all="ignore"):
             for index in indices:
                 totals[:, :, index], extremes[index] = _sum_block(rows[slices[index]], terms, shift, room)
@@ -135,15 +137,13 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
     return _lower(totals.sum(axis=2)), ranges
 
 
-def _sum_block(
-    rows: Rows, terms: Terms, shift: Shift, room: Callable[[int], Floats]
-) -> tuple[Floats, Extremes]:
+def _sum_block(rows: Rows, terms: Terms, shift: Shift, room: Mapping[int, Floats]) -> tuple[Floats, Extremes]:
     scaled, count = rows.on_scale_of(terms), len(rows)
     if terms.count + 2 <= _MOST_PAIRED:
-        constant, columns = _columns(lambda at: room(at)[:count], scaled, terms, shift, may_borrow=True)
+        constant, columns = _columns(lambda at: room[at][:count], scaled, terms, shift, may_borrow=True)
         products = paired_products(constant, columns, shift.run)
     else:
-        _fill_matrix(matrix := room(0)[:, :count], scaled, terms, shift)
+        _fill_matrix(matrix := room[0][:, :count], scaled, terms, shift)
         columns, products = list(matrix[1:]), np.ascontiguousarray(stacked_products(matrix))
     extremes = []
     for x, copy, origin in zip(rows.xs, columns[:: terms.degree], shift.origins):

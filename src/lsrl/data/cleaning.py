@@ -159,7 +159,6 @@ class Cleaning:
         return numbers
 
     def _find_notes(self) -> None:
-        has_value = [_has_value(numbers) for numbers in self.numbers]
         first = self.block.columns.get(0)
         if (
             first is not None
@@ -167,6 +166,11 @@ class Cleaning:
             and (is_comment := first.str.starts_with("# ")).any()
         ):
             self._drop("note", is_comment.fill_null(False).to_numpy())
+        has_gaps = any(self.block.columns[index].has_nulls() for index in self.selection.measured)
+        if not (has_gaps or self._texts or self.block.ragged is not None):
+            self.evidence.last_data[self.part] = self.block.first_row + self.block.count - 1
+            return
+        has_value = [_has_value(numbers) for numbers in self.numbers]
         complete = np.all(has_value, axis=0) & self._kept
         if complete.any():
             last = self.block.count - 1 - int(complete[::-1].argmax())

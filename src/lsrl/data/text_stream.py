@@ -70,11 +70,20 @@ class TextStream:
                     raise self._long_line()
                 return utf8(line)
 
+            def whole_lines() -> list[bytes]:
+                if self._is_gzip or not self._is_ready:
+                    return [utf8(text), rest_of_line()] if (text := stream.read(CHUNK_BYTES)) else []
+                # Looking ahead for the end of the last line saves copying the chunk to add it.
+                start = stream.tell()
+                stream.seek(start + CHUNK_BYTES)
+                size = CHUNK_BYTES + len(rest_of_line())
+                stream.seek(start)
+                return [chunk] if (chunk := stream.read(size)) else []
+
             for _ in range(skip_lines):
                 rest_of_line()
             is_first = not skip_lines
-            while text := stream.read(CHUNK_BYTES):
-                pieces = [utf8(text), rest_of_line()]
+            while pieces := whole_lines():
                 quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece)
                 while quotes % 2 and len(pieces) < _MOST_LINES_IN_A_CELL and (line := rest_of_line()):
                     pieces.append(line)
