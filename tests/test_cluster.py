@@ -28,6 +28,7 @@ def cluster(tmp_path_factory):
     options = {
         "host": "127.0.0.1",
         "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         "local_directory": str(tmp_path_factory.mktemp("dask")),
     }
     with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as made, Client(made):

@@ -149,7 +149,7 @@ def test_the_report_is_a_download_that_stands_alone():
         ({"text": STUDENTS, "x": "@1", "y": "@1"}, "y", "is x already"),
         ({"text": STUDENTS, "predict": "nine"}, "predict", "'nine'"),
         ({"text": STUDENTS, "predict": "1e308"}, "predict", "numbers below"),
-        ({"text": "a,b\n1,1e308\n2,-1e308\n3,1e308"}, "y", "numbers below"),
+        ({"text": "a,b\n1,1e200\n2,-1e200\n3,1e200"}, "y", "numbers below"),
         ({"text": STUDENTS, "degree": "2", "steps": "on"}, "steps", "working"),
         ({"text": STUDENTS, "observed": "70"}, "predict", "residual"),
         ({"text": STUDENTS, "exclude": "40"}, "exclude", "not there"),

@@ -9,6 +9,8 @@ from lsrl.core.column import Ints
 from lsrl.data.batch import Batch
 from lsrl.data.cells import labels_of, untrimmed_labels
 
+_SAMPLING_STEP = 13
+
 
 def keys_of(batch: Batch, positions: Ints | None = None) -> pl.DataFrame:
     """Text is left as it is, because trimming each group's name is far cheaper than trimming each row's."""
@@ -38,11 +40,7 @@ def _number(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     first = keys.to_series()
     if keys.width == 1 and len(first) and not first.has_nulls():
         if first.dtype == pl.String:
-            categories = pl.Categories.random()
-            # A lazy cast runs on every core. The categories last only as long as its result does.
-            coded = keys.lazy().cast(pl.Categorical(categories)).collect().to_series()
-            groups = categories.to_series().alias(first.name).to_frame()
-            return groups, coded.to_physical().to_numpy().astype(np.intp)
+            return _number_text(first, _SAMPLING_STEP)
         if first.dtype.is_integer() or first.dtype == pl.Date:
             values = first.to_physical().cast(pl.Int64, strict=False).to_numpy()
             low, high = values.min().item(), values.max().item()
@@ -51,6 +49,20 @@ def _number(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
                 return every.to_frame(), values - low if low else values
     groups = keys.lazy().unique().collect()
     return groups, _places(keys, groups)
+
+
+def _number_text(keys: pl.Series, step: int) -> tuple[pl.DataFrame, Ints]:
+    """Looking a name up is far cheaper than adding it, so the names are gathered from some rows first."""
+    frame = keys.to_frame().lazy()  # lazily, so that it runs on every core
+    groups = frame.gather_every(step).unique().collect()
+    coded = frame.cast(pl.Enum(groups.to_series()), strict=False).collect().to_series().to_physical()
+    codes = coded.fill_null(0).to_numpy().astype(np.intp)
+    if coded.has_nulls():
+        unknown = coded.is_null().arg_true()
+        more, theirs = _number_text(keys.gather(unknown), 1)
+        codes[unknown.to_numpy()] = theirs + len(groups)
+        groups = pl.concat([groups, more])
+    return groups, codes
 
 
 def _places(keys: pl.DataFrame, groups: pl.DataFrame) -> Ints:

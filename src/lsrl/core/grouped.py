@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.elimination import MOST_MAGNIFICATION, MOST_TREND, magnifications, orthogonalise
@@ -56,16 +57,15 @@ def group_sums(
     rows = rows.on_scale_of(terms)
     origins = base.origins if base else _origins(rows.variables, codes, groups, terms)
     width = terms.count + 2
-    pairs = [(i, j) for i in range(width) for j in range(i + 1)][rows.weights is None :]
-    totals: list[tuple[Ints, Any]] = []
+    pairs = [(i, j) for i in range(width) for j in range(i + 1)]
     # The error of a running sum grows with its length, so a large group gets many.
     lanes = max(min(_ACCUMULATORS, len(rows) // 16) // groups, 1)
     offsets = np.arange(min(_BLOCK_ROWS, len(rows))) % lanes * groups
+    totals: list[NDArray[np.complex128]] = []
 
     def work(blocks: Iterator[int]) -> None:
-        counts = np.zeros(lanes * groups, np.int64)
         # Two sums travel as one complex number, because the cost is in reaching the group's entry.
-        sums = np.zeros((-(-len(pairs) // 2), lanes * groups), np.complex128)
+        sums = np.zeros((-(-(len(pairs) + (rows.weights is not None)) // 2), lanes * groups), np.complex128)
         both = np.zeros((_BLOCK_ROWS, 2))
         with np.errstate(all="ignore"):
             for block in blocks:
@@ -74,22 +74,22 @@ def group_sums(
                 columns = _columns(part, at, origins, terms, trend)
                 weights = part.weight_values
                 weighted = columns if weights is None else [column * weights for column in columns]
+                # The count comes first. Without weights it is the constant's own sum.
+                factors = [(1.0, 1.0)] * (weights is not None) + [(weighted[i], columns[j]) for i, j in pairs]
                 at = at + offsets[: len(at)] if lanes > 1 else at
-                np.add.at(counts, at, 1)
                 for slot, total in enumerate(sums):
-                    for side, (i, j) in enumerate(pairs[2 * slot : 2 * slot + 2]):
-                        np.multiply(weighted[i], columns[j], out=both[: len(at), side])
+                    for side, (left, right) in enumerate(factors[2 * slot : 2 * slot + 2]):
+                        np.multiply(left, right, out=both[: len(at), side])
                     np.add.at(total, at, both[: len(at)].view(np.complex128)[:, 0])
-        by_group = np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1))
-        totals.append((counts.reshape(lanes, groups).sum(axis=0), by_group.sum(axis=2)))
+        totals.append(
+            np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1)).sum(axis=2)
+        )
 
     share(work, -(-len(rows) // _BLOCK_ROWS))
-    counts, packed = (np.sum(parts, axis=0) for parts in zip(*totals))
-    flat = iter(
-        [counts.astype(float)] * (rows.weights is None)
-        + [side.copy() for total in packed for side in (total.real, total.imag)]
-    )
-    return GroupSums(counts, origins, [[next(flat) for _ in range(i + 1)] for i in range(width)], lanes)
+    flat = [side.copy() for total in sum(totals[1:], totals[0]) for side in (total.real, total.imag)]
+    entries = iter(flat[rows.weights is not None :])
+    lower = [[next(entries) for _ in range(i + 1)] for i in range(width)]
+    return GroupSums(flat[0].astype(np.int64), origins, lower, lanes)
 
 
 def merge_groups(parts: list[GroupSums], codes: Ints, groups: int, terms: Terms) -> GroupSums:
@@ -162,10 +162,10 @@ def raw_coefficients(local: list[Floats], origins: list[Column], terms: Terms) -
 
 
 def _origins(variables: list[Column], codes: Ints, groups: int, terms: Terms) -> list[Column]:
-    member = np.zeros(groups, np.intp)
     if not terms.intercept or not len(codes):
         return [Column(np.zeros(groups)) for _ in variables]
-    member[codes] = np.arange(len(codes))
+    member = np.zeros(groups, np.min_scalar_type(len(codes)))
+    member[codes] = np.arange(len(codes), dtype=member.dtype)
     return [variable[member] for variable in variables]
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -39,12 +40,16 @@ def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes]
     """Sums about the origins, the origins, and each predictor's range; None if doubles will not do."""
     limit = min(MOST_MAGNIFICATION, len(rows) * terms.count)  # fewer rows can afford more care
     pilot = rows[:: len(rows) // (24 + 4 * terms.count) | 1].on_scale_of(terms)
-    if any(not v.is_integer and len(set(v.values.tolist())) < len(v) * 0.9 for v in pilot.variables):
+    samples = [sorted(variable.values.tolist()) for variable in pilot.variables]
+    if any(not v.is_integer and len(set(s)) < len(s) * 0.9 for v, s in zip(pilot.variables, samples)):
         limit /= 8  # a repeated value is rounded the same way each time, so its errors do not cancel
+    shifts = _promising_shifts(pilot, samples, terms, limit)
     needs_no_copy = terms.is_plain_line and rows.weights is None and all(map(_is_ready, rows.variables))
-    may_run_long = needs_no_copy and len(rows) > 2 * RUNS_PER_BLOCK * RUN
+    if needs_no_copy and len(rows) > 2 * RUNS_PER_BLOCK * RUN and not any(_origin(s, 30) for s in samples):
+        # The commonest large input. It is tried at once, because judging the pilot would add a twentieth.
+        shifts = chain([Shift([0, 0], run=RUN)], shifts)
     with np.errstate(all="ignore"):
-        for shift in _promising_shifts(pilot, terms, limit, may_run_long=may_run_long):
+        for shift in shifts:
             products, extremes = _sum_blocks(rows, terms, shift)
             if not math.isfinite(sum(map(sum, products))):
                 return None
@@ -58,13 +63,13 @@ def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes]
     return None
 
 
-def _promising_shifts(pilot: Rows, terms: Terms, limit: float, *, may_run_long: bool) -> Iterator[Shift]:
+def _promising_shifts(pilot: Rows, samples: list[list[float]], terms: Terms, limit: float) -> Iterator[Shift]:
     """From cheapest to dearest, the shifts that would do for a few rows spread through the data."""
     buffer = np.empty((terms.count + 2, len(pilot)))
     shift = Shift([0] * (terms.predictors + 1))
     for stage in ("none", "origins", "trend"):
         if stage == "origins":
-            shift = Shift([_origin(sorted(column.values.tolist())) for column in pilot.variables])
+            shift = Shift(list(map(_origin, samples)))
         if stage == "trend":
             scales = np.abs(buffer[:-1]).max(axis=1).clip(1e-300)
             rough = np.linalg.lstsq(buffer[:-1].T / scales, buffer[-1])[0] / scales
@@ -74,16 +79,14 @@ def _promising_shifts(pilot: Rows, terms: Terms, limit: float, *, may_run_long: 
         products = _lower(buffer @ buffer.T)
         if not math.isfinite(sum(map(sum, products))):
             return
-        magnification = _magnification(products, shift, [False] * len(products))
-        if magnification < limit:
-            is_easy = stage == "none" and may_run_long and magnification < limit / 4
-            yield Shift(shift.origins, run=RUN) if is_easy else shift
+        if _magnification(products, shift, [False] * len(products)) < limit:
+            yield shift
 
 
-def _origin(ordered: list[float]) -> float:
-    """Zero where that is near enough, since any other origin costs a copy."""
+def _origin(ordered: list[float], spreads: float = 1) -> float:
+    """Zero where that is within so many `spreads` of the values, since any other origin costs a copy."""
     middle = ordered[len(ordered) // 2]
-    return 0 if abs(middle) < ordered[-len(ordered) // 4] - ordered[len(ordered) // 4] else middle
+    return 0 if abs(middle) < spreads * (ordered[-len(ordered) // 4] - ordered[len(ordered) // 4]) else middle
 
 
 def _columns(
@@ -188,4 +191,5 @@ def _slope_magnification(products: Products, shift: Shift) -> float:
         return 0
     (weight,), (x, xx), (y, xy, yy) = products
     centred = xy - x * y / weight + (shift.trend[0] * (xx - x * x / weight) if shift.trend else 0)
-    return math.sqrt(xx) * math.sqrt(yy) / abs(centred) if centred else math.inf
+    size = math.sqrt(xx) * math.sqrt(yy) + 4 * abs(x * y / weight)
+    return size / abs(centred) if centred else math.inf

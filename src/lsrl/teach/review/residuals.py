@@ -103,10 +103,10 @@ def check_residual(reading: Reading, residuals: list[float], slack: float) -> No
     earlier = reading.neighbour(-1)
     stated = stated or (_stated_signs(earlier) if earlier and not sentence.has("X") else [])
     if len({sign for sign, _ in stated}) == 1 and sides and all(sign != stated[0][0] for sign, _ in sides):
-        sign, where, errs = (
+        named, where, errs = (
             ("positive", "above", "under") if stated[0][0] > 0 else ("negative", "below", "over")
         )
-        why = f"A {sign} residual means that the case is {where} the line, which {errs}estimates it."
+        why = f"A {named} residual means that the case is {where} the line, which {errs}estimates it."
         reading.accuse("wrong_direction", sides[0][1], why)
 
 
