@@ -1,5 +1,6 @@
 import datetime as dt
 import io
+import pickle
 import subprocess
 import sys
 import zipfile
@@ -76,6 +77,12 @@ def test_every_source_gives_the_same_analysis(source):
     assert (fit.n, fit.slope, [each["count"] for each in fit.left_out]) == (5, 0.6, [1])
     assert fit.observations()["residual"].round(9).to_list() == [-0.8, 0.6, 1, -0.6, -0.2]
     assert "60%" in str(fit)
+
+
+@pytest.mark.parametrize("source", ["dict", "polars", "parquet", "xlsx"])
+def test_a_fit_can_be_sent_to_another_process(source):
+    sent = pickle.loads(pickle.dumps(lsrl.fit(SOURCES[source](), x="x", y="y")))
+    assert (sent.slope, sent.observations().height) == (0.6, 5)
 
 
 def test_pandas_works_without_pyarrow():

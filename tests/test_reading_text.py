@@ -299,6 +299,11 @@ def test_a_blank_cell_in_aligned_text_stays_in_its_column():
     assert left_out(fit(text, x="low", y="rain")) == {"missing": [3]}
 
 
+def test_the_header_row_can_be_stated():
+    assert fit("a,b\n" + CLEAN, x="size", y="price", read=lsrl.ReadOptions(header_row=2)).n == 5
+    assert fit("Title\n\n" + CLEAN[11:], read=lsrl.ReadOptions(header_row=2)).n == 5
+
+
 def test_a_second_table_is_not_added_to_the_first():
     with pytest.raises(lsrl.DataError, match="another table"):
         fit(CLEAN + "\nage,rent\n1,100\n2,300\n", x="size", y="price")

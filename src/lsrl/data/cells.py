@@ -179,18 +179,17 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
     dtype = series.dtype
     if dtype == pl.String:
         return series
-    if dtype.is_float():
-        return _from_numpy((series.fill_null(math.nan) if series.has_nulls() else series).to_numpy())
     if dtype.is_decimal() or dtype in (pl.Int128, pl.UInt128, pl.Null):
         return _from_polars(series.cast(pl.Float64))
     if dtype in (pl.Categorical, pl.Enum):
         return series.cast(pl.String)
-    if not (dtype.is_integer() or dtype.is_temporal() or dtype == pl.Boolean):
+    if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):
         return _from_polars(series_of(series.to_list()))
     missing = series.is_null().to_numpy() if series.has_nulls() else None
-    values = (
-        series.to_physical() if missing is None else series.to_physical().fill_null(strategy="zero")
-    ).to_numpy()
+    stored = series.to_physical()
+    if missing is not None:  # far quicker than leaving the nulls to to_numpy
+        stored = stored.fill_null(math.nan) if dtype.is_float() else stored.fill_null(strategy="zero")
+    values = stored.to_numpy()
     if not dtype.is_temporal():
         return _from_numpy(values if missing is None else np.ma.masked_array(values, missing))
     if dtype == pl.Date:

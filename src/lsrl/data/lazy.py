@@ -83,7 +83,7 @@ class TypedFile(LazyTable):
             self._rows = frame.select(pl.len()).collect().item() or 1
         self.is_large = self._rows > _MOST_ROWS_WITH_TOTALS
         self.may_hold_totals = not self.is_large
-        super().__init__(lambda: frame)
+        super().__init__(frame.lazy)
 
 
 class StreamTable(LazyTable):

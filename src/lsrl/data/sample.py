@@ -101,8 +101,7 @@ def is_comment(row: Sequence[str]) -> bool:
 
 
 def uncommented(row: list[str]) -> list[str]:
-    first = row[0].lstrip("#/ ")
-    return [first, *row[1:]] if is_comment(row) and first else row
+    return [first, *row[1:]] if is_comment(row) and (first := row[0].lstrip("#/ ")) else row
 
 
 def filled_width(row: list[str]) -> int:
