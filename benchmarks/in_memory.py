@@ -62,7 +62,7 @@ def _large(n):
         "DuckDB": lambda: database.sql("select regr_slope(y, x), regr_r2(y, x) from cloud").fetchall(),
         "statsmodels": lambda: sm.OLS(y, sm.add_constant(x)).fit().rsquared,
     }
-    race(f"{n:,} rows", lambda: figures(x=x, y=y), peers, rounds=7 if n < 2e6 else 3)
+    race(f"{n:,} rows", lambda: figures(x=x, y=y), peers, rounds=9 if n < 2e6 else 3)
 
 
 def forms():

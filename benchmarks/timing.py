@@ -21,13 +21,13 @@ def race(title, ours, peers, rounds=7):
 
 
 def _seconds(run):
-    """Quick work is repeated, and its first call is left out."""
+    """Quick work is repeated for a while, since the machine takes some 50 ms to come up to speed."""
     calls = []
-    while sum(calls) < 0.05:
+    while sum(calls) < 0.25:
         start = time.perf_counter()
         run()
         calls.append(time.perf_counter() - start)
-    return statistics.median(calls[1:] or calls)
+    return statistics.median(calls)
 
 
 def script(source):

@@ -12,7 +12,6 @@ from lsrl.core.column import Floats
 RUN = 512
 # NumPy lets other threads work during vecdot only if it is given more than 500 runs.
 RUNS_PER_BLOCK = 512
-_HEAD_START = 55
 
 
 def blocks(count: int, size: int) -> list[slice]:
@@ -21,8 +20,6 @@ def blocks(count: int, size: int) -> list[slice]:
     pieces = max(runs * RUN // size, 1)
     pieces -= pieces % 2 if pieces > 1 else 0  # an even number shares better among threads
     edges = [runs * piece // pieces * RUN for piece in range(pieces + 1)]
-    if pieces == 2:  # the second thread starts later, by about the time that so many runs take
-        edges[1] += min(_HEAD_START, (runs - edges[1] // RUN) - size // RUN) * RUN
     return [slice(start, stop) for start, stop in pairwise([*edges, count]) if start < stop]
 
 
@@ -34,19 +31,22 @@ def stacked_products(columns: Floats) -> Floats:
 
 
 def paired_products(constant: Floats | None, columns: Sequence[Floats], run: int) -> Floats:
-    """The same for a few columns, without copying them; the lower triangle only. None is a column of ones."""
+    """For a few columns, without copying them: the lower triangle's totals, row by row. None is all ones."""
     count = len(columns[0])
     length = count if count < RUN else run
     roots = None if constant is None else constant.reshape(-1, length)
-    runs = {at: column.reshape(-1, length) for at, column in enumerate(columns, start=1)}
-    products = np.zeros((len(runs) + 1, len(runs) + 1, count // length))
-    products[0, 0] = length if roots is None else np.vecdot(roots, roots)
-    for i in runs:
+    runs = [column.reshape(-1, length) for column in columns]
+    products = np.empty(((len(runs) + 1) * (len(runs) + 2) // 2, count // length))
+    start = 1
+    for i, mine in enumerate(runs):
         # A column's own square first, so that one column at a time comes from memory.
-        for j in range(i, 0, -1):
-            np.vecdot(runs[i], runs[j], out=products[i, j])
+        for j in range(i, -1, -1):
+            np.vecdot(mine, runs[j], out=products[start + j + 1])
         if roots is None:
-            np.einsum("ij->i", runs[i], out=products[i, 0])
+            np.einsum("ij->i", mine, out=products[start])
         else:
-            np.vecdot(runs[i], roots, out=products[i, 0])
-    return products
+            np.vecdot(mine, roots, out=products[start])
+        start += i + 2
+    products[0] = length if roots is None else np.vecdot(roots, roots)
+    totals: Floats = np.add.reduce(products, axis=1)  # contiguous runs get NumPy's pairwise sum
+    return totals

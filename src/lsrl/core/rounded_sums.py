@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -124,7 +124,7 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
     size = RUNS_PER_BLOCK * shift.run if width <= _MOST_PAIRED else max(_STACKED_BLOCK_CELLS // width, 2048)
     slices = blocks(len(rows), size)
     longest = max(piece.stop - piece.start for piece in slices)
-    totals = np.empty((width, width, len(slices)))
+    totals = np.empty((width * (width + 1) // 2, len(slices)))
     extremes: list[Extremes] = [[] for _ in slices]
 
     def work(indices: Iterator[int]) -> None:
@@ -133,11 +133,12 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
         )
         with np.errstate(all="ignore"):
             for index in indices:
-                totals[:, :, index], extremes[index] = _sum_block(rows[slices[index]], terms, shift, room)
+                totals[:, index], extremes[index] = _sum_block(rows[slices[index]], terms, shift, room)
 
     share(work, len(slices), threaded=len(rows) > longest + RUN)
     ranges = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*extremes)]
-    return _lower(totals.sum(axis=2)), ranges
+    flat = iter(np.add.reduce(totals, axis=1).tolist())
+    return [list(islice(flat, i + 1)) for i in range(width)], ranges
 
 
 def _sum_block(rows: Rows, terms: Terms, shift: Shift, room: Mapping[int, Floats]) -> tuple[Floats, Extremes]:
@@ -147,14 +148,15 @@ def _sum_block(rows: Rows, terms: Terms, shift: Shift, room: Mapping[int, Floats
         products = paired_products(constant, columns, shift.run)
     else:
         _fill_matrix(matrix := room[0][:, :count], scaled, terms, shift)
-        columns, products = list(matrix[1:]), np.ascontiguousarray(stacked_products(matrix))
+        columns, products = list(matrix[1:]), stacked_products(matrix)[np.tri(len(matrix), dtype=bool)]
+        products = np.ascontiguousarray(products).sum(axis=1)
     extremes = []
     for x, copy, origin in zip(rows.xs, columns[:: terms.degree], shift.origins):
         # A copy that is unchanged lies closer together in memory.
         is_same = x.values.dtype == np.float64 and not origin and scaled is rows and rows.weights is None
         values = copy if is_same else x.values
         extremes.append((np.minimum.reduce(values).item(), np.maximum.reduce(values).item()))
-    return np.add.reduce(products, axis=2), extremes  # contiguous runs get NumPy's pairwise sum
+    return products, extremes
 
 
 def _is_ready(column: Column, origin: float = 0) -> bool:

@@ -30,7 +30,7 @@ def decimal(value: Fraction, context: Context = SHORT) -> Decimal:
 
 
 def root(value: Decimal | Fraction) -> float:
-    return float(SHORT.sqrt(SHORT.plus(value if isinstance(value, Decimal) else decimal(value))))
+    return float(SHORT.sqrt(value if isinstance(value, Decimal) else decimal(value)))
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Solution:
     def error(self) -> Decimal:
         return self.squares[-1]
 
-    @cached_property
+    @property
     def explained(self) -> Decimal:
         is_flat = not any(self.multiples[-1][self.terms.intercept :])
         return _ZERO if is_flat else self.context.subtract(self.total, self.error)

@@ -51,14 +51,14 @@ def cleanings(
 
 
 def run_part(job: Job[T], selection: Selection, request: Request, plan: Plan | None, part: int) -> Outcome[T]:
-    result, evidence = None, Evidence()
+    result, evidence = None, None
     extra = [*selection.labels[:1], *selection.categories] if job.wants_labels else []
     for cleaning in cleanings(selection, request, plan, part, extra):
         batch = cleaning.batch()
         if len(batch):
             result = _merged(job, result, _visit(job, batch, request, cleaning.evidence))
-        evidence.absorb(cleaning.evidence)
-    return result, evidence
+        evidence = evidence.absorb(cleaning.evidence) if evidence else cleaning.evidence
+    return result, evidence or Evidence()
 
 
 def _visit(job: Job[T], batch: Batch, request: Request, evidence: Evidence) -> T | None:
