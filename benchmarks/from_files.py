@@ -89,7 +89,7 @@ def large_files():
             "import polars as pl\nfor _ in pl.scan_csv('large.csv').collect_batches(): pass"
         ),
     }
-    race("20M rows of CSV, whole process, no checks", command(*quick), peers, 3)
+    race("20M rows of CSV, whole process, no checks", command(*quick), peers, 5)
     race("20M rows of CSV, whole process, with checks", command(*quick[:-1]), pandas, 3)
     moments = "pl.cov('x', 'y').alias('c'), pl.col('x', 'y').var(), pl.col('x', 'y').mean().name.suffix('m')"
     polars = script(f"import polars as pl; pl.scan_parquet('large.parquet').select({moments}).collect()")

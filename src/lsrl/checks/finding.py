@@ -83,3 +83,8 @@ class Collinear(Result):
     predictors: tuple[int, ...] = ()
     inflation: float = 1
     """The largest variance inflation factor."""
+
+
+def not_checked(reason: str) -> list[Result]:
+    kinds = ("curvature", "outlier", "influence", "spread", "reversal")
+    return [Result(kind=kind, reason=reason) for kind in kinds]

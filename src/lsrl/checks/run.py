@@ -9,7 +9,7 @@ import numpy as np
 from lsrl.checks.cases import Cases, cases_of
 from lsrl.checks.collinearity import check_collinearity
 from lsrl.checks.curvature import check_curvature, curve_terms, find_remedy
-from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows
+from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows, not_checked
 from lsrl.checks.influence import check_influence
 from lsrl.checks.leaving_out import solve_without
 from lsrl.checks.outliers import find_outliers
@@ -21,12 +21,7 @@ from lsrl.core.column import Floats, Ints, Mask
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey
 
-KINDS = ("curvature", "outlier", "influence", "spread", "reversal")
 _LEAST_FREEDOM = 3
-
-
-def not_checked(reason: str) -> list[Result]:
-    return [Result(kind=kind, reason=reason) for kind in KINDS]
 
 
 def run_checks(model: Model, survey: Survey) -> list[Result]:

@@ -73,7 +73,6 @@ def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
 
 
 def show(analysis: Analysis, arguments: Namespace) -> int:
-    from lsrl.analysis.storage import save_model
     from lsrl.data.writing import replacing
     from lsrl.plots.catalogue import draw
     from lsrl.report.checklist import checklist
@@ -95,6 +94,8 @@ def show(analysis: Analysis, arguments: Namespace) -> int:
             stream.write(latex_of(analysis.steps).encode())
         notice(f"Wrote {arguments.latex}.")
     if arguments.save:
+        from lsrl.analysis.storage import save_model
+
         save_model(model, arguments.save)
         notice(f"Wrote {arguments.save}.")
     deliver(

@@ -20,7 +20,7 @@ from lsrl.core.terms import Terms
 from lsrl.core.threads import share
 
 _MOST_PAIRED = 4
-_STACKED_BLOCK_CELLS = 1 << 18
+_STACKED_BLOCK_CELLS = 1 << 19
 
 Extremes = list[tuple[float, float]]
 Products = list[list[float]]

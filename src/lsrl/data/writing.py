@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,7 +30,7 @@ def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[IO[by
                 yield stream
             return
         target = given.resolve()
-        draft = target.with_name(f".lsrl-{secrets.token_hex(8)}.tmp")
+        draft = target.with_name(f".lsrl-{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
                 if target.exists():

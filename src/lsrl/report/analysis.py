@@ -9,8 +9,7 @@ from typing import Any
 
 from lsrl.analysis.new_values import new_values, observed_values
 from lsrl.analysis.prediction import REFUSED, Predictions, predict
-from lsrl.checks.finding import Result
-from lsrl.checks.run import not_checked, run_checks
+from lsrl.checks.finding import Result, not_checked
 from lsrl.errors import UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey, survey_of
@@ -76,9 +75,10 @@ class Analysis:
 def analyse(model: Model, *, checks: bool = True, rows: bool = False) -> Analysis:
     """The checks need a pass over the rows. Without them, `rows` asks for one all the same, for the plots."""
     survey = survey_of(model) if model.source and (checks or rows) else None
-    results = (
-        run_checks(model, survey)
-        if survey and checks
-        else not_checked("skipped" if model.source else model.origin)
+    if survey and checks:
+        from lsrl.checks.run import run_checks
+
+        return Analysis(model=model, survey=survey, results=run_checks(model, survey))
+    return Analysis(
+        model=model, survey=survey, results=not_checked("skipped" if model.source else model.origin)
     )
-    return Analysis(model=model, survey=survey, results=results)
