@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lsrl.analysis.group_keys import find_groups, keys_of, number_groups, tidy_keys
 from lsrl.core.column import Floats, Ints, Mask
@@ -88,18 +89,7 @@ def fit_each_group(question: Question) -> Groups:
     order = shown.with_row_index().sort(shown.columns, nulls_last=True)["index"].to_numpy().astype(np.int64)
     keys, sums, is_spoilt = whole.keys[order], whole.sums[order], whole.is_spoilt[order]
 
-    status = np.where(
-        is_spoilt, "unusable_values", np.where(sums.counts < max(terms.parameters, 2), "too_few_rows", "ok")
-    )
-    if terms.intercept:
-        is_constant = np.any(
-            [sums.sums[at][at] == 0 for at in map(terms.position, range(terms.predictors))], axis=0
-        )
-        # Tiny values have squares of zero too, but not sums of zero.
-        is_constant &= np.all([sums.sums[at][0] == 0 for at in range(1, terms.count + 1)], axis=0) & (
-            found.overall.centred(1, 1) > 1e-200
-        )
-        status[(status == "ok") & is_constant] = "constant_x"
+    status = _statuses(sums, is_spoilt, found.overall, terms)
     is_ok = status == "ok"
     estimates = estimate_groups(sums, terms)
     is_small = len(keys) <= _MOST_EXACT_GROUPS and found.overall.n <= _MOST_EXACT_ROWS
@@ -148,6 +138,23 @@ def fit_each_group(question: Question) -> Groups:
         variables,
         overall,
     )
+
+
+def _statuses(sums: GroupSums, is_spoilt: Mask, overall: Moments, terms: Terms) -> NDArray[np.str_]:
+    """What can be told before solving."""
+    status = np.where(
+        is_spoilt, "unusable_values", np.where(sums.counts < max(terms.parameters, 2), "too_few_rows", "ok")
+    )
+    if terms.intercept:
+        is_constant = np.any(
+            [sums.sums[at][at] == 0 for at in map(terms.position, range(terms.predictors))], axis=0
+        )
+        # Tiny values have squares of zero too, but not sums of zero.
+        is_constant &= np.all([sums.sums[at][0] == 0 for at in range(1, terms.count + 1)], axis=0) & (
+            overall.centred(1, 1) > 1e-200
+        )
+        status[(status == "ok") & is_constant] = "constant_x"
+    return status
 
 
 def _first_visit(terms: Terms, batch: Batch) -> _Pass:

@@ -69,11 +69,6 @@ class Moments:
         )
 
 
-def merge_optional(first: Moments | None, second: Moments | None) -> Moments | None:
-    """None stands for no rows."""
-    return first.merge(second) if first and second else first or second
-
-
 def add_multiple(sums: list[list[Any]], to: int, source: int, factor: Any) -> None:
     """Change `sums` as if `factor` times one column had been added to another."""
     row = [mine + factor * theirs for mine, theirs in zip(sums[to], sums[source])]

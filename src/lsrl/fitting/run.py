@@ -67,7 +67,7 @@ def solve_or_explain(
     moments: Moments | None, terms: Terms, xs: Sequence[Variable], left_out: Mapping[str, RowList]
 ) -> Solution:
     n = moments.n if moments else 0
-    if moments is None or 0 < n < max(terms.parameters, 2):
+    if moments is None or 0 < n < max(terms.parameters, 2):  # a summary's n may be unknown
         lost = ", ".join(f"{rows.count:,} {reason}" for reason, rows in left_out.items())
         count = "is 1 usable row" if n == 1 else f"are {n} usable rows"
         raise UnfittableError(

@@ -12,6 +12,7 @@ from lsrl.analysis.calibration import Estimate, Recovery, recoveries
 from lsrl.fitting.model import Model
 from lsrl.plots.catalogue import draw
 from lsrl.report.analysis import Analysis
+from lsrl.report.checklist import left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite, fit_record
 from lsrl.words import rows
@@ -60,13 +61,7 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
             for each in estimates
         ]
         sections.append(Section("The samples", said))
-    if model.left_out:
-        sections.append(
-            Section(
-                "Rows left out",
-                [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()],
-            )
-        )
+    sections += left_out_sections(model)
     return Document(
         f"Calibration of {rows.title(model)}",
         [Paragraph(rows.provenance(model), "aside")],

@@ -41,9 +41,7 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
         Section("6. Variation explained", [*r_squared, Paragraph(said.r_squared)]),
         Section("7. Range", list(map(Paragraph, predictions.range_sentences(model)))),
     ]
-    if model.left_out:
-        lost = [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()]
-        sections.append(Section("Rows left out", lost))
+    sections += left_out_sections(model)
     if analysis.notation:
         sections.append(working_section(analysis))
     if analysis.inference or (in_full and model.solution.degrees_of_freedom):
@@ -119,6 +117,12 @@ def prediction_items(analysis: Analysis) -> list[Item]:
                 )
             )
     return items
+
+
+def left_out_sections(model: Model) -> list[Section]:
+    """Empty where every row was used."""
+    lost = [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()]
+    return [Section("Rows left out", lost)] if lost else []
 
 
 def working_section(analysis: Analysis) -> Section:

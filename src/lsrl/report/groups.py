@@ -14,6 +14,7 @@ from lsrl.analysis.groups import Groups
 from lsrl.errors import DataError
 from lsrl.fitting.survey import Survey, survey_of
 from lsrl.plots.scene import scene_of
+from lsrl.report.checklist import left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite, left_out_records
 from lsrl.report.tables import beside, numeric
@@ -128,13 +129,8 @@ class GroupsView:
             sections.append(Section("Between and within the groups", list(map(Paragraph, contrast))))
         if self.checks and self.members:
             sections.append(Section("Group by group", self._member_items()))
-        if overall and overall.left_out:
-            sections.append(
-                Section(
-                    "Rows left out",
-                    [Paragraph(rows.left_out_sentence(overall, *each)) for each in overall.left_out.items()],
-                )
-            )
+        if overall:
+            sections += left_out_sections(overall)
         title = f"{rows.title(overall) if overall else groups.variables[-1].name}, by {by}"
         preamble = f"{rows.provenance(overall) if overall else ''} {counted(len(table), 'group')}."
         return Document(title, [Paragraph(preamble.strip(), "aside")], sections)
