@@ -125,3 +125,11 @@ def test_the_overall_and_the_within_group_slope_are_contrasted(cli):
     assert (record["within_slope"], record["overall_slope"]) == approx((-2, 157 / 154))
     assert pl.read_csv("out.csv").select("site", "slope").rows() == [(9, -3), (10, -1)]
     assert "Simpson" in cli(*arguments).text
+
+
+def test_a_report_cannot_overwrite_its_input_even_where_no_overall_line_exists():
+    frame = pl.DataFrame({"g": ["a", "a", "b"], "x": [1, 1, 1], "y": [1, 2, 3]})
+    frame.write_csv("flat.csv")
+    with pytest.raises(lsrl.UsageError, match="overwritten"):
+        lsrl.analyse_groups("flat.csv", x="x", y="y", by="g").report("flat.csv")
+    assert pl.read_csv("flat.csv").equals(frame)

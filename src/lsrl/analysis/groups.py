@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -54,6 +55,8 @@ class Groups:
     terms: Terms
     variables: list[Variable]
     overall: Model | None
+    inputs: list[Path]
+    """The files that no output may overwrite."""
 
 
 @dataclass(slots=True)
@@ -137,6 +140,7 @@ def fit_each_group(question: Question) -> Groups:
         terms,
         variables,
         overall,
+        [file.path for file in source.files],
     )
 
 

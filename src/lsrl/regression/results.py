@@ -162,4 +162,4 @@ class GroupedFit(Shown):
 
     @property
     def _inputs(self) -> list[Path]:
-        return self.overall._inputs if self.overall else []
+        return self._view.groups.inputs
