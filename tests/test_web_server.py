@@ -154,7 +154,7 @@ def test_a_stray_cell_cannot_make_a_small_workbook_vast():
     book, stream = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["ALL5000"] = 1  # column 1,000
     book.save(stream)
-    assert "spans 5,000,000 cells" in upload(stream.getvalue())
+    assert "the limit is 4,000,000 cells" in upload(stream.getvalue())
 
 
 def test_uploads_that_cannot_be_measured_or_are_too_large_are_refused():

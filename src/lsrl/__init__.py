@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from lsrl.data.request import ReadOptions
     from lsrl.regression.fit import Fit
     from lsrl.regression.from_data import analyse_groups, fit, fit_groups
-    from lsrl.regression.from_figures import from_equation, from_summary
+    from lsrl.regression.from_figures import from_equation, from_output, from_summary
     from lsrl.regression.from_fits import compare, load, merge
-    from lsrl.regression.practising import Practice, from_output, practice
+    from lsrl.regression.practising import Practice, practice
     from lsrl.regression.results import Calibration, Comparison, GroupedFit, Working
     from lsrl.regression.reviewed import Review
     from lsrl.words.findings import Finding

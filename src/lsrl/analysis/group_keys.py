@@ -7,7 +7,7 @@ import polars as pl
 
 from lsrl.core.column import Ints
 from lsrl.data.batch import Batch
-from lsrl.data.cells import labels_of, untrimmed_labels
+from lsrl.data.labels import labels_of, untrimmed_labels
 
 _SAMPLING_STEP = 13
 

@@ -35,6 +35,7 @@ def merge_models(models: Sequence[Model]) -> Model:
         origin="merged",
         source=None,
         leverage_limit=None,
+        inputs=tuple(path for model in models for path in model.inputs),
     )
 
 

@@ -69,17 +69,12 @@ def read_values(values: Any, variable: Variable) -> tuple[Column, Mask]:
         source.settle()
         pieces = [cleaning.numbers[0] for cleaning in source.cleanings()]
         column = Column.concatenate([piece.column for piece in pieces]) if pieces else Column(np.zeros(0))
-        gaps = np.concatenate([np.zeros(0, bool), *(missing_of(piece) for piece in pieces)])
+        gaps = np.concatenate([np.zeros(0, bool), *(piece.gaps for piece in pieces)])
         cells = Numbers(column, source.variables()[0].kind, gaps)
-    missing = missing_of(cells)
+    missing = cells.gaps
     if not missing.all():
         require_same_kind(variable, cells.kind)
     return cells.column, missing
-
-
-def missing_of(numbers: Numbers) -> Mask:
-    missing: Mask = np.isnan(numbers.column.values)
-    return missing if numbers.missing is None else missing | numbers.missing
 
 
 def require_same_kind(variable: Variable, kind: str) -> None:

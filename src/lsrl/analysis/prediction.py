@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from lsrl.analysis.new_values import NewValues
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.inference import t_critical
+from lsrl.core.rows import weights_by_rule
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
-from lsrl.data.cleaning import weights_by_rule
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import revisit
 
@@ -73,6 +73,12 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
         if model.terms.log_y:
             fitted, intervals = np.exp(fitted), {name: np.exp(ends) for name, ends in intervals.items()}
     return Predictions(new, status, fitted, intervals)
+
+
+def predict_at(model: Model, xs: list[Column], *, with_intervals: bool = False) -> Predictions:
+    """At values that lsrl itself chose, and so without the guard."""
+    new = NewValues(xs, np.zeros(len(xs[0]), bool))
+    return predict(model, new, extrapolate=True, with_intervals=with_intervals)
 
 
 def is_outside(x: Column, low: Fraction, high: Fraction, rounding: float) -> Mask:

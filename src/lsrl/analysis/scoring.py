@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.analysis.new_values import NewValues, missing_of, require_same_kind
+from lsrl.analysis.new_values import NewValues, require_same_kind
 from lsrl.analysis.prediction import Predictions, predict
 from lsrl.core.column import Floats
 from lsrl.data.cleaning import Cleaning
@@ -52,15 +52,12 @@ def open_for_scoring(model: Model, data: Any, sheet: str | None, options: ReadOp
 def score(model: Model, source: Source, *, extrapolate: bool) -> Iterator[Scored]:
     count = len(model.xs)
     for cleaning in source.cleanings(all_columns=True):
-        gaps = list(map(missing_of, cleaning.numbers))
-        for variable, numbers, missing in zip(model.xs, cleaning.numbers, gaps):
+        xs, others = cleaning.numbers[:count], [numbers.floats() for numbers in cleaning.numbers[count:]]
+        gaps = [numbers.gaps for numbers in xs]
+        for variable, numbers, missing in zip(model.xs, xs, gaps):
             if not missing.all():
                 require_same_kind(variable, numbers.kind)
-        values = [
-            np.where(missing, np.nan, numbers.column.floats())
-            for numbers, missing in zip(cleaning.numbers[count:], gaps[count:])
-        ]
-        weights = None if cleaning.selection.weights is None else np.where(values[-1] > 0, values[-1], np.nan)
-        new = NewValues(list(cleaning.rows().xs), np.any(gaps[:count], axis=0), weights)
+        weights = None if cleaning.selection.weights is None else np.where(others[-1] > 0, others[-1], np.nan)
+        new = NewValues([numbers.column for numbers in xs], np.any(gaps, axis=0), weights)
         made = predict(model, new, extrapolate=extrapolate, with_intervals=True)
-        yield Scored(cleaning, made, None if cleaning.selection.y is None else values[0] - made.predicted)
+        yield Scored(cleaning, made, None if cleaning.selection.y is None else others[0] - made.predicted)

@@ -127,6 +127,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     moments = Moments(
         n=numbers["n"], sums=tuple(map(tuple, sums)), ranges=ranges, rounding=tuple(numbers["rounding"])
     )
+    origin = "summary" if record["from_summary"] else "saved"
     return Model(
         solution=solve(moments, terms),
         xs=tuple(xs),
@@ -134,14 +135,10 @@ def _model(record: dict[str, Any], path: Path) -> Model:
         level=record["level"],
         weighting=weighting,
         left_out={reason: RowList(count) for reason, count in record["left_out"].items()},
-        origin="equation"
-        if numbers["stated"] is not None
-        else "summary"
-        if record["from_summary"]
-        else "saved",
+        origin=origin if numbers["stated"] is None else "equation",
         leverage_limit=numbers["leverage_limit"],
         stated=numbers["stated"],
-        loaded_from=path,
+        inputs=(path,),
     )
 
 

@@ -74,7 +74,6 @@ def _solve_each(designs: Floats, responses: Floats) -> Floats:
     turned = designs.transpose(0, 2, 1)
     products = turned @ designs
     diagonal = np.arange(products.shape[1])
-    products[:, diagonal, diagonal] = (
-        products[:, diagonal, diagonal] * (1 + 1e-13) + 1e-30
-    )  # for subsets with tied x
+    # A subset with tied x would be singular.
+    products[:, diagonal, diagonal] = products[:, diagonal, diagonal] * (1 + 1e-13) + 1e-30
     return np.asarray(np.linalg.solve(products, turned @ responses[:, :, None])[:, :, 0], np.float64)

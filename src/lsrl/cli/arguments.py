@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from lsrl.data.request import CHOICES, ReadOptions, rows_in
+from lsrl.data.request import CHOICES, ReadOptions, flag, rows_in
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
     from lsrl.fitting.question import Question
 
+LABELS = ("x_unit", "y_unit", "x_name", "y_name")
+MODEL = ("degree", "log_x", "log_y", "through_origin", "weights")
+READING = tuple(field.name for field in fields(ReadOptions))
+OF_A_TABLE = ("x", "y", "where", "exclude", "sheet", *MODEL, *READING)
 _MOST_EXCLUDED = 1_000_000
 
 
@@ -54,7 +59,7 @@ def add_labels(group: Any) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("model")
-    group.add_argument("--degree", type=int, default=1, metavar="N", help="the highest power of x")
+    group.add_argument("--degree", type=int, metavar="N", help="the highest power of x (default: 1)")
     group.add_argument("--log-x", action="store_true", help="fit the natural log of x")
     group.add_argument("--log-y", action="store_true", help="fit the natural log of y")
     group.add_argument("--through-origin", action="store_true", help="fit no intercept")
@@ -74,9 +79,7 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     group.add_argument("--separator", metavar="CHARACTER", help="or tab, or spaces")
     group.add_argument("--header-row", type=int, metavar="N", help="the row with the names; 0 for none")
-    group.add_argument(
-        "--missing", action="append", default=[], metavar="TEXT", help="another marker of a missing value"
-    )
+    group.add_argument("--missing", action="append", metavar="TEXT", help="another marker of a missing value")
     group.add_argument("--decimal", choices=CHOICES["decimal"], help="the decimal mark")
     group.add_argument("--date-order", choices=CHOICES["date_order"], help="how to read 01/02/2024")
     group.add_argument("--clock", choices=CHOICES["clock"], help="how to read 12:30")
@@ -98,42 +101,47 @@ def data_of(files: list[str]) -> Any:
 
 
 def read_options_of(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
+    return ReadOptions(**given(arguments, *READING))
 
 
-def labels_of(arguments: Namespace, kind: str) -> dict[str, str]:
-    """The units or the names, by role."""
-    given = {f"@{at}": text for at, text in enumerate(getattr(arguments, f"x_{kind}") or (), start=1)}
-    y = getattr(arguments, f"y_{kind}")
-    return given | ({"@y": y} if y is not None else {})
+def given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    """Those of these options that were typed, so that the library's own defaults hold for the rest."""
+    values = {name: getattr(arguments, name, None) for name in names}
+    return {name: value for name, value in values.items() if value is not None and value is not False}
+
+
+def refuse(arguments: Namespace, names: Iterable[str], why: str) -> None:
+    """For options that would otherwise be ignored."""
+    for name in given(arguments, *names):
+        raise UsageError(f"{flag(name)} {why}.")
+
+
+def units_and_names(arguments: Namespace) -> dict[str, Any]:
+    def by_role(xs: list[str] | None, y: str | None) -> dict[str, str]:
+        roles = {f"@{at}": text for at, text in enumerate(xs or (), start=1)}
+        return roles if y is None else roles | {"@y": y}
+
+    return {
+        "units": by_role(arguments.x_unit, arguments.y_unit),
+        "names": by_role(arguments.x_name, arguments.y_name),
+    }
+
+
+def table_choices(arguments: Namespace) -> dict[str, Any]:
+    """The columns and rows, and how to read them, as the library's arguments."""
+    where: dict[str, list[str]] = {}
+    for column, value in arguments.where or ():
+        where.setdefault(column, []).append(value)
+    chosen = given(arguments, "x", "y", "exclude", "sheet") | units_and_names(arguments)
+    return chosen | {"where": where, "read": read_options_of(arguments)}
 
 
 def question_of(arguments: Namespace) -> Question:
     from lsrl.data.opening import files_of
     from lsrl.fitting.question import Question
 
-    where: dict[str, list[str]] = {}
-    for column, value in arguments.where or ():
-        where.setdefault(column, []).append(value)
-    return Question(
-        data=files_of(data_of(arguments.files)),
-        x=arguments.x,
-        y=arguments.y,
-        by=getattr(arguments, "by", None),
-        weights=arguments.weights,
-        degree=arguments.degree,
-        log_x=arguments.log_x,
-        log_y=arguments.log_y,
-        through_origin=arguments.through_origin,
-        exclude=arguments.exclude,
-        where=where,
-        sheet=arguments.sheet,
-        units=labels_of(arguments, "unit"),
-        names=labels_of(arguments, "name"),
-        level=0.95 if arguments.level is None else arguments.level,
-        read=read_options_of(arguments),
-        scheduler=getattr(arguments, "scheduler", None),
-    )
+    model = given(arguments, *MODEL, "level", "by", "scheduler")
+    return Question(data=files_of(data_of(arguments.files)), **table_choices(arguments), **model)
 
 
 def pair(text: str) -> tuple[str, str]:

@@ -6,9 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of
 from lsrl.cli.main import DONE, REFUSED
-from lsrl.cli.output import check_outputs, deliver, notice
-from lsrl.cli.predict import loaded
-from lsrl.errors import UsageError
+from lsrl.cli.output import check_outputs, deliver
+from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table, save_if_asked
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,7 +37,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from lsrl.analysis.calibration import calibrate
-    from lsrl.analysis.storage import save_model
     from lsrl.fitting.run import fit_model
     from lsrl.plots.catalogue import draw
     from lsrl.report.analysis import analyse
@@ -47,21 +45,16 @@ def run(arguments: Namespace) -> int:
 
     question = question_of(arguments)
     check_outputs(arguments, [file.path for file in question.data])
-    is_saved = arguments.files[0].endswith(".json")
-    changes = ("x", "y", "where", "exclude", "weights", "log_x", "log_y", "through_origin")
-    if is_saved and (arguments.degree != 1 or any(getattr(arguments, name) for name in changes)):
-        raise UsageError(
-            "A saved model cannot be changed. Give the standards themselves, to fit them another way."
-        )
-    model = loaded(arguments.files[0], arguments.level) if is_saved else fit_model(question)
+    if are_saved(arguments.files):
+        model = loaded_in_place_of_a_table(arguments.files[0], arguments)
+    else:
+        model = fit_model(question)
     estimates = [
         calibrate(model, each, weight=arguments.reading_weight, extrapolate=arguments.extrapolate)
         for each in arguments.reading
     ]
     analysis = analyse(model).asking(None, None, insist=COMMAND_INSIST)
-    if arguments.save:
-        save_model(model, arguments.save)
-        notice(f"Wrote {arguments.save}.")
+    save_if_asked(model, arguments)
     deliver(
         arguments,
         lambda _: calibration_document(analysis, estimates),

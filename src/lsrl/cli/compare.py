@@ -6,10 +6,19 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of, row_numbers
+from lsrl.cli.arguments import (
+    add_columns,
+    add_model,
+    add_outputs,
+    add_reading,
+    question_of,
+    refuse,
+    row_numbers,
+)
 from lsrl.cli.main import DONE
-from lsrl.cli.output import check_outputs, deliver, progress
-from lsrl.errors import UsageError
+from lsrl.cli.output import check_outputs, deliver
+from lsrl.cli.progress import progress
+from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
 
 if TYPE_CHECKING:
     from lsrl.fitting.model import Model
@@ -40,17 +49,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from lsrl.analysis.comparison import reverse
-    from lsrl.analysis.storage import load_model
     from lsrl.report.analysis import analyse
     from lsrl.report.comparison import compare_analyses
 
     question = question_of(arguments)
     check_outputs(arguments, [file.path for file in question.data])
     with progress(question.data):
-        if all(file.path.suffix == ".json" for file in question.data):
-            if arguments.without or arguments.x or arguments.y:
-                raise UsageError("A saved model has no rows or columns to choose from.")
-            models = [load_model(file.name) for file in question.data]
+        if are_saved(names := [file.name for file in question.data]):
+            models = [loaded_in_place_of_a_table(name, arguments) for name in names]
         else:
             models = _fits(question, arguments)
         models += list(map(reverse, models)) if arguments.reverse else []
@@ -70,4 +76,7 @@ def _fits(question: Question, arguments: Namespace) -> list[Model]:
         ]
     if arguments.reverse:
         return [fit_model(question)]
-    return each_predictor(question, arguments.x) if len(arguments.x or ()) > 1 else each_shape(question)
+    if len(arguments.x or ()) > 1:
+        return each_predictor(question, arguments.x)
+    refuse(arguments, ("log_x", "log_y"), "is not needed: with one x, every log is tried")
+    return each_shape(question)

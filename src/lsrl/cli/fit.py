@@ -6,14 +6,17 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import add_columns, add_model, add_reading, question_of
+from lsrl.cli.arguments import add_columns, add_model, add_reading, question_of, refuse
 from lsrl.cli.main import DONE
 from lsrl.cli.one_fit import add_questions, show
-from lsrl.cli.output import check_outputs, deliver, notice, progress
+from lsrl.cli.output import check_outputs, deliver, wrote
+from lsrl.cli.progress import progress
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
     from lsrl.fitting.question import Question
+
+_OF_ONE_LINE = ("predict", "observed", "save", "steps", "notation", "latex", "inference", "plot_kind")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,17 +70,15 @@ def run(arguments: Namespace) -> int:
 def _run_groups(question: Question, arguments: Namespace) -> int:
     from lsrl.analysis.groups import fit_each_group
     from lsrl.report.groups import GroupsView, group_table
-    from lsrl.report.scores import write_table
+    from lsrl.report.table_files import write_table
 
-    for name in ("predict", "observed", "save", "steps", "latex", "inference"):
-        if getattr(arguments, name):
-            raise UsageError(f"--{name} works on one line. Choose a group with --where in place of --by.")
+    refuse(arguments, _OF_ONE_LINE, "works on one line. Choose a group with --where in place of --by")
     with progress(question.data):
         view = GroupsView(fit_each_group(question), checks=not arguments.no_checks)
         if view.checks:
             view.members  # noqa: B018 (the second pass belongs under the progress bar)
     if arguments.table:
         write_table([group_table(view.groups)], Path(arguments.table))
-        notice(f"Wrote {arguments.table}.")
+        wrote(arguments.table)
     deliver(arguments, lambda _: view.document(), view.record, view.draw)
     return DONE

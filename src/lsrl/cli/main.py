@@ -49,13 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from lsrl.words.safety import printable
 
         print(f"lsrl: {printable(str(error))}", file=sys.stderr)
-        return (
-            USAGE
-            if isinstance(error, UsageError)
-            else REFUSED
-            if isinstance(error, ExtrapolationError)
-            else UNUSABLE
-        )
+        return {UsageError: USAGE, ExtrapolationError: REFUSED}.get(type(error), UNUSABLE)
     except KeyboardInterrupt:
         print("lsrl: interrupted.", file=sys.stderr)
         return INTERRUPTED

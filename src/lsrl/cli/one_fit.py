@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lsrl.cli.arguments import add_outputs
 from lsrl.cli.main import DONE, REFUSED
-from lsrl.cli.output import deliver, notice
+from lsrl.cli.output import deliver, wrote
+from lsrl.cli.saved import save_if_asked
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from lsrl.report.analysis import Analysis
 
 
-def add_questions(parser: ArgumentParser) -> Any:
+def add_questions(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("prediction")
     group.add_argument(
         "--predict",
@@ -32,16 +33,15 @@ def add_questions(parser: ArgumentParser) -> Any:
     outputs = add_outputs(parser)
     outputs.add_argument(
         "--plot-kind",
-        default="line",
         metavar="KIND",
-        help="line, residuals, residuals-vs-predicted, normal, squares, means, both-lines or r-squared",
+        help="line (the default), residuals, residuals-vs-predicted, normal, squares, means, both-lines "
+        "or r-squared",
     )
     outputs.add_argument("--save", metavar="FILE.json", help="save the model, for lsrl predict")
     outputs.add_argument("--inference", action="store_true", help="show tests and intervals")
     outputs.add_argument("--steps", action="store_true", help="show the working")
-    outputs.add_argument("--notation", choices=("a+bx", "b0+b1x"), default="a+bx", help="of the working")
+    outputs.add_argument("--notation", choices=("a+bx", "b0+b1x"), help="of the working (default: a+bx)")
     outputs.add_argument("--latex", metavar="FILE.tex", help="write the working as LaTeX")
-    return outputs
 
 
 def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
@@ -86,22 +86,18 @@ def show(analysis: Analysis, arguments: Namespace) -> int:
         arguments.observed,
         extrapolate=arguments.extrapolate,
         inference=arguments.inference,
-        notation=arguments.notation if arguments.steps or arguments.latex else None,
+        notation=arguments.notation or ("a+bx" if arguments.steps or arguments.latex else None),
         insist=COMMAND_INSIST,
     )
     if arguments.latex:
         with replacing(arguments.latex) as stream:
             stream.write(latex_of(analysis.steps).encode())
-        notice(f"Wrote {arguments.latex}.")
-    if arguments.save:
-        from lsrl.analysis.storage import save_model
-
-        save_model(model, arguments.save)
-        notice(f"Wrote {arguments.save}.")
+        wrote(arguments.latex)
+    save_if_asked(model, arguments)
     deliver(
         arguments,
         lambda in_full: checklist(analysis, in_full=in_full),
         lambda: fit_record(analysis),
-        lambda: draw(arguments.plot_kind, model, analysis.scene, bands=arguments.inference),
+        lambda: draw(arguments.plot_kind or "line", model, analysis.scene, bands=arguments.inference),
     )
     return REFUSED if analysis.has_refusal else DONE

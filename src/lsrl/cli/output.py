@@ -1,4 +1,4 @@
-"""Results go to standard output and to files; progress and notices go to standard error."""
+"""Results go to standard output and to files; notices go to standard error."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ import os
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lsrl.data.progress import watcher
+from lsrl.cli.arguments import refuse
 from lsrl.data.writing import PathLike, refuse_to_overwrite
 from lsrl.errors import UsageError
 from lsrl.words.safety import printable
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from lsrl.report.document import Document
+    from lsrl.report.terminal import Terminal
 
 _OUTPUTS = ("report", "plot", "save", "table", "latex", "output")
 
@@ -38,6 +38,8 @@ def check_outputs(arguments: Namespace, inputs: Sequence[PathLike]) -> None:
         from lsrl.plots.canvas import format_of
 
         format_of(arguments.plot)
+    else:
+        refuse(arguments, ["plot_kind"], "goes with --plot FILE")
 
 
 def deliver(
@@ -47,21 +49,29 @@ def deliver(
     figure: Callable[[], Figure],
 ) -> None:
     """`document` is told whether it is for a report."""
-    text = json.dumps(record(), indent=2, allow_nan=False) if arguments.json else as_text(document(False))
+    text = as_json(record()) if arguments.json else as_text(document(False))
     if arguments.plot:
         from lsrl.plots.canvas import save_figure
 
         save_figure(figure(), arguments.plot, ())
-        notice(f"Wrote {arguments.plot}.")
+        wrote(arguments.plot)
     if arguments.report:
         from lsrl.report.html import write_page
 
         write_page(document(True), arguments.report)
-        notice(f"Wrote {arguments.report}.")
+        wrote(arguments.report)
     print(text)
 
 
+def as_json(record: dict[str, Any]) -> str:
+    return json.dumps(record, indent=2, allow_nan=False)
+
+
 def as_text(document: Document) -> str:
+    return terminal().render(document)
+
+
+def terminal() -> Terminal:
     from lsrl.report.terminal import Terminal
 
     is_terminal = sys.stdout.isatty()
@@ -69,40 +79,12 @@ def as_text(document: Document) -> str:
     # The old Windows console prints colour codes as they are.
     has_colour = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
     colour = is_terminal and has_colour and not os.environ.get("NO_COLOR")
-    return Terminal(width, sys.stdout.encoding or "utf-8", colour).render(document)
+    return Terminal(width, sys.stdout.encoding or "utf-8", colour)
 
 
 def notice(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-@contextmanager
-def progress(files: Sequence[Any]) -> Iterator[Callable[[str], None]]:
-    """A bar for each pass over large files, on a terminal. It gives a function that names the pass."""
-    if not sys.stderr.isatty() or sum(file.path.stat().st_size for file in files) < 20 << 20:
-        yield lambda _: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(
-        desc="Reading",
-        total=100,
-        leave=False,
-        delay=0.3,
-        bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}",
-    ) as bar:
-
-        def start(name: str) -> None:
-            bar.set_description_str(name, refresh=False)
-            bar.reset()
-
-        def advance(share: float) -> None:
-            if bar.n + 100 * share / len(files) > 100.5:  # the source is being read again
-                bar.reset()
-            bar.update(min(100 * share / len(files), 100 - bar.n))
-
-        token = watcher.set(advance)
-        try:
-            yield start
-        finally:
-            watcher.reset(token)
+def wrote(path: PathLike, remark: str = "") -> None:
+    notice(f"Wrote {path}. {remark}".rstrip())

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import add_columns, add_reading, data_of, labels_of, read_options_of
+from lsrl.cli.arguments import add_columns, add_reading, data_of, given, table_choices
 from lsrl.cli.main import DONE
-from lsrl.cli.output import as_text, notice
+from lsrl.cli.output import as_json, as_text, notice, terminal
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
@@ -60,17 +59,10 @@ def run(arguments: Namespace) -> int:
         return _list()
     if not arguments.files and (arguments.x or arguments.y):
         raise UsageError("-x and -y name the columns of a table. Give its file too.")
-    where: dict[str, list[str]] = {}
-    for column, value in arguments.where or ():
-        where.setdefault(column, []).append(value)
-    passed = ("x", "y", "count", "seed", "context", "r", "n", "topics", "exclude", "sheet")
     made = practice(
         data_of(arguments.files) if arguments.files else None,
-        where=where,
-        units=labels_of(arguments, "unit"),
-        names=labels_of(arguments, "name"),
-        read=read_options_of(arguments),
-        **{name: getattr(arguments, name) for name in passed},
+        **table_choices(arguments),
+        **given(arguments, "count", "seed", "context", "r", "n", "topics"),
     )
     if arguments.output:
         paths = made.save(arguments.output)
@@ -83,17 +75,15 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(made: Practice, arguments: Namespace) -> None:
-    from lsrl.report.terminal import Terminal
     from lsrl.report.worksheet import sheet_of
     from lsrl.report.worksheet_text import worksheet_text
 
     key = arguments.key
     if arguments.json:
-        print(json.dumps(made.to_dict(), indent=2, allow_nan=False))
+        print(as_json(made.to_dict()))
     elif arguments.format in (None, "text"):
-        width = max(min(shutil.get_terminal_size().columns, 80), 40) if sys.stdout.isatty() else 80
         sheets = [sheet_of(worksheet, key=key) for worksheet in made.worksheets]
-        print(worksheet_text(sheets, Terminal(width, sys.stdout.encoding or "utf-8")))
+        print(worksheet_text(sheets, replace(terminal(), colour=False)))
     else:
         form = arguments.format
         text = (

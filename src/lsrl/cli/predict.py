@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsrl.cli.arguments import add_level, add_reading, data_of, read_options_of
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.one_fit import cases_of
-from lsrl.cli.output import as_text, check_outputs, notice, progress
+from lsrl.cli.output import as_json, as_text, check_outputs, notice, wrote
+from lsrl.cli.progress import progress
+from lsrl.cli.saved import loaded
 
 if TYPE_CHECKING:
     from lsrl.fitting.model import Model
@@ -54,16 +54,6 @@ def run(arguments: Namespace) -> int:
     return _predict_values(model, arguments)
 
 
-def loaded(path: str, level: float | None) -> Model:
-    from lsrl.analysis.storage import load_model
-    from lsrl.fitting.question import check_level
-
-    if level is None:
-        return load_model(path)
-    check_level(level)
-    return replace(load_model(path), level=level)
-
-
 def _predict_values(model: Model, arguments: Namespace) -> int:
     from lsrl.report.analysis import analyse
     from lsrl.report.checklist import prediction_items
@@ -78,12 +68,13 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
         cases, arguments.observed, extrapolate=arguments.extrapolate, inference=True, insist=COMMAND_INSIST
     )
     if arguments.output and analysis.predictions:
-        from lsrl.report.scores import write_table
+        from lsrl.report.table_files import write_table
         from lsrl.report.tables import prediction_table
 
         write_table([prediction_table(model, analysis.predictions)], Path(arguments.output))
+        wrote(arguments.output)
     if arguments.json:
-        print(json.dumps(finite({"predictions": prediction_records(analysis)}), indent=2))
+        print(as_json(finite({"predictions": prediction_records(analysis)})))
     else:
         print(as_text(Document(equation(model), [], [Section("", prediction_items(analysis))])))
     return REFUSED if analysis.has_refusal else DONE
@@ -93,7 +84,8 @@ def _score_files(model: Model, arguments: Namespace) -> int:
     from lsrl.analysis.scoring import open_for_scoring, score
     from lsrl.data.opening import files_of
     from lsrl.errors import UsageError
-    from lsrl.report.scores import is_parquet, scored_frames, write_csv, write_json, write_table
+    from lsrl.report.scores import scored_frames
+    from lsrl.report.table_files import is_parquet, write_csv, write_json, write_table
 
     if arguments.observed or (arguments.json and arguments.output):
         raise UsageError(
@@ -113,5 +105,7 @@ def _score_files(model: Model, arguments: Namespace) -> int:
             (write_json if arguments.json else write_csv)(frames, sys.stdout.buffer)
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common()) or "none"
     advice = " Refused rows lie outside the data; to insist, add --extrapolate." if counts["refused"] else ""
-    notice(f"{f'Wrote {arguments.output}. ' if arguments.output else ''}Rows: {tally}.{advice}")
+    if arguments.output:
+        wrote(arguments.output)
+    notice(f"Rows: {tally}.{advice}")
     return REFUSED if counts["refused"] else DONE

@@ -6,7 +6,7 @@ import datetime as dt
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.core.column import Column, Mask
+from lsrl.core.column import Column, Floats, Mask
 from lsrl.data.spelling import EXACT, VALUES, spelling_of
 
 if TYPE_CHECKING:
@@ -31,6 +31,19 @@ class Numbers:
     kind: str = "number"
     missing: Mask | None = None
     """Beyond any NaN."""
+
+    @property
+    def gaps(self) -> Mask:
+        """Every row that has no value."""
+        gaps: Mask = np.isnan(self.column.values)
+        return gaps if self.missing is None else gaps | self.missing
+
+    def floats(self) -> Floats:
+        values = self.column.floats()
+        return values if self.missing is None else np.where(self.missing, np.nan, values)
+
+    def without(self, mask: Mask) -> Numbers:
+        return replace(self, missing=mask if self.missing is None else self.missing | mask)
 
 
 def library_of(value: object) -> str:
@@ -61,29 +74,6 @@ def kind_of_texts(texts: Iterable[str]) -> str:
     if kinds[kind] and kinds[kind] + kinds["mistyped"] >= kinds["text"]:
         return kind
     return "text" if kinds["text"] or kinds["mistyped"] else "empty"
-
-
-def labels_of(raw: Any) -> pl.Series:
-    """A column as names of rows or groups, in its own type where it has one."""
-    import polars as pl
-
-    series = untrimmed_labels(raw)
-    if series.dtype == pl.String:
-        return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
-    return series.fill_nan(None) if series.dtype.is_float() else series
-
-
-def untrimmed_labels(raw: Any) -> pl.Series:
-    import polars as pl
-
-    if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
-        return raw
-    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
-        return pl.Series(np.asarray(raw))
-    if library_of(raw) == "pandas" and len(raw) > 1000:
-        codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
-        return series_of([*distinct.tolist(), None]).gather(codes)
-    return series_of(_python_values(raw))
 
 
 def series_of(values: Sequence[Any]) -> pl.Series:
@@ -118,7 +108,7 @@ def text_of(value: Any) -> str | None:
     return str(value)
 
 
-def _python_values(raw: Any) -> list[Any]:
+def python_values(raw: Any) -> list[Any]:
     values: list[Any]
     if library_of(raw) == "pandas":
         values = raw.astype(object).where(raw.notna(), None).tolist()
@@ -170,7 +160,7 @@ def _from_pandas(series: Any) -> Numbers | pl.Series:
     if dtype.kind in "fiub" and hasattr(dtype, "numpy_dtype"):
         values = series.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return _from_numpy(np.ma.masked_array(values, series.isna().to_numpy()))
-    return _from_polars(series_of(_python_values(series)))
+    return _from_polars(series_of(python_values(series)))
 
 
 def _from_polars(series: pl.Series) -> Numbers | pl.Series:

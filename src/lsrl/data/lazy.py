@@ -74,7 +74,7 @@ class TypedFile(LazyTable):
     def __init__(self, path: Path, name: str, form: str) -> None:
         self.name = name
         with self._reading():
-            if form == "stream":
+            if form == "arrow stream":
                 frame = pl.read_ipc_stream(path.read_bytes()).lazy()
             else:
                 frame = (

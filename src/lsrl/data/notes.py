@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Ints, Mask
-from lsrl.data.cells import labels_of
+from lsrl.data.labels import labels_of
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
 from lsrl.data.text_column import TextColumn

@@ -24,6 +24,22 @@ from lsrl.errors import DataError, UsageError
 
 _SUFFIXES = {".csv", ".tsv", ".gz", ".parquet", ".pq", ".arrow", ".feather", ".ipc"}
 
+_SIGNATURES = {
+    b"PK\x03\x04": "zipped workbook",
+    b"\xd0\xcf\x11\xe0": "old workbook",
+    b"PAR1\x15": "parquet",
+    b"ARROW1\0": "arrow",
+    b"\xff\xff\xff\xff": "arrow stream",
+    b"\x1f\x8b": "gzip",
+}
+WORKBOOKS = ("zipped workbook", "old workbook")
+TYPED_FILES = ("parquet", "arrow", "arrow stream")
+
+
+def form_of(start: bytes) -> str:
+    """By a file's first bytes, since its name may mislead."""
+    return next((form for signature, form in _SIGNATURES.items() if start.startswith(signature)), "text")
+
 
 @dataclass(frozen=True)
 class File:
@@ -66,28 +82,28 @@ class File:
         except OSError as error:
             raise DataError(f"Cannot read {self.name}: {error.strerror or error}.") from error
 
-    def _open(self, request: Request) -> Table:
+    @property
+    def form(self) -> str:
         with self.path.open("rb") as stream:
-            start = stream.read(8)
-        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            form = form_of(stream.read(8))
+        return "parquet" if form == "text" and self.path.suffix == ".parquet" else form
+
+    def _open(self, request: Request) -> Table:
+        if (form := self.form) in WORKBOOKS:
             from lsrl.data.workbook import open_workbook
 
             return open_workbook(self.path, self.name, request)
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
-        if (
-            start.startswith((b"PAR1\x15", b"ARROW1\0", b"\xff\xff\xff\xff"))
-            or self.path.suffix == ".parquet"
-        ):
+        if form in TYPED_FILES:
             from lsrl.data.lazy import TypedFile
 
-            form = {b"A": "arrow", b"\xff": "stream"}.get(start[:1], "parquet")
             return TypedFile(self.path, self.name, form)
         from lsrl.data.text_stream import TextStream
         from lsrl.data.text_table import open_text
 
-        is_gzip = start.startswith(b"\x1f\x8b")
-        return open_text(TextStream(self.path, self.name, request.options.encoding, is_gzip=is_gzip), request)
+        stream = TextStream(self.path, self.name, request.options.encoding, is_gzip=form == "gzip")
+        return open_text(stream, request)
 
 
 def files_of(data: Any) -> list[File] | None:

@@ -93,7 +93,11 @@ def rows_in(text: str, most: int) -> list[int]:
     return rows
 
 
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def option(name: str, *values: str) -> str:
     """How to give a reading option, in words that serve the command line and Python alike."""
-    flag = "--" + name.replace("_", "-")
-    return f"{' or '.join(f'{flag} {value}' for value in values) or flag} (in Python, ReadOptions.{name})"
+    choices = " or ".join(f"{flag(name)} {value}" for value in values)
+    return f"{choices or flag(name)} (in Python, ReadOptions.{name})"

@@ -8,14 +8,16 @@ from copy import copy
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import add
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lsrl.data import formats
 from lsrl.data.batch import PART_BITS
+from lsrl.data.block_reader import setting_of
 from lsrl.data.cells import library_of
-from lsrl.data.cleaning import Cleaning, setting_of
+from lsrl.data.cleaning import Cleaning
 from lsrl.data.evidence import Evidence, Plan
 from lsrl.data.naming import listing
 from lsrl.data.opening import files_of, table_of
@@ -37,6 +39,8 @@ class RowList:
     rows: tuple[int, ...] = ()
     files: tuple[str, ...] = ()
     """Each row's file, where there are several."""
+    word: str = "row"
+    """Or "column", in a table that runs across the page."""
 
 
 class Source:
@@ -64,6 +68,10 @@ class Source:
         if request.exclude and self._cluster and self._is_dask:
             self.request = replace(self.request, exclude=_as_ids(request.exclude, self._cluster.lengths()))
 
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(file.path for file in self.files)
+
     def read(self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
         result, self._evidence = self._run(job)
@@ -84,11 +92,8 @@ class Source:
         other.request = replace(
             pinned, xs=(pinned.y or "",), y=pinned.xs[0], log_x=pinned.log_y, log_y=pinned.log_x
         )
-        other.selection, other.chose_columns, other._plan = (
-            select(self.selection.table, other.request),
-            False,
-            None,
-        )
+        other.selection = select(self.selection.table, other.request)
+        other.chose_columns, other._plan = False, None
         return other
 
     def settle(self) -> None:
@@ -126,7 +131,8 @@ class Source:
 
     def locate(self, ids: Sequence[int], count: int | None = None) -> RowList:
         files = tuple(self.files[row >> PART_BITS].name for row in ids) if len(self.files) > 1 else ()
-        return RowList(len(ids) if count is None else count, tuple(map(self.row_number, ids)), files)
+        rows = tuple(map(self.row_number, ids))
+        return RowList(len(ids) if count is None else count, rows, files, self.selection.table.row_word)
 
     @staticmethod
     def part_number(ids: Any) -> Any:

@@ -31,25 +31,23 @@ _NUMBER = re.compile(
 )
 _UNIT = re.compile(rf"{CURRENCY}|%|‰|[°µμ]?[^\W\d_]{{0,12}}(?:/[^\W\d_]{{1,4}})?[²³]?")
 
+_MONTH_NAMES = (
+    "january januar janvier enero",
+    "february februar février febrero",
+    "march märz mrz mars marzo",
+    "april avril abril",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet julio",
+    "august août agosto",
+    "september septembre septiembre",
+    "october oktober octobre octubre",
+    "november novembre noviembre",
+    "december dezember décembre diciembre",
+)
 _MONTHS = {
     name: number
-    for number, names in enumerate(
-        [
-            "january januar janvier enero",
-            " february februar février febrero",
-            " march märz mrz mars marzo",
-            "\n        april avril abril",
-            " may mai mayo",
-            " june juni juin junio",
-            " july juli juillet julio",
-            " august août agosto",
-            "\n        september septembre septiembre",
-            " october oktober octobre octubre",
-            " november novembre noviembre",
-            "\n        december dezember décembre diciembre",
-        ],
-        start=1,
-    )
+    for number, names in enumerate(_MONTH_NAMES, start=1)
     for full in names.split()
     for name in (full, full[:4], *([] if full.startswith("jui") else [full[:3]]))
 }

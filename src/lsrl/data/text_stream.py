@@ -6,7 +6,7 @@ import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -20,19 +20,8 @@ CHUNK_BYTES = 8 << 20
 _PREFIX_BYTES = 1 << 20
 _FIRST_LINES = 4000
 _MOST_LINES_IN_A_CELL = 1000
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "mac_roman",
-    "cp932",
-    "gb18030",
-    "cp1251",
-]
+WESTERN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = (*WESTERN, "mac_roman", "cp932", "gb18030", "cp1251")
 
 
 class TextStream:
@@ -46,7 +35,9 @@ class TextStream:
             self.is_whole = not raw.read(1)
             packing = raw.fileobj.tell() / (len(prefix) + 1) if is_gzip else 1
             self.chunk_share = min(CHUNK_BYTES * packing / (path.stat().st_size or 1), 1)
-            self.encoding = _known(encoding or _detect(prefix, name))
+            if not (encoding := encoding or encoding_of(prefix)):
+                raise DataError(f"Cannot read {name}: it is not text, a workbook, Parquet or Arrow.")
+            self.encoding = _known(encoding)
             text = codecs.getincrementaldecoder(self.encoding)().decode(prefix, final=self.is_whole)
         has_bare_returns = "\r" in text and text.count("\r", 0, -1) > text.count("\r\n")
         self._is_ready = self.encoding in ("utf-8", "utf-8-sig") and "\0" not in text and not has_bare_returns
@@ -111,15 +102,13 @@ class TextStream:
         return DataError(f"A line of {self.name} is longer than the limit of {limits.LINE_BYTES >> 20} MB.")
 
 
-def _detect(prefix: bytes, name: str) -> str:
+def encoding_of(prefix: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | None:
+    """None for what is not text."""
     if prefix.isascii() and b"\0" not in prefix:
         return "utf-8"  # nothing to detect, and loading the detector takes longer than a small analysis
     import chardet
 
-    encoding = chardet.detect(prefix, max_bytes=len(prefix), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise DataError(f"Cannot read {name}: it is not text, a workbook, Parquet or Arrow.")
-    return encoding
+    return chardet.detect(prefix, max_bytes=len(prefix), include_encodings=candidates)["encoding"]
 
 
 def _known(encoding: str) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lsrl.core.column import Floats, Ints, Mask
+from lsrl.data.cells import Numbers
 
 if TYPE_CHECKING:
     import polars as pl
@@ -66,7 +67,25 @@ class Ledger:
         return frozenset(row for rows in kinds if len(rows & sound) * 2 >= len(rows) for row in rows & sound)
 
 
-def labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
+def block_ledger(
+    labels: Sequence[pl.Series],
+    measured: Sequence[Numbers],
+    witnesses: Callable[[], Iterable[Numbers]],
+    first_id: int,
+) -> Ledger:
+    """The witnesses are other columns, which are read only if some row has such a label."""
+    texts = [column.cast(str) for column in labels if not column.dtype.is_numeric()]
+    labelled, is_total = _labelled_rows(texts, len(labels[0]))
+    ids = np.flatnonzero(labelled) + first_id
+    ledger = _ledger_of(measured, labelled, is_total, ids)
+    if not ledger.claims:
+        return ledger
+    witnessed = _ledger_of([*measured, *witnesses()], labelled, is_total, ids).borne_out()
+    claims = (replace(claim, is_borne_out=claim.row in witnessed) for claim in ledger.claims)
+    return replace(ledger, claims=tuple(claims))
+
+
+def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
     """The rows with such a label, and those among them that say total."""
     labelled, is_total = np.zeros(count, bool), np.zeros(count, bool)
     for column in labels:
@@ -78,9 +97,8 @@ def labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
             continue
         found = column.str.contains(LABEL).fill_null(False)
         if found.any():
-            found &= (
-                column.str.len_chars().fill_null(0) <= _LONGEST_LABEL
-            )  # not a remark that has the word in it
+            # Not a remark that has the word in it.
+            found &= column.str.len_chars().fill_null(0) <= _LONGEST_LABEL
         # A word that is in most rows describes the data.
         if 0 < found.sum() <= max(count / 2, 2):
             labelled |= found.to_numpy()
@@ -88,8 +106,10 @@ def labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
     return labelled, is_total
 
 
-def ledger_of(columns: Sequence[Floats], labelled: Mask, is_total: Mask, rows: Ints) -> Ledger:
-    """`columns` hold NaN where they have no value; `rows` are the numbers of the labelled rows."""
+def _ledger_of(numbers: Sequence[Numbers], labelled: Mask, is_total: Mask, rows: Ints) -> Ledger:
+    """`rows` are the numbers of the labelled rows."""
+    # Dates have no total.
+    columns = [np.full(len(labelled), np.nan) if each.kind == "date" else each.floats() for each in numbers]
     with np.errstate(all="ignore"):
         if not len(rows):
             sums = [

@@ -18,38 +18,14 @@ _UNIT_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-_SPELLINGS = {
-    spelling: spellings.split()[0]
-    for spellings in [
-        "mm millimeter millimetre",
-        " cm centimeter centimetre",
-        " m meter metre",
-        " km kilometer kilometre",
-        "\n    in inch inche",
-        " ft foot feet",
-        " mi mile",
-        " mg milligram",
-        " g gram",
-        " kg kilogram",
-        " lb pound",
-        " oz ounce",
-        " l liter litre",
-        " ml",
-        "\n    s sec second",
-        " min minute",
-        " h hr hour",
-        " day",
-        " week",
-        " month",
-        " yr year",
-        " °c celsiu",
-        " °f fahrenheit",
-        "\n    $ usd dollar",
-        " € eur euro",
-        " £ gbp",
-    ]
-    for spelling in spellings.split()
-}
+# The first of each is the standard one. A final s is dropped before any of them is looked up.
+_SAME_UNITS = (
+    "mm millimeter millimetre, cm centimeter centimetre, m meter metre, km kilometer kilometre, "
+    "in inch inche, ft foot feet, mi mile, mg milligram, g gram, kg kilogram, lb pound, oz ounce, "
+    "l liter litre, ml, s sec second, min minute, h hr hour, day, week, month, yr year, "
+    "°c celsiu, °f fahrenheit, $ usd dollar, € eur euro, £ gbp"
+)
+_SPELLINGS = {spelling: same.split()[0] for same in _SAME_UNITS.split(",") for spelling in same.split()}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import io
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -15,6 +19,7 @@ from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.printed import GridTable, layout_of, table_across
 from lsrl.data.request import Request
 from lsrl.data.selection import usable_columns
+from lsrl.data.sheet_span import check_sheet, check_span
 from lsrl.data.table import Table
 from lsrl.errors import DataError
 
@@ -22,14 +27,38 @@ _HEAD_CELLS = 100_000
 
 
 def open_workbook(path: Path, name: str, request: Request) -> Table:
+    with _opened(path, name) as book:
+        return _choose_sheet(book, name, request)
+
+
+def sheets_of(path: Path, name: str) -> list[str]:
+    with _opened(path, name) as book:
+        return book.sheets
+
+
+@dataclass(frozen=True, slots=True)
+class _Book:
+    cells: CalamineWorkbook
+    archive: zipfile.ZipFile | None
+
+    @property
+    def sheets(self) -> list[str]:
+        return [sheet.name for sheet in self.cells.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[_Book]:
     try:
-        _check_size(path, name)
-        # From bytes, so that the content decides the format and a wrong extension does no harm.
-        with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as book:
-            return _choose_sheet(book, name, request)
+        with zipfile.ZipFile(path) if zipfile.is_zipfile(path) else nullcontext() as archive:
+            _check_size(
+                sum(part.file_size for part in archive.infolist()) if archive else path.stat().st_size, name
+            )
+            # From bytes, so that the content decides the format and a wrong extension does no harm.
+            with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as cells:
+                yield _Book(cells, archive)
     except PasswordError as error:
         raise DataError(f"Cannot read {name}: it is protected by a password.") from error
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise DataError(
             f"Cannot read {name} as a workbook: it is damaged, cut short or too large ({error})."
         ) from error
@@ -39,11 +68,7 @@ def open_workbook(path: Path, name: str, request: Request) -> Table:
         raise DataError(f"Cannot read {name} as a workbook: it is damaged.") from error
 
 
-def _check_size(path: Path, name: str) -> None:
-    size = path.stat().st_size
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
+def _check_size(size: int, name: str) -> None:
     if size > limits.WORKBOOK_BYTES:
         raise DataError(
             f"{name} unpacks to {size >> 20:,} MB, and the limit is {limits.WORKBOOK_BYTES >> 20:,} MB. "
@@ -51,8 +76,8 @@ def _check_size(path: Path, name: str) -> None:
         )
 
 
-def _choose_sheet(book: CalamineWorkbook, name: str, request: Request) -> Table:
-    sheets = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
+    sheets = book.sheets
     if request.sheet is not None:
         found = matching(request.sheet, sheets) or matching("@" + request.sheet, sheets)
         if not found:
@@ -80,11 +105,12 @@ def _choose_sheet(book: CalamineWorkbook, name: str, request: Request) -> Table:
     )
 
 
-def _open_sheet(book: CalamineWorkbook, sheet_name: str, name: str, request: Request) -> Table:
-    sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=False)
+def _open_sheet(book: _Book, sheet_name: str, name: str, request: Request) -> Table:
+    if book.archive:
+        check_sheet(book.archive, sheet_name, limits.WORKBOOK_CELLS, name)
+    sheet = book.cells.get_sheet_by_name(sheet_name, load_merged_cells=False)
     height, width = (edge + 1 for edge in sheet.end or (0, 0))
-    if height * width > limits.WORKBOOK_CELLS:
-        raise DataError(f"{name} spans {height * width:,} cells, and the limit is {limits.WORKBOOK_CELLS:,}.")
+    check_span(height, width, limits.WORKBOOK_CELLS, name)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     head = rows[: min(HEAD_ROWS, max(_HEAD_CELLS // width, 50))]
     grid = [[(text_of(cell) or "").strip() for cell in row] for row in head]

@@ -15,6 +15,8 @@ from lsrl.core.terms import Terms
 from lsrl.data.source import RowList, Source
 from lsrl.data.variable import Variable
 
+USUAL_LEVEL = 0.95
+
 
 @dataclass(frozen=True, slots=True)
 class Weighting:
@@ -28,7 +30,7 @@ class Model:
     solution: Solution
     xs: tuple[Variable, ...]
     y: Variable
-    level: float = 0.95
+    level: float = USUAL_LEVEL
     weighting: Weighting | None = None
     left_out: Mapping[str, RowList] = field(default_factory=dict)
     origin: str = "data"
@@ -38,18 +40,8 @@ class Model:
     """The data's largest leverage, where that was found before the rows were given up."""
     stated: Mapping[str, float] | None = None
     """Of a line given by its equation: whichever of r, residual_sd and n came with it."""
-    loaded_from: Path | None = None
-
-    @property
-    def inputs(self) -> list[Path]:
-        """The files that no output may overwrite."""
-        return (
-            [file.path for file in self.source.files]
-            if self.source
-            else [self.loaded_from]
-            if self.loaded_from
-            else []
-        )
+    inputs: tuple[Path, ...] = ()
+    """The files that it came from, which no output may overwrite."""
 
     @property
     def terms(self) -> Terms:

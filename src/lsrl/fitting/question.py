@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from lsrl.core.terms import Terms
 from lsrl.data import limits
 from lsrl.data.memory import MemoryTable, name_of, named_columns, predictor_columns
-from lsrl.data.naming import matching, quote, unknown
+from lsrl.data.naming import quote
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.source import Source
-from lsrl.data.variable import Variable, split_unit
+from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Weighting
+from lsrl.fitting.labelling import relabel
+from lsrl.fitting.model import USUAL_LEVEL, Weighting
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +39,7 @@ class Question:
     sheet: str | int | None = None
     units: Mapping[str, str] | None = None
     names: Mapping[str, str] | None = None
-    level: float = 0.95
+    level: float = USUAL_LEVEL
     read: ReadOptions = DEFAULT_OPTIONS
     scheduler: str | None = None
 
@@ -126,42 +127,6 @@ def weighting_of(source: Source) -> Weighting | None:
 def check_level(level: float) -> None:
     if not isinstance(level, float) or not 0 < level < 1:
         raise UsageError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-
-
-def relabel(
-    variables: list[Variable],
-    units: Mapping[str, str] | None,
-    names: Mapping[str, str] | None,
-    headers: Sequence[str] = (),
-) -> list[Variable]:
-    """Both mappings are keyed by a column's name, or by "x", "y", "x1", "x2" and so on."""
-    if not units and not names:
-        return variables
-    variables, known = list(variables), [variable.name for variable in variables]
-    roles = {"x": 0, "y": len(variables) - 1} | {f"x{at + 1}": at for at in range(len(variables) - 1)}
-
-    def slot(key: str) -> int:
-        if key == "@y":  # for the command line, where a predictor may itself be called y
-            return roles["y"]
-        found = (
-            matching(key, known)
-            or matching(key, headers[: len(known)])
-            or matching(key, [v.name for v in variables])
-        )
-        if not found and key not in roles:
-            raise unknown("variable", key, known, "this fit")
-        return found[0] if found else roles[key]
-
-    for key, text in (names or {}).items():
-        name, unit = split_unit(str(text))
-        old = variables[at := slot(str(key))]
-        variables[at] = replace(old, name=name, unit=unit if unit and old.kind == "number" else old.unit)
-    for key, unit in (units or {}).items():
-        old = variables[at := slot(str(key))]
-        if old.kind != "number" and str(unit).removesuffix("s") != str(old.unit).removesuffix("s"):
-            raise UsageError(f"{quote(old.name)} is a {old.kind}, so it is always counted in {old.unit}.")
-        variables[at] = replace(old, unit=str(unit) if unit else None)
-    return variables
 
 
 def _names(value: Any, *, has_data: bool) -> tuple[str, ...] | None:

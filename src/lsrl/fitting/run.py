@@ -50,6 +50,17 @@ def model_of(question: Question, source: Source, terms: Terms, moments: Moments 
         left_out=left_out,
         origin="data" if is_repeatable else "stream",
         source=source if is_repeatable else None,
+        inputs=source.paths,
+    )
+
+
+def too_few_rows(n: int, terms: Terms, left_out: Mapping[str, RowList]) -> UnfittableError:
+    lost = ", ".join(f"{rows.count:,} {reason}" for reason, rows in left_out.items())
+    count = "is 1 usable row" if n == 1 else f"are {n} usable rows"
+    return UnfittableError(
+        f"Cannot fit: there {count}, and this model needs at least {max(terms.parameters, 2)}."
+        + (f" Rows left out: {lost}." if lost else ""),
+        "too_few_rows",
     )
 
 
@@ -68,13 +79,7 @@ def solve_or_explain(
 ) -> Solution:
     n = moments.n if moments else 0
     if moments is None or 0 < n < max(terms.parameters, 2):  # a summary's n may be unknown
-        lost = ", ".join(f"{rows.count:,} {reason}" for reason, rows in left_out.items())
-        count = "is 1 usable row" if n == 1 else f"are {n} usable rows"
-        raise UnfittableError(
-            f"Cannot fit: there {count}, and this model needs at least {max(terms.parameters, 2)}."
-            + (f" Rows left out: {lost}." if lost else ""),
-            "too_few_rows",
-        )
+        raise too_few_rows(n, terms, left_out)
     if _is_too_large(moments):
         raise DataError(
             "Cannot fit values beyond about 1e300: their differences would overflow. Rescale them."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
 
@@ -11,31 +12,41 @@ from lsrl.core.column import DOUBLE_ROUNDING
 from lsrl.core.moments import Moments
 from lsrl.core.solution import Solution, solve
 from lsrl.core.terms import Terms
-from lsrl.data.variable import Variable
+from lsrl.data.variable import Variable, split_unit
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.question import check_level, relabel
+from lsrl.fitting.labelling import relabel
+from lsrl.fitting.model import USUAL_LEVEL, Model
+from lsrl.fitting.question import check_level
 
 # Summaries are rounded, so one is impossible only if it is out by more than this share.
 _SLACK = Fraction(1, 20)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Background:
+    """What an exercise may say besides its figures."""
+
+    n: int | None = None
+    x_range: Sequence[float] | None = None
+    units: Mapping[str, str] | None = None
+    names: Mapping[str, str] | None = None
+
+    def variables(self, x: str = "x", y: str = "y") -> list[Variable]:
+        plain = [Variable(name=name, unit=unit) for name, unit in map(split_unit, (x, y))]
+        return relabel(plain, self.units, self.names)
+
+
 def summary_model(
-    given: Mapping[str, float | None],
-    n: int | None,
-    x_range: Sequence[float] | None,
-    units: Mapping[str, str] | None,
-    names: Mapping[str, str] | None,
-    level: float,
+    given: Mapping[str, float | None], background: Background, level: float = USUAL_LEVEL
 ) -> Model:
     """`given` has mean_x, mean_y, and at least three of slope, r, sd_x and sd_y."""
     check_level(level)
     known = {name: _exact(name, value) for name, value in given.items() if value is not None}
+    n, ranges = _count(background.n), _ranges(background.x_range)
     if absent := [name for name in ("mean_x", "mean_y") if name not in known]:
         raise UsageError(f"A summary needs {' and '.join(absent)}.")
     r, sd_x, sd_y = _complete(known)
-    ranges = _ranges(x_range)
-    if _count(n) == 2 and abs(r) != 1:
+    if n == 2 and abs(r) != 1:
         raise DataError(f"Two points always lie on a line, so with n = 2, r is 1 or -1, not {float(r):g}.")
     if ranges:
         (low, high), mean = ranges[0], known["mean_x"]
@@ -50,24 +61,19 @@ def summary_model(
                 f"Values from {float(low):g} to {float(high):g} cannot have a standard deviation of "
                 f"{float(sd_x):g}."
             )
-    x, y = relabel([Variable(name="x"), Variable(name="y")], units, names)
-    solution = _solve(known["mean_x"], known["mean_y"], sd_x, sd_y, r, _count(n), ranges)
+    x, y = background.variables()
+    solution = _solve(known["mean_x"], known["mean_y"], sd_x, sd_y, r, n, ranges)
     return Model(solution=solution, xs=(x,), y=y, level=level, origin="summary")
 
 
-def equation_model(
-    given: Mapping[str, float | None],
-    n: int | None,
-    x_range: Sequence[float] | None,
-    units: Mapping[str, str] | None,
-    names: Mapping[str, str] | None,
-) -> Model:
+def equation_model(given: Mapping[str, float | None], background: Background) -> Model:
     """`given` has slope and intercept, and may have r, r_squared and residual_sd."""
     known = {name: _exact(name, value) for name, value in given.items() if value is not None}
+    n, ranges = _count(background.n), _ranges(background.x_range)
     if absent := [name for name in ("slope", "intercept") if name not in known]:
         raise UsageError(f"An equation needs its {' and '.join(absent)}.")
     slope = known["slope"]
-    stated = {"n": float(n)} if n and _count(n) else {}
+    stated = {"n": float(n)} if n else {}
     if "r_squared" in known:
         if not 0 <= known["r_squared"] <= 1:
             raise DataError(
@@ -85,9 +91,9 @@ def equation_model(
         if known["residual_sd"] < 0:
             raise DataError("A standard deviation cannot be negative.")
         stated["residual_sd"] = float(known["residual_sd"])
-    x, y = relabel([Variable(name="x"), Variable(name="y")], units, names)
+    x, y = background.variables()
     # Any points on the line will do to carry it through the one solver.
-    solution = _solve(Fraction(0), known["intercept"], Fraction(1), slope, Fraction(1), 0, _ranges(x_range))
+    solution = _solve(Fraction(0), known["intercept"], Fraction(1), slope, Fraction(1), 0, ranges)
     return Model(solution=solution, xs=(x,), y=y, origin="equation", stated=stated)
 
 

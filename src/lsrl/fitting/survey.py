@@ -13,7 +13,7 @@ from lsrl.core.column import Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
-from lsrl.data.cells import labels_of
+from lsrl.data.labels import labels_of
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import revisit
 

@@ -21,7 +21,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from lsrl.core.column import Floats
 from lsrl.data.writing import PathLike, replacing
 from lsrl.errors import UsageError
-from lsrl.plots.scene import Axis, Scene
+from lsrl.fitting.model import Model
+from lsrl.plots.axis import Axis
+from lsrl.plots.scene import Scene
 from lsrl.words.numbers import as_given
 from lsrl.words.safety import printable
 
@@ -130,6 +132,14 @@ def draw_points(
             rasterized=many,
         )
         _label_points(ax, scene, x, y)
+
+
+def mark_means(ax: Axes, model: Model, scene: Scene) -> tuple[float, float]:
+    centre = float(model.moments.mean(1) - scene.x_axis.origin), model.solution.mean(-1)
+    ax.plot(
+        *centre, "D", color="white", markeredgecolor=INK, markersize=6.5, zorder=5, label="point of means"
+    )
+    return centre
 
 
 def _label_points(ax: Axes, scene: Scene, x: Floats, y: Floats) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from lsrl.core.column import Floats, Ints
-from lsrl.plots.scene import Scene, padded
+from lsrl.plots.axis import padded
+from lsrl.plots.scene import Scene
 
 _HEIGHT = 13
 _CROWDED = 500

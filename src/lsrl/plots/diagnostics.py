@@ -10,12 +10,13 @@ from matplotlib.axes import Axes
 
 from lsrl.core.inference import normal_quantiles
 from lsrl.fitting.model import Model
-from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, panels
-from lsrl.plots.scene import Axis, Scene, line_of
+from lsrl.plots.axis import Axis
+from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, mark_means, panels
+from lsrl.plots.scene import Scene, line_of, residual_axis
 from lsrl.words.equation import equation, printed_origins
 from lsrl.words.predictions import level_text
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import date_text, fitted_name, labelled
+from lsrl.words.values import date_text, labelled
 
 
 def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
@@ -38,10 +39,7 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
     name = f"least-squares {shape_name(model)}" if len(model.xs) == 1 else "actual = predicted"
     ax.plot(scene.line_x, scene.line_y, color=INK, linewidth=1.6, zorder=4, label=name)
     if model.terms.is_plain_line and model.knows_centre:
-        centre = float(model.moments.mean(1) - scene.x_axis.origin), model.solution.mean(-1)
-        ax.plot(
-            *centre, "D", color="white", markeredgecolor=INK, markersize=6.5, zorder=4, label="point of means"
-        )
+        mark_means(ax, model, scene)
     dress(ax, scene.x_axis, scene.y_axis, equation(model) + _date_note(model), note=_sample_note(scene))
     add_legend(ax)
     return ax
@@ -55,11 +53,11 @@ def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted:
         else (scene.x_axis, scene.x)
     )
     ax.axhline(0, color=INK, linewidth=1.2, zorder=4)
-    draw_points(ax, scene, x, _visible_residuals(model, scene))
+    draw_points(ax, scene, x, scene.residuals)
     dress(
         ax,
         axis,
-        _residual_axis(model),
+        residual_axis(model),
         "Residuals: look for a bend, a fan or a stray point",
         note=_sample_note(scene),
     )
@@ -68,7 +66,7 @@ def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted:
 
 def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
     (ax,) = panels(given)
-    ordered = np.sort(_visible_residuals(model, scene)[scene.is_random])
+    ordered = np.sort(scene.residuals[scene.is_random])
     expected = normal_quantiles((np.arange(len(ordered)) + 0.625) / (len(ordered) + 0.25))
     first, third = np.quantile(ordered, [0.25, 0.75])
     quartile = normal_quantiles(np.array([0.75]))[0]
@@ -81,27 +79,11 @@ def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
     dress(
         ax,
         Axis("normal quantile"),
-        _residual_axis(model),
+        residual_axis(model),
         "Normal residuals would stay near the line",
         note=_sample_note(scene),
     )
     return ax
-
-
-def _visible_residuals(model: Model, scene: Scene) -> Any:
-    """Rounding noise, blown up to fill a plot, would look like a pattern."""
-    return np.zeros(len(scene.residuals)) if model.is_perfect else scene.residuals
-
-
-def _residual_axis(model: Model) -> Axis:
-    name = (
-        fitted_name(model.y, True)
-        if model.terms.log_y
-        else model.y.name
-        if model.weighting
-        else labelled(model.y)
-    )
-    return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
 
 
 def _date_note(model: Model) -> str:

@@ -8,10 +8,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from lsrl.core.column import Floats, Ints
+from lsrl.core.column import Floats
 from lsrl.fitting.model import Model
-from lsrl.plots.canvas import AMBER, BLUE, GREY, INK, ORANGE, add_legend, draw_points, dress, panels
-from lsrl.plots.scene import Axis, Scene, padded
+from lsrl.plots.axis import Axis, padded
+from lsrl.plots.canvas import (
+    AMBER,
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    add_legend,
+    draw_points,
+    dress,
+    mark_means,
+    panels,
+)
+from lsrl.plots.scene import Scene
 from lsrl.words.numbers import percent, significant
 
 _MOST_DRAWN = 150
@@ -20,7 +32,7 @@ _SHAPE = 0.62
 
 def plot_squares(model: Model, scene: Scene, given: Any) -> Axes:
     (ax,) = panels(given)
-    drawn = _few(scene)
+    drawn = scene.thinned(_MOST_DRAWN)
     x, y, fitted = scene.x[drawn], scene.y[drawn], scene.fitted[drawn]
     (left, right), (bottom, top) = padded(x, scene.line_x), padded(y, scene.line_y)
     # The box has a fixed shape, so that a side in x can be made as long on the page as one in y.
@@ -76,7 +88,7 @@ def plot_both_lines(model: Model, scene: Scene, given: Any) -> Axes:
         zorder=4,
         label=f"predicts {y.name} from {x.name}",
     )
-    centre = float(model.moments.mean(1) - scene.x_axis.origin), solution.mean(-1)
+    centre = mark_means(ax, model, scene)
     if solution.total:
         heights = np.array([scene.y.min(), scene.y.max()])
         reverse = float(model.moments.centred(1, 2) / model.moments.centred(2, 2))
@@ -90,9 +102,6 @@ def plot_both_lines(model: Model, scene: Scene, given: Any) -> Axes:
             zorder=4,
             label=label,
         )
-    ax.plot(
-        *centre, "D", color="white", markeredgecolor=INK, markersize=6.5, zorder=5, label="point of means"
-    )
     dress(
         ax,
         scene.x_axis,
@@ -105,7 +114,7 @@ def plot_both_lines(model: Model, scene: Scene, given: Any) -> Axes:
 
 def plot_r_squared(model: Model, scene: Scene, given: Any) -> Axes:
     axes = panels(given, 1, 2)
-    solution, drawn = model.solution, _few(scene)
+    solution, drawn = model.solution, scene.thinned(_MOST_DRAWN)
     mean = solution.mean(-1)
     total, error = significant(float(solution.total), 4), significant(float(solution.error), 4)
     views = (
@@ -129,13 +138,9 @@ def plot_r_squared(model: Model, scene: Scene, given: Any) -> Axes:
     return axes[0]
 
 
-def _few(scene: Scene) -> Ints:
-    random = np.flatnonzero(scene.is_random)
-    return random[:: -(-len(random) // _MOST_DRAWN)]
-
-
 def _some(scene: Scene) -> str:
-    return f" ({len(_few(scene))} rows are drawn)" if len(_few(scene)) < len(scene.x) else ""
+    drawn = len(scene.thinned(_MOST_DRAWN))
+    return f" ({drawn} rows are drawn)" if drawn < len(scene.x) else ""
 
 
 def _conditional_means(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -145,6 +150,5 @@ def _conditional_means(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     if len(distinct) > max(count, min(len(x) / 2, 20)):
         slices = np.searchsorted(np.quantile(x, np.linspace(0, 1, count + 1)[1:-1]), x)
     sizes = np.bincount(slices)
-    return np.bincount(slices, x)[sizes > 0] / sizes[sizes > 0], np.bincount(slices, y)[sizes > 0] / sizes[
-        sizes > 0
-    ]
+    filled = sizes > 0
+    return np.bincount(slices, x)[filled] / sizes[filled], np.bincount(slices, y)[filled] / sizes[filled]

@@ -11,58 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.analysis.new_values import NewValues
-from lsrl.analysis.prediction import Predictions, predict
+from lsrl.analysis.prediction import Predictions, predict_at
 from lsrl.checks.finding import Result
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey
-from lsrl.words.numbers import as_given, fixed
-from lsrl.words.values import date_text, labelled
+from lsrl.plots.axis import Axis
+from lsrl.words.numbers import as_given
+from lsrl.words.values import fitted_name, labelled
 
 _LINE_POINTS = 161
-
-
-@dataclass(frozen=True, slots=True)
-class Axis:
-    label: str
-    is_date: bool = False
-    origin: Fraction = Fraction(0)
-    """Subtracted from values that differ only in their last digits."""
-
-    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
-        """Round values between the ends, with their labels."""
-        span = high - low
-        if self.is_date and span > 800:
-            years = Axis("").ticks(1970 + low / 365.2425, 1970 + high / 365.2425, min(most, int(span / 365)))
-            return [
-                (float(np.datetime64(int(year) - 1970, "Y").astype("M8[D]").astype(int)), str(int(year)))
-                for year, _ in years
-            ]
-        if self.is_date:
-            steps = [size / 86400 for size in (0.001, 0.1, 1, 5, 15, 60, 300, 900, 3600, 10800, 21600)] + [
-                1,
-                2,
-                7,
-                14,
-                28,
-                56,
-                91,
-                182,
-                364,
-            ]
-            step = next((size for size in steps if span / size <= max(most // 2, 2)), steps[-1])
-            return [
-                (at * step, date_text(at * step))
-                for at in range(math.ceil(low / step), math.floor(high / step) + 1)
-            ]
-        power = math.floor(math.log10(span / most))
-        step = next(size * 10.0**power for size in (1, 2, 5, 10) if span / (size * 10.0**power) <= most)
-        values = [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        return [
-            (value, fixed(float(f"{value:.14g}"), -power, commas=max(-low, high) >= 10_000))
-            for value in values
-        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +45,11 @@ class Scene:
         name = self.survey.name_of(index) if self.survey else None
         return f"row {self.row_numbers[index]}" + (f": {name[:24]}" if name else "")
 
+    def thinned(self, most: int) -> Ints:
+        """Evenly chosen rows, and those that were flagged."""
+        random = np.flatnonzero(self.is_random)
+        return np.union1d(random[:: math.ceil(len(random) / most) or 1], np.flatnonzero(self.flagged)[:50])
+
 
 def scene_of(
     model: Model, survey: Survey | None, results: Sequence[Result] = (), x_axis: Axis | None = None
@@ -99,6 +62,8 @@ def scene_of(
         design = model.surface.design(rows.xs)
         fitted, residuals = model.surface.fitted(design), model.surface.residuals(design, rows.y)
         residuals = residuals if rows.weights is None else residuals * np.sqrt(rows.weights.floats())
+        # Rounding noise, blown up to fill a plot, would look like a pattern.
+        residuals = np.zeros(len(residuals)) if model.is_perfect else residuals
         fitted, y = np.exp(fitted) if model.terms.log_y else fitted, rows.y.floats()
         x = rows.xs[0].minus(x_axis.origin) if len(model.xs) == 1 else fitted
     if len(model.xs) == 1:
@@ -122,16 +87,14 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
     )
     if 2**52 < abs(axis.origin) < 2**62:
         values = np.linspace(0, float(high - low), _LINE_POINTS).astype(np.int64) + int(low)
-    new = NewValues([Column(values)], np.zeros(len(values), bool))
-    return new.xs[0].minus(axis.origin), predict(model, new, extrapolate=True, with_intervals=with_intervals)
+    x = Column(values)
+    return x.minus(axis.origin), predict_at(model, [x], with_intervals=with_intervals)
 
 
-def padded(*values: Floats) -> tuple[float, float]:
-    """Ends for an axis, a little beyond the values and never equal."""
-    joined = np.concatenate(values)
-    low, high = float(np.nanmin(joined)), float(np.nanmax(joined))
-    margin = max((high - low) * 0.04, abs(low) * 1e-13) if high > low else abs(low) * 0.1 or 1
-    return low - margin, high + margin
+def residual_axis(model: Model) -> Axis:
+    has_unit = not (model.terms.log_y or model.weighting)
+    name = labelled(model.y) if has_unit else fitted_name(model.y, model.terms.log_y)
+    return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
 
 
 def _x_axis(model: Model) -> Axis:

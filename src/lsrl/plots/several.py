@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -40,10 +39,7 @@ def plot_groups(
     handles = []
     for at, (_, scene) in enumerate(members):
         colour, dashes = _COLOURS[at % len(_COLOURS)], _DASHES[at // len(_COLOURS)]
-        shown = np.union1d(
-            np.flatnonzero(scene.is_random)[:: len(scene.x) // _MOST_POINTS + 1],
-            np.flatnonzero(scene.flagged)[:50],
-        )
+        shown = scene.thinned(_MOST_POINTS)
         size = 24 if len(overall.x) < 200 else 12
         ax.scatter(
             scene.x[shown],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -85,7 +86,7 @@ class Fit(Shown):
         """The rows that were not used: a `reason`, `count` and `rows` for each kind."""
         from lsrl.report.records import left_out_records
 
-        return left_out_records(self._model)
+        return left_out_records(self._model.left_out)
 
     def predict(self, x: Any, *, extrapolate: bool = False) -> Any:
         """A number for one case, an array for many. Several predictors go by name, in a dict or frame.
@@ -265,5 +266,5 @@ class Fit(Shown):
         return checklist(self._analysis, in_full=in_full)
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return self._model.inputs

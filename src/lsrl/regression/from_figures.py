@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from lsrl.fitting.summary import equation_model, summary_model
+from lsrl.fitting.summary import Background, equation_model, summary_model
 from lsrl.regression.fit import Fit
 
 
@@ -31,7 +31,7 @@ def from_summary(
     'predicted y = 62.5 + 1.25 × x'
     """
     given = {"mean_x": mean_x, "mean_y": mean_y, "r": r, "sd_x": sd_x, "sd_y": sd_y, "slope": slope}
-    return Fit(summary_model(given, n, x_range, units, names, level))
+    return Fit(summary_model(given, Background(n=n, x_range=x_range, units=units, names=names), level))
 
 
 def from_equation(
@@ -59,4 +59,26 @@ def from_equation(
         "r_squared": r_squared,
         "residual_sd": residual_sd,
     }
-    return Fit(equation_model(given, n, x_range, units, names))
+    return Fit(equation_model(given, Background(n=n, x_range=x_range, units=units, names=names)))
+
+
+def from_output(
+    text: str,
+    *,
+    n: int | None = None,
+    x_range: Sequence[float] | None = None,
+    units: Mapping[str, str] | None = None,
+    names: Mapping[str, str] | None = None,
+) -> Fit:
+    """The line from a calculator's LinReg screen, the output of Minitab, R or Excel, or a typed equation.
+
+    r takes the slope's sign, and comes from r², never the adjusted one. Anything unclear is refused.
+
+    >>> import lsrl
+    >>> fit = lsrl.from_output("LinReg  y=ax+b  a=-2  b=90  r²=0.64")
+    >>> fit.slope, fit.intercept, fit.r
+    (-2.0, 90.0, -0.8)
+    """
+    from lsrl.teach.pasted import output_model
+
+    return Fit(output_model(text, Background(n=n, x_range=x_range, units=units, names=names)))

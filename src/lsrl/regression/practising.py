@@ -1,4 +1,4 @@
-"""For exercises: worksheets to set, and output to start from."""
+"""Worksheets to set."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from lsrl.data.writing import PathLike, refuse_to_overwrite, replacing
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.question import Question
 from lsrl.fitting.run import fit_model
-from lsrl.regression.fit import Fit
 
 if TYPE_CHECKING:
     from lsrl.report.worksheet import Sheet
@@ -161,25 +160,3 @@ def practice(
     )
     table = Given(fit_model(question))
     return Practice([worksheet_on(table, each, n=n, topics=topics) for each in seeds], table.model.inputs)
-
-
-def from_output(
-    text: str,
-    *,
-    n: int | None = None,
-    x_range: Sequence[float] | None = None,
-    units: Mapping[str, str] | None = None,
-    names: Mapping[str, str] | None = None,
-) -> Fit:
-    """The line from a calculator's LinReg screen, the output of Minitab, R or Excel, or a typed equation.
-
-    r takes the slope's sign, and comes from r², never the adjusted one. Anything unclear is refused.
-
-    >>> import lsrl
-    >>> fit = lsrl.from_output("LinReg  y=ax+b  a=-2  b=90  r²=0.64")
-    >>> fit.slope, fit.intercept, fit.r
-    (-2.0, 90.0, -0.8)
-    """
-    from lsrl.teach.pasted import output_model
-
-    return Fit(output_model(text, n, x_range, units, names))

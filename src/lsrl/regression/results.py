@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,7 +55,7 @@ class Working(Shown):
         return Document(title(self._analysis.model), [], [working_section(self._analysis)])
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return self._analysis.model.inputs
 
 
@@ -86,7 +87,7 @@ class Calibration(Shown):
         return calibration_document(self._fit._analysis, [self._estimate])
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return self._fit._inputs
 
 
@@ -124,7 +125,7 @@ class Comparison(Shown):
         return self._view.document()
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return [path for entry in self._view.entries for path in entry.model.inputs]
 
 
@@ -161,5 +162,5 @@ class GroupedFit(Shown):
         return self._view.document()
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return self._view.groups.inputs

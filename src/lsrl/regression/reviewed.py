@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,5 +39,5 @@ class Review(Shown):
         return review_document(self._verdict)
 
     @property
-    def _inputs(self) -> list[Path]:
+    def _inputs(self) -> Sequence[Path]:
         return self._model.inputs

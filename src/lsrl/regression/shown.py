@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ class Shown(ABC):
 
     @property
     @abstractmethod
-    def _inputs(self) -> list[Path]: ...
+    def _inputs(self) -> Sequence[Path]: ...
 
     def report(self, path: PathLike | None = None) -> str:
         """One self-contained HTML page. It is returned, and written to `path` if that is given.

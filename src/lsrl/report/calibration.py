@@ -61,7 +61,7 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
             for each in estimates
         ]
         sections.append(Section("The samples", said))
-    sections += left_out_sections(model)
+    sections += left_out_sections(model.left_out)
     return Document(
         f"Calibration of {rows.title(model)}",
         [Paragraph(rows.provenance(model), "aside")],

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 from lsrl.analysis.prediction import EXTRAPOLATED, REFUSED
-from lsrl.core.inference import anova, coefficient_tests
-from lsrl.fitting.model import Model
+from lsrl.data.source import RowList
 from lsrl.plots.catalogue import draw
 from lsrl.report.analysis import Analysis
-from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.report.document import Derivation, Document, Item, Paragraph, Plot, Section
+from lsrl.report.inference import inference_items
 from lsrl.words import findings, predictions, rows
-from lsrl.words.equation import equation, equation_notes, term_names
-from lsrl.words.numbers import correlation, p_value, significant
+from lsrl.words.equation import equation, equation_notes
+from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name, strength
 
 
@@ -41,11 +42,11 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
         Section("6. Variation explained", [*r_squared, Paragraph(said.r_squared)]),
         Section("7. Range", list(map(Paragraph, predictions.range_sentences(model)))),
     ]
-    sections += left_out_sections(model)
+    sections += left_out_sections(model.left_out)
     if analysis.notation:
         sections.append(working_section(analysis))
     if analysis.inference or (in_full and model.solution.degrees_of_freedom):
-        sections.append(Section("Tests and intervals", _inference(model)))
+        sections.append(Section("Tests and intervals", inference_items(model)))
     if analysis.survey and in_full:
         described = "The residuals, plotted against " + analysis.scene.x_axis.label + "."
         items: list[Item] = [Plot(partial(draw, "residuals", model, analysis.scene), described)]
@@ -104,8 +105,9 @@ def _pattern(analysis: Analysis) -> str | None:
 
 def prediction_items(analysis: Analysis) -> list[Item]:
     model, made, items = analysis.model, analysis.predictions, list[Item]()
-    for index in range(len(made)) if made else ():
-        assert made is not None
+    if made is None:
+        return []
+    for index in range(len(made)):
         tone = {REFUSED: "refusal", EXTRAPOLATED: "flag"}.get(int(made.status[index]), "plain")
         items.append(Paragraph(predictions.prediction_sentence(model, made, index, analysis.insist), tone))
         if analysis.inference and (interval := predictions.interval_sentence(model, made, index)):
@@ -119,9 +121,9 @@ def prediction_items(analysis: Analysis) -> list[Item]:
     return items
 
 
-def left_out_sections(model: Model) -> list[Section]:
+def left_out_sections(left_out: Mapping[str, RowList]) -> list[Section]:
     """Empty where every row was used."""
-    lost = [Paragraph(rows.left_out_sentence(model, *each)) for each in model.left_out.items()]
+    lost = [Paragraph(rows.left_out_sentence(*each)) for each in left_out.items()]
     return [Section("Rows left out", lost)] if lost else []
 
 
@@ -130,47 +132,3 @@ def working_section(analysis: Analysis) -> Section:
     for step in analysis.steps:
         items += [Derivation(step.name, step.lines), *([Paragraph(step.note, "aside")] if step.note else [])]
     return Section("The working", items)
-
-
-def _inference(model: Model) -> list[Item]:
-    if not model.solution.degrees_of_freedom:
-        why = (
-            "they need the data or its summary"
-            if not model.knows_centre
-            else "n was not given"
-            if not model.n
-            else "there are no more rows than coefficients"
-        )
-        return [Paragraph(f"There are no tests or intervals, because {why}.")]
-    level, table = predictions.level_text(model), anova(model.solution)
-    coefficients = [
-        [
-            name,
-            significant(c.estimate, 5),
-            significant(c.std_error, 4),
-            significant(c.t, 3),
-            p_value(c.p_value),
-            significant(c.low, 4),
-            significant(c.high, 4),
-        ]
-        for name, c in zip(term_names(model), coefficient_tests(model.solution, model.level))
-    ]
-    sums = [
-        [
-            "explained",
-            f"{table.regression_df}",
-            significant(table.regression_ss, 5),
-            significant(table.f, 4),
-            p_value(table.p_value),
-        ],
-        ["residual", f"{table.residual_df:,}", significant(table.residual_ss, 5), "", ""],
-        ["total", f"{table.regression_df + table.residual_df:,}", significant(table.total_ss, 5), "", ""],
-    ]
-    notes = ["These assume independent rows, with normal errors of even spread."]
-    if any(x.kind == "date" for x in model.xs):
-        notes.append("Here dates are counted in days from 1970-01-01.")
-    return [
-        Grid(["term", "estimate", "std error", "t", "p", f"{level} low", f"{level} high"], coefficients),
-        Grid(["variation", "df", "sum of squares", "F", "p"], sums),
-        Paragraph(" ".join(notes), "aside"),
-    ]

@@ -129,8 +129,7 @@ class GroupsView:
             sections.append(Section("Between and within the groups", list(map(Paragraph, contrast))))
         if self.checks and self.members:
             sections.append(Section("Group by group", self._member_items()))
-        if overall:
-            sections += left_out_sections(overall)
+        sections += left_out_sections(groups.left_out)
         title = f"{rows.title(overall) if overall else groups.variables[-1].name}, by {by}"
         preamble = f"{rows.provenance(overall) if overall else ''} {counted(len(table), 'group')}."
         return Document(title, [Paragraph(preamble.strip(), "aside")], sections)
@@ -156,7 +155,7 @@ class GroupsView:
                 "overall_slope": overall and overall.solution.slope,
                 "within_slope": groups.within_slope,
                 "sentences": contrast_sentences(groups),
-                "left_out": left_out_records(overall) if overall else [],
+                "left_out": left_out_records(groups.left_out),
             }
         )
 
@@ -173,14 +172,10 @@ class GroupsView:
                 finding_of(result, member.model, member.survey) for result in member.results if result.flagged
             ]
             is_checked = any(not result.reason for result in member.results)
-            verdict = (
-                ""
-                if flagged
-                else "No check was flagged."
-                if is_checked
-                else "There are too few rows to check."
+            verdict = "No check was flagged." if is_checked else "There are too few rows to check."
+            items.append(
+                Paragraph(f"{group_name(groups, member.index)}: {said} {'' if flagged else verdict}")
             )
-            items.append(Paragraph(f"{group_name(groups, member.index)}: {said} {verdict}"))
             items += [Paragraph(finding.message, "flag") for finding in flagged]
         if len(self.members) < (groups.status == "ok").sum():
             items.append(
@@ -196,10 +191,6 @@ class GroupsView:
 
 
 def _cell(name: str, value: float | None) -> str:
-    return (
-        ""
-        if value is None
-        else correlation(value, abs(value) == 1)
-        if name in ("r", "r_squared")
-        else significant(value, 4)
-    )
+    if value is None:
+        return ""
+    return correlation(value, abs(value) == 1) if name in ("r", "r_squared") else significant(value, 4)

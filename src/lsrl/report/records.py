@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
@@ -61,7 +62,7 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "verdict": verdict(model, analysis.results),
         "findings": list(map(asdict, analysis.findings)),
         "sampling": sampling_note(analysis.survey),
-        "left_out": left_out_records(model),
+        "left_out": left_out_records(model.left_out),
     }
     if analysis.notation:
         record["steps"] = list(map(asdict, analysis.steps))
@@ -73,17 +74,18 @@ def coefficient_records(model: Model) -> list[dict[str, Any]]:
     return [{"term": name, **asdict(test)} for name, test in zip(term_names(model), tests)]
 
 
-def left_out_records(model: Model) -> list[dict[str, Any]]:
+def left_out_records(left_out: Mapping[str, RowList]) -> list[dict[str, Any]]:
     return [
-        {"reason": reason, **_rows(rows), "message": left_out_sentence(model, reason, rows)}
-        for reason, rows in model.left_out.items()
+        {"reason": reason, **_rows(rows), "message": left_out_sentence(reason, rows)}
+        for reason, rows in left_out.items()
     ]
 
 
 def prediction_records(analysis: Analysis) -> list[dict[str, Any]]:
     model, made, records = analysis.model, analysis.predictions, []
-    for index in range(len(made)) if made else ():
-        assert made is not None
+    if made is None:
+        return []
+    for index in range(len(made)):
         values = {
             x.name: None if made.new.missing[index] else json_value(x, v)
             for x, v in zip(model.xs, made.at(index))

@@ -1,26 +1,16 @@
-"""Writes a scored table: every input row, with its prediction beside it."""
+"""A scored table: every input row, with its prediction beside it."""
 
 from __future__ import annotations
 
-import io
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import IO
 
 import polars as pl
 
 from lsrl.analysis.scoring import Scored
-from lsrl.data.cells import labels_of
+from lsrl.data.labels import labels_of
 from lsrl.data.spelling import EXACT
-from lsrl.data.writing import replacing
-from lsrl.errors import DataError, UsageError
 from lsrl.report.tables import beside, numeric, prediction_columns, value_series
-
-# What a spreadsheet would run as a formula. A signed number is only a number.
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-_SIGNED_NUMBER = r"^\s*[+\-][$€£]?[\d.,]*([eE][+\-]?\d+)?\s?[%€]?\s*$"
 
 
 def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool) -> Iterator[pl.DataFrame]:
@@ -44,72 +34,3 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
 def _as_read(raw: object) -> pl.Series:
     series = raw if isinstance(raw, pl.Series) else labels_of(raw)
     return series.str.strip_prefix(EXACT) if series.dtype == pl.String else series
-
-
-def is_parquet(path: Path) -> bool:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".gz", ".tsv"):
-        raise UsageError(f"A table is written as .csv or .parquet, not as {path.name!r}.")
-    return path.suffix.lower() in (".parquet", ".pq")
-
-
-def write_table(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    write = write_parquet if is_parquet(path) else write_csv
-    with replacing(path) as stream:
-        write(frames, stream)
-
-
-def write_json(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
-    stream.write(b'{"predictions": [')
-    for number, frame in enumerate(frame for frame in frames if frame.height):
-        stream.write(b"," * bool(number) + frame.write_json()[1:-1].encode())
-    stream.write(b"]}\n")
-
-
-def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
-    headers = None
-    for frame in frames:
-        if headers not in (None, frame.columns):
-            raise DataError(
-                "The files do not all have the same columns, so they cannot be written as one table."
-            )
-        if nested := [
-            name
-            for name, dtype in frame.schema.items()
-            if dtype.is_nested() or dtype in (pl.Binary, pl.Duration)
-        ]:
-            raise DataError(f"CSV cannot hold the column {nested[0]!r}. Write a .parquet file instead.")
-        if headers is None:
-            headers = frame.columns
-            stream.write(
-                _defused(pl.DataFrame([headers], orient="row")).write_csv(include_header=False).encode()
-            )
-        # Not straight to the stream: Polars would turn a closed pipe or a full disk into its own error.
-        _defused(frame).write_csv(text := io.BytesIO(), include_header=False)
-        stream.write(text.getbuffer())
-
-
-def _defused(frame: pl.DataFrame) -> pl.DataFrame:
-    def defuse(column: pl.Series) -> pl.Series:
-        if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
-            return column
-        text = column.cast(pl.String)
-        is_formula = text.str.contains(_FORMULA)
-        if not is_formula.any():
-            return column
-        return (
-            ("'" + text)
-            .zip_with((is_formula & ~text.str.contains(_SIGNED_NUMBER)).fill_null(False), text)
-            .alias(column.name)
-        )
-
-    return pl.DataFrame(list(map(defuse, frame)))
-
-
-def write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
-    """By way of temporary pieces, because Polars cannot append to a Parquet file."""
-    with tempfile.TemporaryDirectory(prefix="lsrl-") as folder:
-        pieces = []
-        for number, frame in enumerate(frames):
-            frame.write_ipc(piece := Path(folder) / f"{number}.arrow")
-            pieces.append(pl.scan_ipc(piece, glob=False))
-        (pl.concat(pieces, how="diagonal_relaxed") if pieces else pl.LazyFrame()).sink_parquet(stream)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lsrl.plots.scene import padded
+from lsrl.plots.axis import padded
 from lsrl.report.html import environment
 from lsrl.report.worksheet import Scatter, Sheet
 

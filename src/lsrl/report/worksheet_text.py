@@ -39,7 +39,7 @@ def worksheet_csv(worksheets: Sequence[Worksheet]) -> str:
     """One worksheet's table as it stands; of several, a row for every case, led by its worksheet's seed."""
     import polars as pl
 
-    from lsrl.report.scores import write_csv
+    from lsrl.report.table_files import write_csv
 
     table = worksheets[0].table
     if len(worksheets) > 1:

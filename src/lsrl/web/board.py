@@ -13,12 +13,13 @@ from lsrl.errors import UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.question import Question
 from lsrl.fitting.run import fit_model
-from lsrl.fitting.summary import equation_model
+from lsrl.fitting.summary import Background, equation_model
 from lsrl.fitting.survey import survey_of
-from lsrl.plots.scene import padded, scene_of
+from lsrl.plots.axis import padded
+from lsrl.plots.scene import scene_of
 from lsrl.web import limits
 from lsrl.web.chart import Chart
-from lsrl.web.scatter import points_of, require_plottable, thinned
+from lsrl.web.scatter import points_of, require_plottable
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.numbers import correlation, fixed, places_for
 
@@ -42,7 +43,7 @@ def fit_plain_line(question: Question) -> Model:
 def board_of(model: Model) -> Board:
     require_plottable(model)
     scene = scene_of(model, survey_of(model))
-    shown = thinned(scene, limits.DRAGGED_POINTS)
+    shown = scene.thinned(limits.DRAGGED_POINTS)
     x, y = scene.x[shown], scene.y[shown]
     is_thinned = len(shown) < (model.n or 0)
     chart = Chart(
@@ -78,7 +79,7 @@ def appraise(state: object) -> dict[str, Any]:
     best = _named(fit_model(Question(x=np.array(x), y=np.array(y))), state)
     slope = (last - first) / (right - left)
     given = {"slope": slope, "intercept": first - slope * left}
-    guess = _named(equation_model(given, None, (min(x), max(x)), None, None), state)
+    guess = _named(equation_model(given, Background(x_range=(min(x), max(x)))), state)
     least = 0.0 if best.is_perfect else float(best.solution.error)
     places = min(max(places_for(least or float(best.solution.explained), 4), 0), 20)
     centre_x, centre_y = best.solution.mean(1), best.solution.mean(-1)

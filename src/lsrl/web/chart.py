@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsrl.core.column import Floats
-from lsrl.plots.scene import Axis
+from lsrl.plots.axis import Axis
 
 # What the narrowest phone has room for along the x axis.
 _TICK_CHARACTERS = 36

@@ -47,8 +47,8 @@ def naming_of(role: str, header: str, place: int, unit: str | None = None) -> Na
     return Naming(role, f"name_{key}", f"unit_{key}", name, bracketed or unit or "")
 
 
-def labels_of(form: Form, namings: Sequence[Naming]) -> tuple[Menu, Menu]:
-    """The units and the names, as a fit takes them."""
+def units_and_names(form: Form, namings: Sequence[Naming]) -> tuple[Menu, Menu]:
+    """As a fit takes them."""
     roles = list(zip(("@1", "@y"), namings))
     return (
         {role: form[each.unit_field][:100] for role, each in roles if form[each.unit_field]},
@@ -99,7 +99,7 @@ def _obey(form: Form) -> None:
 
 
 def question_of(form: Form, reading: Reading, choices: Choices) -> Question:
-    units, names = labels_of(form, choices.namings)
+    units, names = units_and_names(form, choices.namings)
     return Question(
         data=reading.data,
         x=form["x"],

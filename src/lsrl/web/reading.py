@@ -8,17 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lsrl.data.cells import text_of
-from lsrl.data.opening import File
+from lsrl.data.opening import WORKBOOKS, File
 from lsrl.data.request import CHOICES, DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.selection import usable_columns
 from lsrl.data.spelling import EXACT
 from lsrl.data.table import Table
+from lsrl.data.workbook import sheets_of
 from lsrl.errors import LsrlError
 from lsrl.report.document import Grid
 from lsrl.web.form import FieldError, Form, Upload, digest
 from lsrl.web.samples import EXAMPLES, example_file
 from lsrl.web.typed import Lists, lists_of, whole_number_of
-from lsrl.web.uploads import held, sheets_of
+from lsrl.web.uploads import held
 from lsrl.words.numbers import counted
 
 SOURCES = {"paste": "Paste", "lists": "Lists", "file": "File", "example": "Example", "summary": "Summary"}
@@ -86,9 +87,9 @@ def opened(form: Form, sheets: list[str]) -> Iterator[Reading]:
     with ExitStack() as stack:
         try:
             file = stack.enter_context(held(upload))
+            sheets += sheets_of(file.path, file.name) if file.form in WORKBOOKS else []
         except LsrlError as error:
             raise FieldError(DATA_FIELDS[source], error) from None
-        sheets += sheets_of(file)
         extent = form["text"].count("\n") if source == "paste" else digest(upload.content)
 
         def read(form: Form) -> Reading:

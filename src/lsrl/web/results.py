@@ -12,7 +12,8 @@ from lsrl.fitting.model import Model
 from lsrl.fitting.question import Question
 from lsrl.fitting.run import fit_model
 from lsrl.fitting.survey import survey_of
-from lsrl.plots.scene import Axis, scene_of
+from lsrl.plots.axis import Axis
+from lsrl.plots.scene import scene_of
 from lsrl.report.analysis import Analysis, analyse
 from lsrl.report.checklist import checklist, prediction_items
 from lsrl.report.document import Document, Item

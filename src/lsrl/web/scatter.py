@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lsrl.analysis.new_values import NewValues
-from lsrl.analysis.prediction import OK, predict
+from lsrl.analysis.prediction import OK, predict_at
 from lsrl.core.column import Column, Ints
 from lsrl.fitting.model import Model
-from lsrl.plots.scene import Axis, Scene, padded, scene_of
+from lsrl.plots.axis import Axis, padded
+from lsrl.plots.scene import Scene, residual_axis, scene_of
 from lsrl.report.analysis import Analysis
 from lsrl.report.groups import GroupsView
 from lsrl.web import limits
@@ -63,15 +62,9 @@ def points_of(model: Model, scene: Scene, indices: Ints, style: str = "", group:
     return list(map(point, indices.tolist()))
 
 
-def thinned(scene: Scene, most: int) -> Ints:
-    """Evenly chosen rows, and those that were flagged."""
-    random = np.flatnonzero(scene.is_random)
-    return np.union1d(random[:: math.ceil(len(random) / most) or 1], np.flatnonzero(scene.flagged)[:50])
-
-
 def line_chart(analysis: Analysis, whole: Whole | None) -> Chart:
     model, scene = analysis.model, analysis.scene
-    points = points_of(model, scene, thinned(scene, limits.PLOTTED_POINTS))
+    points = points_of(model, scene, scene.thinned(limits.PLOTTED_POINTS))
     note = _thinning_note(len(points), model.n or 0)
     curves = [Curve(scene.line_x, scene.line_y, equation(model))]
     if whole:
@@ -89,7 +82,7 @@ def groups_chart(view: GroupsView, overall: Scene, whole: Whole | None) -> Chart
     for at, member in enumerate(view.members):
         scene = scene_of(member.model, member.survey, member.results, overall.x_axis)
         name, style = group_name(view.groups, member.index), f"group-{at % 6} shape-{(at + at // 6) % 3}"
-        shown = thinned(scene, limits.PLOTTED_POINTS // len(view.members))
+        shown = scene.thinned(limits.PLOTTED_POINTS // len(view.members))
         points += points_of(member.model, scene, shown, style, name)
         curves.append(Curve(scene.line_x, scene.line_y, name, style))
     note = _thinning_note(len(points), int(view.groups.counts.sum()))
@@ -99,13 +92,13 @@ def groups_chart(view: GroupsView, overall: Scene, whole: Whole | None) -> Chart
 
 def residual_chart(analysis: Analysis) -> Chart:
     model, scene = analysis.model, analysis.scene
-    shown = thinned(scene, limits.PLOTTED_POINTS)
-    # Rounding noise, blown up to fill a plot, would look like a pattern.
-    heights = np.zeros(len(shown)) if model.is_perfect else scene.residuals[shown]
+    shown = scene.thinned(limits.PLOTTED_POINTS)
+    heights = scene.residuals[shown]
     points = [replace(point, y=y) for point, y in zip(points_of(model, scene, shown), heights.tolist())]
-    label = "weighted " * bool(model.weighting) + "residual" + ", on the log scale" * model.terms.log_y
     zero = Curve(scene.line_x[[0, -1]], np.zeros(2), "")
-    return _framed(scene.x_axis, Axis(label), points, [zero], _thinning_note(len(points), model.n or 0))
+    return _framed(
+        scene.x_axis, residual_axis(model), points, [zero], _thinning_note(len(points), model.n or 0)
+    )
 
 
 def bare_chart(scene: Scene) -> Chart:
@@ -154,8 +147,7 @@ def _with_prediction(chart: Chart, analysis: Analysis) -> Chart:
 
 def _extension(analysis: Analysis, start: float, end: float) -> Curve:
     x = np.linspace(start, end, 60)
-    new = NewValues([Column(x + float(analysis.scene.x_axis.origin))], np.zeros(len(x), bool))
-    along = predict(analysis.model, new, extrapolate=True, with_intervals=False)
+    along = predict_at(analysis.model, [Column(x + float(analysis.scene.x_axis.origin))])
     return Curve(x, along.predicted, "", "beyond")
 
 

@@ -41,7 +41,7 @@ def _advice(analysis: Analysis, choices: Choices) -> Iterator[Suggestion]:
                     if name == result.column:
                         yield Suggestion(f"Split by {name}", f"set by={column}")
             case UnusualRows(flagged=True) if result.without and 0 < finding.count == len(finding.rows):
-                rows = rows_phrase(RowList(finding.count, tuple(finding.rows)), word=row_word(model))
+                rows = rows_phrase(RowList(finding.count, tuple(finding.rows), word=row_word(model)))
                 yield Suggestion(f"Compare without {rows}", "toggle " + ",".join(map(str, finding.rows)))
 
 

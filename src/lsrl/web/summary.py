@@ -6,8 +6,8 @@ import re
 
 from lsrl.errors import LsrlError
 from lsrl.fitting.model import Model
-from lsrl.fitting.summary import summary_model
-from lsrl.web.choices import Choices, labels_of, naming_of
+from lsrl.fitting.summary import Background, summary_model
+from lsrl.web.choices import Choices, naming_of, units_and_names
 from lsrl.web.controls import SUMMARY_LABELS
 from lsrl.web.form import FieldError, Form
 from lsrl.web.typed import number_of, whole_number_of
@@ -29,11 +29,11 @@ def model_from_summary(form: Form) -> Model:
     if (low is None) != (high is None):
         raise FieldError("low" if low is None else "high", "Give both ends of the range, or neither.")
     ends = None if low is None or high is None else (low, high)
-    units, names = labels_of(form, SUMMARY_CHOICES.namings)
+    units, names = units_and_names(form, SUMMARY_CHOICES.namings)
     # The optional figures join one at a time, so that an error falls to the one that brought it.
     for suspect, count, x_range in (("r", None, None), ("n", n, None), ("low", n, ends)):
         try:
-            model = summary_model(given, count, x_range, units, names, 0.95)
+            model = summary_model(given, Background(n=count, x_range=x_range, units=units, names=names))
         except LsrlError as error:
             first_word = str(error).split()[0]
             message = re.sub(r"^(mean_\w|sd_\w|x_range)", "This", str(error))

@@ -37,7 +37,10 @@ def labels_for(models: Sequence[Model]) -> list[str]:
             else "all rows"
         )
 
-    for describe in (formula, excluded, lambda model: model.loaded_from.name if model.loaded_from else ""):
+    def file(model: Model) -> str:
+        return model.inputs[0].name if len(model.inputs) == 1 else ""
+
+    for describe in (formula, excluded, file):
         if len(set(labels := list(map(describe, models)))) == len(models) and all(labels):
             return labels
     return [f"fit {number}" for number in range(1, len(models) + 1)]
@@ -123,13 +126,10 @@ def _slopes(named: list[tuple[str, Model]]) -> list[str]:
             sentences.append(f"The slope is the same for {base_label} and {label}: {significant(old)}.")
             continue
         how = "steeper" if abs(new) > abs(old) else "flatter"
-        how = (
-            "its direction reverses"
-            if old * new < 0
-            else f"{significant(abs(new / old - 1) * 100, 2)}% {how}"
-            if old
-            else how
-        )
+        if old * new < 0:
+            how = "its direction reverses"
+        elif old:
+            how = f"{significant(abs(new / old - 1) * 100, 2)}% {how}"
         sentences.append(
             f"The slope changes from {significant(old, 4)} for {base_label} to {significant(new, 4)} for "
             f"{label}: {how}."

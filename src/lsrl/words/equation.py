@@ -51,19 +51,7 @@ def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
         reach = Decimal(max(abs(math.log(end) if terms.log_x else end) for end in ends))
         reaches += [reach**power for power in range(1, terms.degree + 1)]
     # Together, the roundings move a prediction by at most half of its last printed place.
-    allowance = (
-        Decimal(1).scaleb(
-            -(
-                4
-                if terms.log_y
-                else max(fitted_places(model), 0)
-                if solution.sd(-1) < 1e15
-                else fitted_places(model)
-            )
-        )
-        / 2
-        / len(reaches)
-    )
+    allowance = Decimal(1).scaleb(-_prediction_places(model)) / 2 / len(reaches)
     printed = []
     for value, reach in zip(coefficients, reaches):
         places = places_for(value, 3)
@@ -84,17 +72,19 @@ def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
     return printed
 
 
+def _prediction_places(model: Model) -> int:
+    if model.terms.log_y:
+        return 4
+    return max(fitted_places(model), 0) if model.solution.sd(-1) < 1e15 else fitted_places(model)
+
+
 def equation(model: Model) -> str:
     terms, (constant, *slopes) = model.terms, printed_coefficients(model)
     names = []
     for x in model.xs:
-        name = (
-            "days"
-            if x.kind == "date" and len(model.xs) == 1
-            else f"days of {x.name}"
-            if x.kind == "date"
-            else x.name
-        )
+        name = x.name
+        if x.kind == "date":
+            name = "days" if len(model.xs) == 1 else f"days of {x.name}"
         name = f"ln({name})" if terms.log_x else name
         for power in range(1, terms.degree + 1):
             grouped = f"({name})" if power > 1 and not name.isidentifier() else name

@@ -15,7 +15,7 @@ from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import NO_ROWS
 from lsrl.fitting.survey import Survey
 from lsrl.words.numbers import correlation, joined, percent, significant
-from lsrl.words.rows import row_word, rows_phrase
+from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
 from lsrl.words.values import change_text, fitted_name, value_text
 
@@ -67,9 +67,7 @@ def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
     if result.reason:
         message = f"Not checked for {SUBJECTS[result.kind]}: {_REASONS[result.reason]}."
     elif result.flagged:
-        message = _message(
-            result, model, rows, rows_phrase(rows, names, row_word(model)) if rows.count else ""
-        )
+        message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "")
     else:
         message = f"No sign of {SUBJECTS[result.kind]}{_caveat(model)}."
     return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files))

@@ -24,8 +24,8 @@ _REASONS = {
 }
 
 
-def rows_phrase(rows: RowList, names: Sequence[str | None] = (), word: str = "row") -> str:
-    """ "row 4 (Utah)", or "rows 2, 5 and 17 more"."""
+def rows_phrase(rows: RowList, names: Sequence[str | None] = ()) -> str:
+    """Such as "row 4 (Utah)", or "rows 2, 5 and 17 more"."""
     shown = rows.rows[: _MOST_NAMED if rows.count > _MOST_NAMED + 1 else rows.count]
     items = []
     for at, row in enumerate(shown):
@@ -34,16 +34,16 @@ def rows_phrase(rows: RowList, names: Sequence[str | None] = (), word: str = "ro
         items.append(f"{row}{f' of {rows.files[at]}' if rows.files else ''}{f' ({name})' if name else ''}")
     if rows.count > len(shown):
         items.append(f"{rows.count - len(shown):,} more")
-    return f"{word}{'' if rows.count == 1 else 's'} {joined(items)}"
+    return f"{rows.word}{'' if rows.count == 1 else 's'} {joined(items)}"
 
 
 def row_word(model: Model) -> str:
     return model.source.selection.table.row_word if model.source else "row"
 
 
-def left_out_sentence(model: Model, reason: str, rows: RowList) -> str:
-    where = f": {rows_phrase(rows, word=row_word(model))}" if rows.rows else ""
-    return f"Left out {counted(rows.count, row_word(model))} ({_REASONS.get(reason, reason)}){where}."
+def left_out_sentence(reason: str, rows: RowList) -> str:
+    where = f": {rows_phrase(rows)}" if rows.rows else ""
+    return f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}."
 
 
 def title(model: Model) -> str:

@@ -48,13 +48,9 @@ def sentences_of(model: Model) -> Sentences:
 
 def shape_name(model: Model) -> str:
     terms = model.terms
-    return (
-        "model"
-        if terms.predictors > 1
-        else "curve"
-        if terms.degree > 1 or terms.log_x or terms.log_y
-        else "line"
-    )
+    if terms.predictors > 1:
+        return "model"
+    return "curve" if terms.degree > 1 or terms.log_x or terms.log_y else "line"
 
 
 def strength(r: float, is_perfect: bool) -> str:

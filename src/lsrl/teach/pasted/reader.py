@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from lsrl.data.variable import Variable, split_unit
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.model import Model
-from lsrl.fitting.question import relabel
-from lsrl.fitting.summary import equation_model
+from lsrl.fitting.summary import Background, equation_model
 from lsrl.teach.pasted.calculator import assign_letters, take_forms
 from lsrl.teach.pasted.equation import take_equations
 from lsrl.teach.pasted.labels import read_labels, with_columns_labelled
@@ -36,15 +33,9 @@ _RESPONSE = re.compile(
 )
 
 
-def output_model(
-    text: str,
-    n: int | None = None,
-    x_range: Sequence[float] | None = None,
-    units: Mapping[str, str] | None = None,
-    names: Mapping[str, str] | None = None,
-) -> Model:
+def output_model(text: str, background: Background) -> Model:
     reading = _read(text)
-    figures = reading.figures
+    figures, n = reading.figures, background.n
     if "n" in figures:
         if n is not None and n != figures["n"]:
             raise DataError(f"n is given as {n!r}, but the output has n = {figures['n']}.")
@@ -57,8 +48,8 @@ def output_model(
         given["r_squared"] = _as_float(figures["size_of_r"] ** 2)
     if not given["slope"] and given.get("r_squared") and "r" not in given:
         raise DataError("The slope is rounded to 0, so r's sign cannot be known. Give more of its digits.")
-    x, y = relabel([_variable(reading.x or "x"), _variable(reading.y or "y")], units, names)
-    return replace(equation_model(given, n, x_range, None, None), xs=(x,), y=y)
+    x, y = background.variables(reading.x or "x", reading.y or "y")
+    return replace(equation_model(given, Background(n=n, x_range=background.x_range)), xs=(x,), y=y)
 
 
 def _read(text: str) -> Reading:
@@ -90,8 +81,3 @@ def _as_float(value: Decimal) -> float:
     if value and not float(value):
         raise DataError(f"The number {value} is too small to use.")
     return float(value)
-
-
-def _variable(header: str) -> Variable:
-    name, unit = split_unit(header)
-    return Variable(name=name, unit=unit)

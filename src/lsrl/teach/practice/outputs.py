@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
+from lsrl.fitting.summary import Background
 from lsrl.teach.pasted import output_model
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import prediction_question
@@ -24,7 +25,7 @@ def output_questions(supply: Supply, dice: Dice) -> list[Question]:
     # A perfect fit has no standard errors to fill a table with.
     printer = dice.one_of(SCREENS if data.is_perfect else (*SCREENS, *TABLES, *TABLES))
     text = printer(data)
-    model = replace(output_model(text, x_range=data.x_range()), xs=data.xs, y=data.y)
+    model = replace(output_model(text, Background(x_range=data.x_range())), xs=data.xs, y=data.y)
     x, y, slope = model.xs[0].name, model.y.name, model.solution.slope
     introduction = (
         f"This output is for predicting {y} from {x} in {name}, in which {x} runs from {range_text(model)}."

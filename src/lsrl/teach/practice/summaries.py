@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from lsrl.fitting.model import Model
-from lsrl.fitting.summary import summary_model
+from lsrl.fitting.summary import Background, summary_model
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import intercept_question, prediction_question, slope_question
 from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked
@@ -68,5 +68,5 @@ def _printed_summary(sample: Sample) -> dict[str, str]:
 
 def _model_of(sample: Sample, printed: dict[str, str]) -> Model:
     data, given = sample.model, {name: float(text) for name, text in printed.items()}
-    model = summary_model(given, data.n, data.x_range(), None, None, data.level)
+    model = summary_model(given, Background(n=data.n, x_range=data.x_range()))
     return replace(model, xs=data.xs, y=data.y)

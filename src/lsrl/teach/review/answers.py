@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsrl.data.cells import labels_of
+from lsrl.data.labels import labels_of
 from lsrl.data.naming import listing, matching
 from lsrl.data.opening import File
 from lsrl.data.request import ReadOptions, Request

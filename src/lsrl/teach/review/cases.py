@@ -15,24 +15,8 @@ from lsrl.words.values import case_text, y_text
 _ACTUAL = "actual*|observed|really|real|true|measured|recorded"
 _FROM_LINE = f"{PREDICTED}|{MODEL}|average|typical*|should|plug*"
 _FUTURE = "will|going_to|would|must|always|anybody|anyone|everyone|everybody|every|all|any"
-_PAST = frozenset(
-    {
-        "was",
-        "were",
-        "had",
-        "got",
-        "did",
-        "took",
-        "sold",
-        "slept",
-        "ran",
-        "grew",
-        "made",
-        "spent",
-        "paid",
-        "went",
-    }
-    | {"came", "won", "drove", "ate", "drank", "saw", "gave"}
+_IRREGULAR_PAST = (
+    "was|were|had|got|did|took|sold|slept|ran|grew|made|spent|paid|went|came|won|drove|ate|drank|saw|gave"
 )
 
 
@@ -152,7 +136,10 @@ def _cue(reading: Reading, quantity: Quantity, ys: list[Quantity]) -> str:
     if sentence.has(_FUTURE, within=before):
         return "future"
     words = [sentence.tokens[at].word for at in before]
-    is_past = any(word in _PAST or (word.endswith("ed") and not word.endswith("eed")) for word in words[-4:])
+    is_past = any(
+        word in _IRREGULAR_PAST.split("|") or (word.endswith("ed") and not word.endswith("eed"))
+        for word in words[-4:]
+    )
     return "actual" if is_past else "present"
 
 

@@ -144,9 +144,8 @@ def check_direction(reading: Reading) -> None:
     )
     if is_exception or (len(reading.model.xs) > 1 and "slope" not in reading.topics):
         return
-    is_double = any(
-        each.value < 0 for each in reading.having("change")
-    )  # "changes by -3" is checked as a number
+    # "Changes by -3" is checked as a number.
+    is_double = any(each.value < 0 for each in reading.having("change"))
     if sign * ys[0].sign * slope < 0 and not is_double:
         at = [ys[0].at, *(move.at for move in moves), *(step.at for step in steps)]
         reading.accuse(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lsrl.analysis.new_values import NewValues
-from lsrl.analysis.prediction import predict
+from lsrl.analysis.prediction import predict_at
 from lsrl.core.column import Column
 from lsrl.teach.review.reading import Reading
 from lsrl.words.equation import equation
@@ -55,8 +54,7 @@ def _on_case(reading: Reading, case: list[float], *, is_residual: bool) -> str:
                 f"The data cover {x.name} from {range_text(model, at)}, so a prediction for "
                 f"{case_text(model, case)} would be an extrapolation, and cannot be relied on."
             )
-    new = NewValues([Column(np.array([float(value)])) for value in case], np.zeros(1, bool), None)
-    made = predict(model, new, extrapolate=True, with_intervals=False)
+    made = predict_at(model, [Column(np.array([float(value)])) for value in case])
     if is_residual and reading.actual is not None:
         return residual_sentence(model, made, 0, reading.actual, reading.actual - float(made.predicted[0]))
     return prediction_sentence(model, made, 0, "")

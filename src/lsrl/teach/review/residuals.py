@@ -26,6 +26,11 @@ _ERRS = (
 )
 _SIGNED = ("@positive|negative residual", "residual is|was @positive|negative")
 
+_SIGNS = {
+    **dict.fromkeys(f"{MORE}|above|over|beat|exceeds|exceeded".split("|"), 1),
+    **dict.fromkeys(f"{LESS}|below|under|beneath|short".split("|"), -1),
+}
+
 
 def compares_with_line(sentence: Sentence) -> bool:
     return sentence.has("residual", _THAN, _SIDE, *_ERRS)
@@ -36,13 +41,7 @@ def _sides(reading: Reading) -> Iterator[tuple[int, str]]:
     sentence, tokens = reading.sentence, reading.sentence.tokens
     for hit in sentence.asserted(_THAN, _SIDE):
         word = tokens[hit.at].word
-        sign = reading.facts.mentions.signs.get(word, {}).get(RESPONSE) or (
-            1
-            if word in f"{MORE}|above|over|beat|exceeds|exceeded".split("|")
-            else -1
-            if word in f"{LESS}|below|under|beneath|short".split("|")
-            else 0
-        )
+        sign = reading.facts.mentions.signs.get(word, {}).get(RESPONSE) or _SIGNS.get(word)
         # "The prediction was higher than the actual value" is said from the line's side.
         is_reversed = sentence.has(_ACTUAL, within=range(hit.at, hit.marks[1] + 1))
         if sign:

@@ -40,24 +40,7 @@ _DISOWNED = (
     "can not be concluded|said|claimed|shown|inferred|proven|proved|assumed|established|determined",
     "we|you|i can not say|conclude|claim|prove|know that|this|so $",
 )
-_ABBREVIATIONS = {
-    "vs",
-    "about",
-    "e",
-    "g",
-    "i",
-    "sq",
-    "ft",
-    "lbs",
-    "lb",
-    "in",
-    "min",
-    "hr",
-    "hrs",
-    "yr",
-    "yrs",
-    "oz",
-}
+_ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +140,7 @@ def sentences_in(text: str, tokens: list[Token]) -> list[Sentence]:
     sentences, start = [], 0
     for at, token in enumerate(tokens):
         following = text[token.end : token.end + 3].lstrip(" ")[:1]
-        is_abbreviation = token.symbol == "." and at and tokens[at - 1].word in _ABBREVIATIONS
+        is_abbreviation = token.symbol == "." and at and _ABBREVIATIONS.fullmatch(tokens[at - 1].word)
         is_wrapped = token.symbol == "\n" and (following.islower() or following.isdigit())
         if is_wrapped or (is_abbreviation and not following.isupper()):
             token.symbol = ""

@@ -1,0 +1,36 @@
+"""Any library's column as the names of rows or groups."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lsrl.data.cells import library_of, python_values, series_of
+from lsrl.data.spelling import EXACT
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def labels_of(raw: Any) -> pl.Series:
+    """A column as names of rows or groups, in its own type where it has one."""
+    import polars as pl
+
+    series = untrimmed_labels(raw)
+    if series.dtype == pl.String:
+        return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
+    return series.fill_nan(None) if series.dtype.is_float() else series
+
+
+def untrimmed_labels(raw: Any) -> pl.Series:
+    import polars as pl
+
+    if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
+        return raw
+    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
+        return pl.Series(np.asarray(raw))
+    if library_of(raw) == "pandas" and len(raw) > 1000:
+        codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
+        return series_of([*distinct.tolist(), None]).gather(codes)
+    return series_of(python_values(raw))

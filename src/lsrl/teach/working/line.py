@@ -1,0 +1,245 @@
+"""The steps from the data, or from an exercise's figures, to the line and what follows from it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from lsrl.analysis.prediction import Predictions
+from lsrl.core.column import Column
+from lsrl.core.rows import Rows
+from lsrl.core.solution import decimal
+from lsrl.errors import UsageError
+from lsrl.fitting.model import Model
+from lsrl.fitting.survey import Survey
+from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand
+from lsrl.teach.working.step import Step, step
+from lsrl.words.numbers import significant
+from lsrl.words.values import change_text, fitted_name
+
+NOTATIONS = ("a+bx", "b0+b1x")
+_MOST_LISTED = 8
+
+
+def working_of(
+    model: Model, survey: Survey | None, made: Predictions | None, observed: Sequence[float], notation: str
+) -> list[Step]:
+    if notation not in NOTATIONS:
+        raise UsageError(f"notation must be {' or '.join(NOTATIONS)}, not {notation!r}.")
+    if not model.terms.is_line or model.weighting:
+        raise UsageError(
+            "The working is shown for a line with one predictor and an intercept, without weights."
+        )
+    return list(_Working(model, survey, notation).steps(made, observed))
+
+
+class _Working:
+    def __init__(self, model: Model, survey: Survey | None, notation: str) -> None:
+        self.model, solution = model, model.solution
+        self.a, self.b = ("a", "b") if notation == "a+bx" else ("b_0", "b_1")
+        self.slope, self.intercept = solution.slope, solution.intercept
+        self.means, self.sds = (solution.mean(1), solution.mean(2)), (solution.sd(1), solution.sd(2))
+        self.names = [fitted_name(model.xs[0], model.terms.log_x), fitted_name(model.y, model.terms.log_y)]
+        self.values = (
+            [column.floats() for column in survey.rows.on_scale_of(model.terms).variables] if survey else []
+        )
+        # Subtracting a far-off mean cancels digits, so more are shown.
+        self.extra = max(0, round(math.log10(abs(self.means[0]) / self.sds[0] + 1) - 1))
+
+    def steps(self, made: Predictions | None, observed: Sequence[float]) -> Iterator[Step]:
+        model = self.model
+        if model.knows_centre:
+            yield from self._given() if model.origin == "summary" else self._summaries()
+            yield from self._line()
+        yield self._equation()
+        if not model.knows_centre and not math.isnan(model.r):
+            yield self._r_from_its_square()
+        yield from self._prediction(made, observed)
+        if not math.isnan(model.r):
+            yield from self._r_squared()
+        if model.knows_centre:
+            yield from self._facts()
+        if model.origin == "summary" and model.r:
+            yield self._rearranged()
+
+    def _given(self) -> Iterator[Step]:
+        (mean_x, mean_y), (sd_x, sd_y) = self.means, self.sds
+        given = [
+            rf"\bar x = {figure(mean_x)}",
+            f"s_x = {figure(sd_x)}",
+            rf"\bar y = {figure(mean_y)}",
+            f"s_y = {figure(sd_y)}",
+            f"r = {figure(self.model.r)}",
+        ]
+        key = "" if self.names == ["x", "y"] else f", with x for {self.names[0]} and y for {self.names[1]}"
+        yield step(f"The summary{key}", given, self.model.r)
+
+    def _summaries(self) -> Iterator[Step]:
+        moments, n = self.model.moments, self.model.moments.n
+        for at, letter in enumerate("xy"):
+            total = figure(float(moments.sums[0][at + 1]))
+            listed = (
+                " + ".join(map(operand, self.values[at].tolist()))
+                if self.values and n <= _MOST_LISTED
+                else None
+            )
+            numbers = [rf"= \frac{{{listed}}}{{{n}}}"] if listed else []
+            lines = [
+                rf"\bar {letter} = \frac{{\sum {letter}}}{{n}}",
+                *numbers,
+                rf"= \frac{{{total}}}{{{n}}} = {figure(self.means[at])}",
+            ]
+            yield step(f"Mean of {self.names[at]} ({letter})", lines, self.means[at])
+        for at, letter in enumerate("xy"):
+            squares = figure(float(decimal(moments.centred(at + 1, at + 1))))
+            formula = rf"s_{letter} = \sqrt{{\frac{{\sum ({letter} - \bar {letter})^2}}{{n - 1}}}}"
+            yield step(
+                f"Standard deviation of {self.names[at]}",
+                [formula, rf"= \sqrt{{\frac{{{squares}}}{{{n - 1}}}}} = {figure(self.sds[at])}"],
+                self.sds[at],
+            )
+        if not math.isnan(r := self.model.r):
+            products = figure(float(decimal(moments.centred(1, 2))))
+            divisor = rf"{n - 1} \times {operand(self.sds[0])} \times {operand(self.sds[1])}"
+            numbers = [rf"= \frac{{{products}}}{{{divisor}}} = {figure(r)}"]
+            yield step(
+                "Correlation", [r"r = \frac{\sum (x - \bar x)(y - \bar y)}{(n - 1)\,s_x\,s_y}", *numbers], r
+            )
+
+    def _line(self) -> Iterator[Step]:
+        (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
+        if math.isnan(r):
+            yield step(
+                "Slope", [f"{self.b} = 0"], 0, "y does not vary, so the line is flat and r is undefined."
+            )
+        else:
+            lines = [
+                rf"{self.b} = r \times \frac{{s_y}}{{s_x}}",
+                rf"= {figure(r)} \times \frac{{{figure(sd_y)}}}{{{figure(sd_x)}}} = {figure(self.slope)}",
+            ]
+            rough = hand_rounded(r), hand_rounded(sd_y), hand_rounded(sd_x)
+            yield step(
+                "Slope",
+                lines,
+                self.slope,
+                hand_note("{} × {} / {}", rough, rough[0] * rough[1] / rough[2], self.slope, "the slope"),
+            )
+        numbers = f"= {figure(mean_y)} - {self._slope_times(mean_x)} = {figure(self.intercept)}"
+        rough = hand_rounded(mean_y), hand_rounded(self.slope), hand_rounded(mean_x)
+        note = hand_note(
+            "{} - {} × {}", rough, rough[0] - rough[1] * rough[2], self.intercept, "the intercept"
+        )
+        yield step("Intercept", [rf"{self.a} = \bar y - {self.b}\,\bar x", numbers], self.intercept, note)
+
+    def _equation(self) -> Step:
+        sign = "-" if self.slope < 0 else "+"
+        note = "x is in days from 1970-01-01." if self.model.xs[0].kind == "date" else None
+        return step(
+            "The line",
+            [
+                rf"\hat y = {self.a} + {self.b}x",
+                f"= {figure(self.intercept)} {sign} {operand(abs(self.slope), self.extra)}x",
+            ],
+            self.slope,
+            note,
+        )
+
+    def _prediction(self, made: Predictions | None, observed: Sequence[float]) -> Iterator[Step]:
+        for x, y in self._cases(made, observed):
+            predicted = self.means[1] + self.slope * (x - self.means[0])
+            numbers = f"= {figure(self.intercept)} + {self._slope_times(x)} = {figure(predicted)}"
+            rough = hand_rounded(self.intercept), hand_rounded(self.slope), x
+            note = hand_note("{} + {} × {}", rough, rough[0] + rough[1] * x, predicted, "the prediction")
+            yield step(
+                f"Prediction at x = {figure(x)}",
+                [rf"\hat y = {self.a} + {self.b}x", numbers],
+                predicted,
+                note,
+            )
+            if math.isfinite(y):
+                residual = 0 if abs(y - predicted) < 1e-12 * abs(y) else y - predicted
+                side = "on" if not residual else "above" if residual > 0 else "below"
+                lines = [
+                    r"\text{residual} = y - \hat y",
+                    f"= {figure(y)} - {operand(predicted)} = {figure(residual)}",
+                ]
+                yield step(
+                    f"Residual of the point ({figure(x)}, {figure(y)})",
+                    lines,
+                    residual,
+                    f"The point lies {side} the line.",
+                )
+
+    def _cases(self, made: Predictions | None, observed: Sequence[float]) -> list[tuple[float, float]]:
+        """Each x and y on the fitted scale: those that were asked about, or else one near the middle."""
+        if made is not None:
+            ys = Column(np.array(observed or [math.nan] * len(made)))
+            x, y = (each.floats() for each in Rows(made.new.xs, ys).on_scale_of(self.model.terms).variables)
+            answered = np.isfinite(made.predicted)
+            return list(zip(x[answered].tolist(), y[answered].tolist()))
+        if self.values:
+            nearest = int(np.abs(self.values[0] - self.means[0]).argmin())
+            return [(float(self.values[0][nearest]), float(self.values[1][nearest]))]
+        return [(self.means[0] + self.sds[0] / 2, math.nan)] if self.model.knows_centre else []
+
+    def _r_from_its_square(self) -> Step:
+        r, sign = self.model.r, "-" * (self.model.r < 0)
+        lines = [
+            rf"r = {sign}\sqrt{{r^2}}",
+            rf"= {sign}\sqrt{{{figure(self.model.r_squared)}}} = {figure(r)}",
+        ]
+        return step("r, from r²", lines, r, "r² has no sign, so r takes the slope's.")
+
+    def _rearranged(self) -> Step:
+        """An exercise may have given the slope, and left out any one of the others."""
+        r, b, sd_x, sd_y = map(operand, (self.model.r, self.slope, *self.sds))
+        shapes = [
+            ("r", (self.b, "s_x", "s_y"), (b, sd_x, sd_y), self.model.r),
+            ("s_x", ("r", "s_y", self.b), (r, sd_y, b), self.sds[0]),
+            ("s_y", (self.b, "s_x", "r"), (b, sd_x, r), self.sds[1]),
+        ]
+        form = r"{} \times \frac{{{}}}{{{}}}".format
+        lines = [
+            f"{name} = {form(*letters)} = {form(*put)} = {figure(value)}"
+            for name, letters, put, value in shapes
+        ]
+        return step("Any one of r, sx and sy, from the slope and the other two", lines, self.model.r)
+
+    def _r_squared(self) -> Iterator[Step]:
+        model, solution = self.model, self.model.solution
+        yield step(
+            "r², by squaring r", [f"r^2 = {operand(model.r)}^2 = {figure(model.r_squared)}"], model.r_squared
+        )
+        if not model.knows_centre:
+            return
+        formula = r"r^2 = \frac{\sum (\hat y - \bar y)^2}{\sum (y - \bar y)^2}"
+        explained, total, error = (
+            figure(float(each)) for each in (solution.explained, solution.total, solution.error)
+        )
+        note = f"Always guessing the mean leaves a squared error of {total}. The line leaves {error}."
+        if not model.moments.n:  # the sums of such a summary are its variances
+            formula += rf" = \frac{{({self.b}\,s_x)^2}}{{s_y^2}}"
+            note = "Each sum is n - 1 times a variance, so n cancels."
+        lines = [formula, rf"= \frac{{{explained}}}{{{total}}} = {figure(model.r_squared)}"]
+        yield step("r², from sums of squares", lines, model.r_squared, note)
+
+    def _facts(self) -> Iterator[Step]:
+        (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
+        if not math.isnan(r):
+            lines = [
+                rf"{self.b}\,s_x = {operand(self.slope)} \times {operand(sd_x)} = {figure(r * sd_y)}",
+                rf"r\,s_y = {operand(r)} \times {operand(sd_y)} = {figure(r * sd_y)}",
+            ]
+            amount = significant(r * sd_y) if self.model.terms.log_y else change_text(self.model.y, r * sd_y)
+            note = (
+                f"An increase of one standard deviation in {self.names[0]} goes with "
+                f"a change of {amount} in the predicted {self.names[1]}."
+            )
+            yield step("One sd of x goes with r sds of ŷ", lines, r * sd_y, note)
+        numbers = rf"{self.a} + {self.b}\,\bar x = {figure(self.intercept)} + {self._slope_times(mean_x)}"
+        yield step("The line passes through the means", [numbers, rf"= {figure(mean_y)} = \bar y"], mean_y)
+
+    def _slope_times(self, x: float) -> str:
+        return rf"{operand(self.slope, self.extra)} \times {operand(x, self.extra)}"

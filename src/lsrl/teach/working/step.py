@@ -1,0 +1,79 @@
+"""One step of the working. Its formulas are written once, in LaTeX, and turned into plain text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lsrl.words.safety import printable
+
+_SYMBOLS = {
+    r"\\bar x": "x̄",
+    r"\\bar y": "ȳ",
+    r"\\hat y": "ŷ",
+    r"\\sum ?": "Σ",
+    r"\\times": "×",
+    r"\^2(?!\d)": "²",
+    "_0": "₀",
+    "_1": "₁",
+    "s_([xy])": r"s\1",
+    r"\\text\{([^{}]*)\}": r"\1",
+}
+_FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
+_ROOT = re.compile(r"\\sqrt\{([^{}]*)\}")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    name: str
+    lines: tuple[str, ...]
+    latex: tuple[str, ...]
+    value: float
+    note: str | None = None
+
+
+def step(name: str, latex: list[str], value: float, note: str | None = None) -> Step:
+    powered = (re.sub(r"× 10\^(-?\d+)", r"\\times 10^{\1}", line) for line in latex)
+    return Step(name, tuple(map(_as_text, latex)), tuple(powered), value, note)
+
+
+def _as_text(line: str) -> str:
+    for pattern, symbol in _SYMBOLS.items():
+        line = re.sub(pattern, symbol, line)
+    line = _FRACTION.sub(lambda match: " / ".join(map(_grouped, match.groups())), line)
+    return _ROOT.sub(r"√(\1)", line).replace(r"\,", " ")
+
+
+def _grouped(part: str) -> str:
+    return f"({part})" if re.search(r" |\\,", re.sub(r"\([^()]*\)", "", part)) else part
+
+
+def latex_of(steps: Sequence[Step]) -> str:
+    """For a document that loads amsmath."""
+    blocks = []
+    for each in steps:
+        lines = " \\\\\n".join("  " + (line.replace("=", "&=", 1)) for line in each.latex)
+        note = f"\n{_escaped(each.note)}" if each.note else ""
+        blocks.append(
+            f"\\paragraph{{{_escaped(each.name)}}}\n\\begin{{align*}}\n{lines}\n\\end{{align*}}{note}"
+        )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _escaped(text: str) -> str:
+    special = {
+        "\\": r"\textbackslash{}",
+        "^": r"\^{}",
+        "~": r"\~{}",
+        "²": "$^2$",
+        "×": r"$\times$",
+        "ŷ": r"$\hat y$",
+        "<": "$<$",
+        ">": "$>$",
+    }
+    return re.sub(
+        r"[\\^~²×ŷ<>&%$#_{}]",
+        lambda match: special.get(match[0], "\\" + match[0]),
+        printable(" ".join(text.split())),
+    )
