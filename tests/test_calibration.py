@@ -4,6 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from pytest import approx
 from scipy import stats
@@ -81,3 +82,33 @@ def test_a_level_that_is_off_together_is_found(bad, cli):
     assert record["recovery"][bad]["recovery"] == approx(
         100 * (y[x == 2 * bad].mean() - intercept) / slope / (2 * bad)
     )
+
+
+def test_readings_of_different_samples_are_not_averaged():
+    standards = lsrl.fit(x=[0, 1, 2, 3, 4], y=[0.01, 0.2, 0.41, 0.59, 0.8])
+    with pytest.raises(lsrl.DataError, match="too far apart"):
+        standards.calibrate([0.1, 0.7])
+
+
+def test_a_table_of_samples_gets_a_row_for_each(cli):
+    lsrl.fit(x=[0, 1, 2, 3], y=[1, 3, 5, 7], names={"y": "area"}).save("m.json")
+    Path("samples.csv").write_text("id,area\nA,3.9\nA,4.1\nB,6\nC,\nD,99\n")
+    ran = cli(
+        "calibrate", "m.json", "--samples", "samples.csv", "--sample-column", "id", "--table", "out.csv"
+    )
+    assert ran.status == 3
+    assert "B: For area = 6, the estimated x is 2.5" in ran.text
+    assert pl.read_csv("out.csv").select("sample", "n", "status", pl.col("x").round(9)).rows() == [
+        ("A", 2, "ok", 1.5),
+        ("B", 1, "ok", 2.5),
+        ("C", 0, "missing", None),
+        ("D", 1, "refused", None),
+    ]
+
+
+def test_a_straight_fan_is_not_told_to_take_logs():
+    levels = np.repeat([0, 1, 5, 20, 50, 100.0], 5)
+    areas = 20 + 1500 * levels + (1 + 20 * levels) * np.tile([-1.2, -0.5, 0, 0.6, 1.1], 6)
+    (fan,) = (each for each in lsrl.fit(x=levels, y=areas).check() if each.kind == "spread")
+    assert "--log-y" not in fan.message
+    assert "without the rows where x is 0" in fan.message

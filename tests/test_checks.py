@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from pytest import approx
 
 import lsrl
@@ -126,3 +127,12 @@ def test_a_poor_line_is_called_so_before_it_is_interpreted():
 
 def test_too_few_rows_are_said_to_be_so():
     assert all("too few rows" in each.message for each in lsrl.fit(x=[1, 2, 3], y=[1, 2, 9]).check())
+
+
+def test_a_point_that_a_usual_test_would_reject_is_named_though_not_flagged():
+    x, y = np.arange(20.0), np.arange(20.0) + np.tile([-1, 0.5, 1, -0.5], 5)
+    y[9] += 2.7
+    peer = sm.OLS(y, sm.add_constant(x)).fit().get_influence().resid_studentized_external[9]
+    (finding,) = (each for each in lsrl.fit(x=x, y=y).check() if each.kind == "outlier")
+    assert finding.status == "clear"
+    assert f"row 9, {peer:.1f} standard deviations" in finding.message

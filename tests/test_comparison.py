@@ -67,3 +67,13 @@ def test_the_reverse_line_is_explained(cli, students):
     assert "slope 0.551, not 1/1.64 = 0.610" in cli("compare", students, "--reverse").text
     assert "without 1 row" in cli("compare", students, "--without", 9).text
     assert lsrl.from_summary(r=0.5, mean_x=6, sd_x=4, mean_y=70, sd_y=10).reverse().slope == 0.2
+
+
+def test_one_predictor_is_ranked_against_two_together(cli, students):
+    sales = students.with_name("sales.csv")
+    ran = cli("compare", sales, "-y", "sales", "-x", "ad spend", "-x", "ad spend + store visits", "--json")
+    record = json.loads(ran.out)
+    assert ([fit["fit"] for fit in record["fits"]], record["same_rows"]) == (
+        ["Ad spend", "Ad spend + Store visits"],
+        True,
+    )

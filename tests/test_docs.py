@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -44,6 +45,12 @@ def test_links_lead_somewhere(page):
 
 def test_every_public_name_has_an_example_and_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    assert [name for name in lsrl.__all__ if ">>>" not in getattr(lsrl, name).__doc__] == []
+    things = {name: getattr(lsrl, name) for name in lsrl.__all__}
+    for owner in [each for each in things.values() if isinstance(each, type)]:
+        members = inspect.getmembers(
+            owner, lambda each: inspect.isfunction(each) or isinstance(each, property)
+        )
+        things |= {f"{owner.__name__}.{name}": each for name, each in members if not name.startswith("_")}
+    assert [name for name, thing in things.items() if ">>>" not in (thing.__doc__ or "")] == []
     public = [*lsrl.__all__, *(name for name in dir(lsrl.Fit) if not name.startswith("_"))]
     assert [name for name in public if not re.search(rf"[`.]{name}\b", reference)] == []

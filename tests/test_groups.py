@@ -133,3 +133,13 @@ def test_a_report_cannot_overwrite_its_input_even_where_no_overall_line_exists()
     with pytest.raises(lsrl.UsageError, match="overwritten"):
         lsrl.analyse_groups("flat.csv", x="x", y="y", by="g").report("flat.csv")
     assert pl.read_csv("flat.csv").equals(frame)
+
+
+def test_groups_say_what_was_fitted_and_what_was_left_out():
+    groups = lsrl.analyse_groups(
+        x=[1, 1, 1, 1], y=[2, 4, None, 7], by=list("aabb"), log_y=True, weights="1/x"
+    )
+    text = " ".join(str(groups).split())
+    assert groups.overall is None
+    assert "Each fit is of ln(y) on x. The table is on that log scale. Rows are weighted by 1/x" in text
+    assert "Left out 1 row (a value is missing): row 2." in text

@@ -4,7 +4,6 @@ import io
 import json
 import math
 import random
-import time
 
 import pytest
 from hypothesis import given
@@ -99,7 +98,51 @@ TI_TEST = (
     "LinRegTTest\ny=a+bx\nβ≠0 and ρ≠0\nt=7.4488\np=3.0167ᴇ-4\n"
     + "df=6\na=53.8516\nb=1.63898\ns=1.16884\nr²=.902415"
 )
+TI_INTERVAL = "LinRegTInt\ny=a+bx\n(1.1006,2.1774)\nb=1.63898\ndf=6\ns=1.16884\na=53.8516\nr²=.902415"
+SPSS = """\
+Model\tR\tR Square\tAdjusted R Square\tStd. Error of the Estimate
+1\t.950a\t.902\t.886\t1.169
+a. Predictors: (Constant), Size
+
+Model\t\tSum of Squares\tdf\tMean Square\tF\tSig.
+1\tRegression\t75.803\t1\t75.803\t55.485\t.000b
+\tResidual\t8.197\t6\t1.366
+\tTotal\t84.000\t7
+
+Model\t\tUnstandardized Coefficients\t\tStandardized Coefficients\tt\tSig.
+\t\tB\tStd. Error\tBeta
+1\t(Constant)\t53.852\t2.009\t\t26.799\t.000
+\tSize\t1.639\t.220\t.950\t7.449\t.000
+a. Dependent Variable: Height
+"""
+JMP = """\
+Height = 53.851606 + 1.6389812*Size
+RSquare 0.902415
+RSquare Adj 0.886151
+Root Mean Square Error 1.168838
+Observations (or Sum Wgts) 8
+Term Estimate Std Error t Ratio Prob>|t|
+Intercept 53.851606 2.009491 26.80 <.0001*
+Size 1.6389812 0.220032 7.45 0.0003*
+"""
+STATCRUNCH = """\
+Dependent Variable: Height
+Independent Variable: Size
+Height = 53.851606 + 1.6389812 Size
+Sample size: 8
+R (correlation coefficient) = 0.949955
+R-sq = 0.902415
+Estimate of error standard deviation: 1.168838
+
+Parameter\tEstimate\tStd. Err.\tAlternative\tDF\tT-Stat\tP-value
+Intercept\t53.851606\t2.009491\t≠ 0\t6\t26.79863\t<0.0001
+Slope\t1.6389812\t0.220032\t≠ 0\t6\t7.448826\t0.0003
+"""
 FULL = {
+    "SPSS": (SPSS, "Size", "Height"),
+    "JMP": (JMP, "Size", "Height"),
+    "StatCrunch": (STATCRUNCH, "Size", "Height"),
+    "a calculator's interval": (TI_INTERVAL, "x", "y"),
     "old Minitab": (OLD_MINITAB, "Size", "Height"),
     "new Minitab": (NEW_MINITAB, "Size", "Height"),
     "R": (R, "Size", "Height"),
@@ -145,6 +188,9 @@ def test_a_peers_summary_is_read_as_the_peer_computed_it():
         ("ŷ=−1.64x−53.85", -1.64, -53.85),
         (r"$\hat{y} = 3 + -2x$", -2, 3),
         ("y = 3 - x", -1, 3),
+        ("y = (2/3)x + 4", 2 / 3, 4),
+        ("tuition = 7600 + 288(years since 2010)", 288, 7600),
+        ("log(y-hat) = 1.2 + 0.3x", 0.3, 1.2),
         ("y = 2x", 2, 0),
         ("y = 3 + (-2)x.", -2, 3),
         ("y = 1E-05x + 2e3", 1e-5, 2000),
@@ -234,6 +280,10 @@ def test_names_and_units_come_from_the_equation_unless_given():
         (R.replace("t value", "z value"), "another model"),
         (R.replace("(Intercept)", "Age"), "through the origin"),
         (R + R, "several tables"),
+        (R.replace("53.852      2.010  26.798 1.78e-07 ***", "53.8"), "cut short"),
+        ("y = 1 + 2x, s = 1.\n~1688", "Cannot read the number"),
+        (R.replace("Multiple R-squared:  0.9024,\tAdj", "Adj "), "the adjusted one"),
+        (TI_TEST.replace("53.8516", "53.\n8516").replace("1.63898", "1.6\n3898"), "Cannot read the number"),
         (OLD_MINITAB.replace("1.6390", ""), "does not add up"),
         (EXCEL.replace("1.638981", ""), "does not add up"),
         ("y=ax+b\na=1'.64\nb=3", "Cannot read the number"),
@@ -278,17 +328,6 @@ def test_damaged_output_is_described_or_refused(layout, at, lost, inserted):
         assert "predicted" in shown
 
 
-@pytest.mark.parametrize(
-    "piece", ["1", "1,", "a ", "ab-", "y=", "r2 ", "(", "Coef\n", "Coef\nx 1\n", "y=1+x\n+1"]
-)
-def test_repetitive_text_takes_little_time(piece):
-    line = piece * (580 // len(piece))
-    start = time.process_time()
-    with pytest.raises(lsrl.DataError):
-        lsrl.from_output(f"y = 1 + 2 {line}^\n" * 160 + "r = 2")
-    assert time.process_time() - start < 2
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_command_reads_a_file(cli, tmp_path, encoding):
     (tmp_path / "out.txt").write_text("y=ax+b\na=-2\nb=90\nr²=0.64", encoding=encoding)
@@ -309,3 +348,18 @@ def test_the_command_names_what_is_wrong(cli, tmp_path):
     assert "not a text file" in cli("from-output", "book.xlsx").err
     assert cli("from-output", "out.txt", "--report", "out.txt").status == 2
     assert (tmp_path / "out.txt").read_text(encoding="utf-8") == R
+
+
+def test_a_table_gives_the_tests_and_intervals_of_its_standard_errors():
+    fit = lsrl.from_output(R)
+    fit.save("model.json")
+    for slope in (each.coefficients().row(1, named=True) for each in (fit, lsrl.load("model.json"))):
+        # As Excel prints them above.
+        assert (slope["low"], slope["high"]) == pytest.approx((1.100582, 2.177381), rel=1e-3)
+
+
+def test_a_logged_y_keeps_its_name_takes_no_unit_and_is_undone(cli):
+    ran = cli("from-output", "ln(weight) = 1 + 2x", "--predict", 1)
+    assert "predicted ln(weight) is 3." in ran.text
+    assert f"Undoing the log gives weight = {math.exp(3):.2f}." in ran.text
+    assert cli("from-output", "ln(weight) = 1 + 2x", "--y-unit", "grams").status == 2

@@ -360,3 +360,9 @@ def test_any_text_gives_a_fit_or_a_message(tmp_path_factory, pieces):
         assert fit("".join(pieces), tmp_path_factory.getbasetemp() / "noise.csv").n >= 2
     except lsrl.LsrlError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("foot", ["15, Total, 21.5", "3, Median, 4\nSource: field notes, 2024"])
+def test_a_summary_is_found_behind_a_space_and_above_a_note_with_a_year_in_it(foot):
+    rows = "".join(f"{x}, Oak, {y}\n" for x, y in zip(range(1, 6), [2.5, 4, 5.5, 4, 5.5]))
+    assert fit(f"size, site, price\n{rows}{foot}\n", x="size", y="price").slope == approx(SLOPE)

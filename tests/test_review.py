@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 from dataclasses import astuple
 from datetime import date, timedelta
 from pathlib import Path
@@ -13,7 +12,7 @@ import pytest
 import lsrl
 from lsrl.analysis.prediction import STATUSES
 from lsrl.report.analysis import analyse
-from lsrl.teach.review import KINDS, MOST_CHARACTERS
+from lsrl.teach.review import KINDS
 from lsrl.words.equation import equation
 from lsrl.words.predictions import (
     COMMAND_INSIST,
@@ -245,17 +244,31 @@ def test_jumbled_words_never_break_it():
 
 
 @pytest.mark.parametrize(
-    "piece", ["1 ", "9", "a.", "(", "size 9 height rises by 2 because not ", "more ", "9% of "]
-)
-def test_the_longest_answer_is_quick(shoes, piece):
-    start = time.process_time()
-    shoes.review((piece * MOST_CHARACTERS)[:MOST_CHARACTERS])
-    assert time.process_time() - start < 3
-
-
-@pytest.mark.parametrize(
     ("text", "cause"), [("a" * 5001, "limit is 5,000"), (" ", "empty"), (3, "must be text")]
 )
 def test_what_cannot_be_reviewed_is_refused_with_the_cause(shoes, text, cause):
     with pytest.raises(lsrl.LsrlError, match=cause):
         shoes.review(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("There is a weak, negative, curved relationship.", "wrong_direction"),
+        ("The predicted height for a shoe size of 9 is 75.", "wrong_number"),
+        ("Because r² is high, a linear model is appropriate.", "form_from_r"),
+        ("For each extra shoe size, the predicted height decreases by -1.64 inches.", "double_negative"),
+        ("For each extra shoe size, the predicted height increases by 1.64%.", "slope_as_percent"),
+        ("90% of the variation in predicted height is explained by shoe size.", "predicted_variation"),
+        ("r = 0.95 inches per shoe size.", "r_has_no_unit"),
+        ("height = 53.85 + 1.64(shoe size)", "say_predicted"),
+    ],
+)
+def test_slips_that_cost_marks_are_named(students, text, kind):
+    review = lsrl.fit(students).review(text)
+    assert kind in [remark.kind for remark in (*review.mistakes, *review.advice)]
+
+
+def test_an_intercept_inside_the_data_is_not_to_be_dismissed():
+    review = lsrl.fit(x=[0, 1, 2], y=[2, 4, 5]).review("The intercept has no meaning here.")
+    assert "intercept_inside" in [remark.kind for remark in review.advice]

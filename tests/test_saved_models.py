@@ -1,4 +1,5 @@
 import datetime as dt
+import hashlib
 import io
 import json
 from pathlib import Path
@@ -149,3 +150,24 @@ def test_no_output_overwrites_an_input_and_a_failure_leaves_the_old_file(cli):
         lsrl.fit("new.csv", x="@1", y="@3").save("new.csv")
     assert Path("new.csv").read_text() == NEW
     assert sorted(path.name for path in Path().iterdir()) == ["bad.csv", "link.csv", "new.csv"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("stated", "r"),
+        ("stated", {"r": 2.0}),
+        ("rounding", []),
+        ("n", -1),
+        ("weight", "0x0/0x1"),
+        ("ranges", []),
+    ],
+)
+def test_impossible_numbers_are_refused_though_the_checksum_is_right(key, value):
+    lsrl.fit(x=[1, 2, 3], y=[2, 4, 5]).save(path := Path("model.json"))
+    record = json.loads(path.read_text())
+    record["numbers"][key] = value
+    record["checksum"] = hashlib.sha256(json.dumps(record["numbers"], sort_keys=True).encode()).hexdigest()
+    path.write_text(json.dumps(record))
+    with pytest.raises(lsrl.DataError, match="damaged"):
+        lsrl.load(path)

@@ -211,3 +211,29 @@ def test_practice_marks_an_answer_against_the_table_that_it_shows():
     assert "Not yet. The size is right, but the sign is not." in wrong.text
     assert f"{r:.3f}" in Answer("/practise", **sheet, do=f"reveal {field}").text
     assert "whole number" in Answer("/practise", seed="seven").errors["seed"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y = 53.85 + 1.64x",
+        "LinReg\ny=ax+b\na=1.64\nb=53.85",
+        "Predictor Coef SE Coef T P\nConstant 53.85 2.009 26.80 0.000\nSize 1.64 0.22 7.45 0.000",
+    ],
+)
+def test_pasted_output_is_read_as_a_line(text):
+    page = Answer(text=text, predict="10")
+    assert (page.slope, page.errors) == (1.64, {})
+    assert "is 70.25" in page.text
+
+
+def test_an_equation_above_a_table_is_only_its_title_and_unclear_output_says_why():
+    assert Answer(text="y = 1 + 2x\n" + STUDENTS).slope == pytest.approx(1480 / 903, abs=0.001)
+    assert "whether a or b" in Answer(text="LinReg\na=2\nb=3").errors["text"]
+
+
+def test_an_answer_to_another_question_is_not_passed():
+    sheet = {"seed": "41", "topic": "meaning"}
+    field = re.search(r'name="(answer_\w+)"', Answer("/practise", **sheet).html)[1]
+    page = Answer("/practise", **sheet, **{field: "The value of r² is high."})
+    assert "The question is about the slope" in page.errors[field]

@@ -95,3 +95,25 @@ def test_the_printed_equation_reproduces_the_predictions(seed, offset, scale, de
     assert not re.search(
         r"\+ -|\de[-+]\d|effect|impact|leads to|cause[sd]", " ".join([fit.equation, *astuple(fit.sentences)])
     )
+
+
+@pytest.mark.parametrize(
+    ("slope", "unit", "said"), [(12.34, "dollars", "$12.34"), (7.19, "$m", "$7.19 million")]
+)
+def test_money_keeps_its_cents_and_its_scale(slope, unit, said):
+    assert f"by {said}." in lsrl.from_equation(slope=slope, intercept=10, units={"y": unit}).sentences.slope
+
+
+def test_monthly_data_has_a_slope_per_month_and_ticks_at_months():
+    fit = lsrl.fit({"month": [f"2024-{month:02}" for month in range(1, 13)], "y": list(range(12))})
+    assert "increase of 1 month in month" in fit.sentences.slope
+    assert re.search(r"2024-01 +2024-04 +2024-07 +2024-10\n", str(fit))
+
+
+def test_r_is_not_left_to_call_a_curve_linear():
+    assert "and this one bends" in " ".join(str(lsrl.fit(x=range(10), y=[x * x for x in range(10)])).split())
+
+
+def test_a_report_names_no_options():
+    page = lsrl.fit(x=range(10), y=[x * x for x in range(10)]).report()
+    assert "a curve of degree 2 leaves no bend" in page

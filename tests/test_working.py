@@ -129,3 +129,18 @@ def test_other_models_and_notations_are_refused():
         lsrl.fit(x=[1, 2, 3, 4], y=[1, 4, 9, 17], degree=2).steps()
     with pytest.raises(lsrl.UsageError, match="notation"):
         lsrl.fit(x=[1, 2, 3], y=[1, 4, 9]).steps(notation="mx+c")
+
+
+def test_the_deviations_add_up_to_the_sums_and_the_residual_sd_is_worked(students):
+    steps = named(lsrl.fit(students).steps())
+    _, *rows, sums = steps["Standard deviation of shoe size"].table
+    assert rows[0] == ("6", "64", "-2.9375", "-4.5", "8.6289", "20.25", "13.2188")
+    assert sums[4:] == ("28.2188", "84", "46.25")
+    assert steps["Standard deviation of the residuals"].value == pytest.approx(
+        math.sqrt(14 * (1 - R_SQUARED))
+    )
+
+
+def test_the_log_is_undone():
+    steps = named(lsrl.fit(x=[1, 2, 3], y=[2, 4, 8], log_y=True).steps(x=2.5))
+    assert steps["The predicted y itself"].value == pytest.approx(2**2.5)

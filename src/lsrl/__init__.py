@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from lsrl.words.findings import Finding
     from lsrl.words.sentences import Sentences
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Calibration",
     "Comparison",

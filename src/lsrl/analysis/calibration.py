@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from lsrl.analysis.new_values import is_scalar, read_values
+from lsrl.analysis.new_values import read_values
 from lsrl.checks.replicates import MOST_LEVELS
-from lsrl.core.column import Floats
+from lsrl.core.column import Column, Floats
 from lsrl.core.inference import t_critical
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey
+
+# As a share of the range of the standards.
+_WIDEST_REPEATS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,8 @@ class Estimate:
     high: float
     """Fieller's interval: every x whose prediction the readings do not reject. Infinite where unbounded."""
     std_error: float
+    sample: str | None = None
+    """Its name, where it came from a table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +50,9 @@ class Recovery:
 
 def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate: bool) -> Estimate:
     curve = _curve(model)
-    column, missing = read_values([readings] if is_scalar(readings) else readings, model.y)
-    values = column.floats()
-    if not len(values) or missing.any() or not np.isfinite(values).all():
+    numbers = read_values(model, len(model.xs), readings)
+    column, values = numbers.column, numbers.floats()
+    if not len(values) or not np.isfinite(values).all():
         raise DataError("Calibration needs one or more readings, none of them missing or infinite.")
     if model.terms.log_y and values.min() <= 0:
         raise DataError("This model fits the log of y, so a reading must be above zero.")
@@ -57,6 +62,7 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     gap = curve - float(model.terms.scale_y(column).minus(model.surface.origins[-1]).mean())
     at = _solve(model, gap)
     x = _in_units(model, at)
+    _require_one_sample(model, curve, column)
     slack = 1e-12 * (ends[1] - ends[0]) if ends else 0
     status = (
         "range_unknown" if not ends else "ok" if ends[0] - slack <= x <= ends[1] + slack else "extrapolated"
@@ -90,6 +96,18 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     return Estimate(
         given, status, x, _in_units(model, at + below), _in_units(model, at + above), float(error)
     )
+
+
+def _require_one_sample(model: Model, curve: Polynomial, readings: Column) -> None:
+    """Readings that span much of the curve, far beyond its scatter, are of different samples."""
+    width = float(np.ptp(model.terms.scale_y(readings).floats()))
+    rise = abs(float(np.subtract(*curve(np.array(_local_range(model))))))
+    scatter = model.residual_sd / math.sqrt(model.moments.weight / (model.moments.n or 1))
+    if rise and width > _WIDEST_REPEATS * rise and width > 10 * scatter:
+        raise DataError(
+            f"Readings from {readings.values.min():g} to {readings.values.max():g} are too far apart to be "
+            "repeats of one sample. Give each sample by itself."
+        )
 
 
 def recoveries(model: Model, survey: Survey) -> list[Recovery]:

@@ -15,7 +15,7 @@ from lsrl.core.moments import Moments
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job
-from lsrl.data.variable import units_conflict
+from lsrl.data.units import units_conflict
 from lsrl.errors import DataError, LsrlError, UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.question import Question
@@ -99,8 +99,10 @@ def reverse(model: Model) -> Model:
 
 
 def each_predictor(question: Question, names: Sequence[str]) -> list[Model]:
-    """On the rows that have them all, or they could not be ranked."""
-    questions = [replace(question, x=name) for name in names]
+    """On the rows that have them all, or they could not be ranked. "a + b" stands for the two together."""
+    questions = [
+        replace(question, x=name.split(" + ") if _is_sum(question, name) else name) for name in names
+    ]
     models = list(map(fit_model, questions))
     if not any(model.left_out for model in models) or any(
         m.source is None or len(m.source.files) > 1 for m in models
@@ -111,6 +113,16 @@ def each_predictor(question: Question, names: Sequence[str]) -> list[Model]:
     rows, counts = np.unique(shared, return_counts=True)
     patchy = rows[counts < len(models)].tolist()
     return [fit_model(replace(each, incomplete=patchy)) for each in questions] if patchy else models
+
+
+def _is_sum(question: Question, name: str) -> bool:
+    if " + " not in name:
+        return False
+    try:
+        replace(question, x=name).open()
+    except DataError:  # no column has that name
+        return True
+    return False
 
 
 def each_shape(question: Question) -> list[Model]:

@@ -25,8 +25,8 @@ from lsrl.core.terms import Terms
 from lsrl.data.source import RowList, Source
 from lsrl.data.variable import Variable
 from lsrl.errors import UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.question import Question
+from lsrl.fitting.model import Model, Weighting
+from lsrl.fitting.question import Question, weighting_of
 from lsrl.fitting.run import UnfittableError, model_of, solve_or_explain, too_few_rows
 
 # Up to here, every group can afford exact arithmetic.
@@ -47,6 +47,7 @@ class Groups:
     """The one slope that fits best when each group keeps its own intercept."""
     terms: Terms
     variables: list[Variable]
+    weighting: Weighting | None
     overall: Model | None
     left_out: Mapping[str, RowList]
     inputs: tuple[Path, ...]
@@ -99,6 +100,7 @@ def fit_each_group(question: Question) -> Groups:
         within_slope=_within_slope(part.sums, coefficients[-1], is_ok) if terms.is_line else math.nan,
         terms=terms,
         variables=variables,
+        weighting=weighting_of(source),
         overall=overall,
         left_out=source.left_out(),
         inputs=source.paths,

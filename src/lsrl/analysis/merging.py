@@ -9,10 +9,18 @@ from functools import reduce
 
 from lsrl.core.moments import Moments
 from lsrl.data.source import RowList
-from lsrl.data.variable import standard_unit
+from lsrl.data.units import standard_unit
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.run import solve_or_explain
+
+_DIFFERENCES = {
+    "predictors": "they have different numbers of predictors",
+    "degree": "they are of different degrees",
+    "intercept": "only some have an intercept",
+    "log_x": "only some take the log of x",
+    "log_y": "only some take the log of y",
+}
 
 
 def merge_models(models: Sequence[Model]) -> Model:
@@ -40,9 +48,9 @@ def merge_models(models: Sequence[Model]) -> Model:
 
 
 def _difference(first: Model, second: Model) -> str | None:
-    for name in ("predictors", "degree", "intercept", "log_x", "log_y"):
-        if (mine := getattr(first.terms, name)) != (theirs := getattr(second.terms, name)):
-            return f"{name} is {mine} in one and {theirs} in another"
+    for name, how in _DIFFERENCES.items():
+        if getattr(first.terms, name) != getattr(second.terms, name):
+            return how
     if first.weighting != second.weighting:
         return "they are not weighted alike"
     for a, b in zip((*first.xs, first.y), (*second.xs, second.y)):

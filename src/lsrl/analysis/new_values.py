@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lsrl.core.column import Column, Floats, Mask
-from lsrl.data.cells import Numbers, cells_of, library_of
-from lsrl.data.memory import MemoryTable, as_column, named_columns
-from lsrl.data.naming import listing, matching, quote
-from lsrl.data.request import Request
-from lsrl.data.source import Source
-from lsrl.data.variable import Variable
+from lsrl.data import limits
+from lsrl.data.cells import Numbers, library_of
+from lsrl.data.memory import as_column, name_of, named_columns, paired_by_label, predictor_columns
+from lsrl.data.naming import listing, matching, quote, unknown
+from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
+from lsrl.data.typed import is_of_kind, read_column, typed_value
+from lsrl.data.variable import Variable, require_same_unit, split_unit
+from lsrl.data.weights import usable_weights, weight_rule
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.model import Model
 
@@ -25,104 +28,130 @@ class NewValues:
     missing: Mask
     weights: Floats | None = None
     is_single: bool = False
+    observed: Floats | None = None
+    """The actual y of each case, where it was given."""
 
 
-def new_values(model: Model, new: Any, weights: Any = None) -> NewValues:
-    names = [x.name for x in model.xs]
-    table = None if isinstance(new, np.ndarray) and not new.dtype.names else _named(new)
-    if table:
-        headers, columns = table
-        chosen = [columns[_find(name, headers)] for name in names]
-        if weights is None and model.weighting and (found := matching(model.weighting.name, headers)):
-            weights = columns[found[0]]
-    else:
-        chosen = _by_position(new, names)
-    is_single = all(map(is_scalar, chosen))
-    count = max(
-        (len(column) for column in chosen if hasattr(column, "__len__") and not is_scalar(column)), default=1
-    )
-    read = [read_values([c] * count if is_scalar(c) else c, x) for c, x in zip(chosen, model.xs)]
-    if len({len(column) for column, _ in read}) > 1:
+def new_values(
+    model: Model, new: Any, weights: Any = None, observed: Any = None, *, is_lenient: bool = False
+) -> NewValues:
+    """With `is_lenient`, a value that cannot be read is missing."""
+    table = _named(model, new)
+    xs = [_column_of(model, at, *table) for at in range(len(model.xs))] if table else _by_position(model, new)
+    weights, power = _weights_in(model, weights, table)
+    names = [*(x.name for x in model.xs), model.y.name, "weights"]
+    *xs, observed, weights = paired_by_label([*xs, observed, weights], names)
+
+    is_single = all(map(is_scalar, xs))
+    xs = [x if is_scalar(x) else as_column(x, name) for x, name in zip(xs, names)]
+    count = max((len(x) for x in xs if not is_scalar(x)), default=1)
+    read = [read_values(model, at, x, count, is_lenient=is_lenient) for at, x in enumerate(xs)]
+    if any(len(numbers.column) != count for numbers in read):
         raise DataError("Each predictor needs one value per prediction, but their lengths differ.")
-    count = len(read[0][0])
-    new_weights = None if weights is None else _weights(weights, count)
-    return NewValues(
-        [column for column, _ in read], np.any([m for _, m in read], axis=0), new_weights, is_single
-    )
-
-
-def observed_values(model: Model, y: Any, count: int) -> Floats:
-    column, missing = read_values([y] if is_scalar(y) else y, model.y)
-    if len(column) != count:
-        raise UsageError(
-            f"Each prediction needs one observed value, but there are {count:,} and {len(column):,}."
+    if observed is not None:
+        observed = _one_each(read_values(model, len(xs), observed), count, "observed value")
+    if weights is not None:
+        given = read_column(
+            [weights] * count if is_scalar(weights) else weights, Variable(name="weights"), DEFAULT_OPTIONS
         )
-    return np.where(missing, np.nan, column.floats())
+        weights = usable_weights(_one_each(given, count, "weight"), power)
+    missing = np.any([numbers.gaps for numbers in read], axis=0)
+    return NewValues([numbers.column for numbers in read], missing, weights, is_single, observed)
 
 
-def read_values(values: Any, variable: Variable) -> tuple[Column, Mask]:
-    """By the reader's own rules, so that "$1,200" and "5 March 2024" mean here what they do in a file."""
-    raw = as_column(values, variable.name)
-    cells = cells_of(raw)
-    if not isinstance(cells, Numbers):
-        source = Source(MemoryTable([variable.name], [raw]), Request(xs=("@1",), needs_y=False))
-        source.settle()
-        pieces = [cleaning.numbers[0] for cleaning in source.cleanings()]
-        column = Column.concatenate([piece.column for piece in pieces]) if pieces else Column(np.zeros(0))
-        gaps = np.concatenate([np.zeros(0, bool), *(piece.gaps for piece in pieces)])
-        cells = Numbers(column, source.variables()[0].kind, gaps)
-    missing = cells.gaps
-    if not missing.all():
-        require_same_kind(variable, cells.kind)
-    return cells.column, missing
+def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_lenient: bool = False) -> Numbers:
+    """Of a predictor or, after them, of y. One value alone is repeated `count` times."""
+    variable = (*model.xs, model.y)[slot]
+    if isinstance(values, os.PathLike):
+        raise UsageError("For the rows of a file, use predictions().")
+    if isinstance(values, str):
+        values = read_typed(model, slot, values)
+    values = [values] * count if is_scalar(values) else values
+    numbers = read_column(values, variable, DEFAULT_OPTIONS, is_lenient=is_lenient)
+    if not is_of_kind(variable, numbers.kind) and not numbers.gaps.all():
+        raise wrong_kind(variable, numbers.kind)
+    return numbers
 
 
-def require_same_kind(variable: Variable, kind: str) -> None:
-    if kind != variable.kind and (variable.kind, kind) != ("duration", "number"):
-        example = ", such as 2024-03-05" if variable.kind == "date" else ""
-        raise DataError(f"{quote(variable.name)} needs a {variable.kind}{example}, not a {kind}.")
+def read_typed(model: Model, slot: int, text: str, options: ReadOptions = DEFAULT_OPTIONS) -> Any:
+    """In the way that the data was written, where that is still known."""
+    options = model.source.options_of(slot) if model.source else options
+    return typed_value(text, (*model.xs, model.y)[slot], options, model.extent(slot))
+
+
+def wrong_kind(variable: Variable, kind: str) -> DataError:
+    example = ", such as 2024-03-05" if variable.kind == "date" else ""
+    return DataError(f"{quote(variable.name)} needs a {variable.kind}{example}, not a {kind}.")
 
 
 def is_scalar(value: Any) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
 
 
-def _named(new: Any) -> tuple[list[str], list[Any]] | None:
-    if library_of(new) == "pyarrow" and hasattr(new, "column_names"):
+def _named(model: Model, new: Any) -> tuple[list[str], list[Any]] | None:
+    library = library_of(new)
+    if library == "pyarrow" and hasattr(new, "column_names"):
         return new.column_names, new.columns
-    if library_of(new) == "polars" and hasattr(new, "collect"):
+    if library == "polars" and hasattr(new, "collect"):
         new = new.collect()
-    return named_columns(new) if isinstance(new, Mapping | list | tuple) or hasattr(new, "shape") else None
+    if library == "pandas" and getattr(new, "ndim", 0) == 1 and hasattr(new, "iloc"):
+        labels = list(map(str, new.index[: limits.COLUMNS])) if new.index.dtype.kind == "O" else []
+        is_one_row = len(model.xs) > 1 or matching(model.xs[0].name, labels)
+        return (list(map(str, new.index)), new.tolist()) if is_one_row else None
+    return None if isinstance(new, np.ndarray) and not new.dtype.names else named_columns(new)
 
 
-def _find(name: str, headers: Sequence[str]) -> int:
-    found = matching(name, headers)
+def _column_of(model: Model, slot: int, headers: Sequence[str], columns: Sequence[Any]) -> Any:
+    x = model.xs[slot]
+    found = matching(x.name, headers)
     if len(found) != 1:
         raise DataError(
-            f"A prediction needs one value named {quote(name)}, and was given {listing(headers)}."
+            f"A prediction needs one value named {quote(x.name)}, and was given {listing(headers)}."
         )
-    return found[0]
+    header = headers[found[0]]
+    require_same_unit(x, split_unit(header)[1], f"the column {quote(header)}", model.extent(slot))
+    return columns[found[0]]
 
 
-def _by_position(new: Any, names: list[str]) -> list[Any]:
-    if len(names) == 1:
-        return [new.item() if isinstance(new, np.ndarray) and not new.ndim else new]
-    if library_of(new) == "pandas":  # one row of a data frame
-        return [new.iloc[_find(name, list(map(str, new.index)))] for name in names]
-    array = new if isinstance(new, np.ndarray) else np.array(new, dtype=object)
-    if array.ndim not in (1, 2) or array.shape[-1] != len(names):
-        example = ", ".join(f"{name!r}: ..." for name in names[:4])
+def _by_position(model: Model, new: Any) -> list[Any]:
+    """As `fit` takes them: a list of arrays holds columns, and a list of lists holds rows."""
+    count = len(model.xs)
+    if is_scalar(new):
+        columns = [new.item() if isinstance(new, np.ndarray) else new]
+    elif count > 1 and hasattr(new, "__len__") and len(new) == count and all(map(is_scalar, new)):
+        columns = list(new)
+    else:
+        columns = predictor_columns(new)[1]
+    if len(columns) != count:
+        example = ", ".join(f"{x.name!r}: ..." for x in model.xs[:4])
         raise UsageError(
-            f"This model has {len(names)} predictors. Give a value for each, by name: {{{example}}}."
+            f"This model has {count} predictor{'s' * (count > 1)}. Give a value for each, by name: "
+            f"{{{example}}}."
         )
-    return list(array.T)
+    for slot, column in enumerate(columns):
+        if matching(model.xs[slot].name, [header := name_of(column, "")]):
+            _column_of(model, slot, [header], [column])
+    return columns
 
 
-def _weights(weights: Any, count: int) -> Floats:
-    column, missing = read_values(
-        [weights] * count if is_scalar(weights) else weights, Variable(name="weights")
-    )
-    values = np.where(missing, np.nan, column.floats())
-    if len(values) != count or (values <= 0).any():
-        raise DataError("Each new case needs one weight, above zero.")
-    return values
+def _weights_in(model: Model, weights: Any, table: tuple[list[str], list[Any]] | None) -> tuple[Any, int]:
+    """Those that were given or named, or else the model's own column; and the power to divide by."""
+    headers, columns = table or ([], [])
+    if weights is None and model.weighting and not model.weighting.power:
+        name, power = weight_rule(model.weighting.name, headers)
+        found = matching(name or "", headers)
+        return (columns[found[0]], power) if found else (None, 0)
+    if isinstance(weights, str):
+        name, power = weight_rule(weights, headers)
+        if not (found := matching(name or "", headers)):
+            raise unknown("column", name or "", headers, "the new cases")
+        return columns[found[0]], power
+    return weights, 0
+
+
+def _one_each(numbers: Numbers, count: int, what: str) -> Floats:
+    if len(numbers.column) != count:
+        raise UsageError(
+            f"Each prediction needs one {what}, but there are {count:,} and {len(numbers.column):,}."
+        )
+    return numbers.floats()

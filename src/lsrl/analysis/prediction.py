@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from lsrl.analysis.new_values import NewValues
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.inference import t_critical
-from lsrl.core.rows import weights_by_rule
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
+from lsrl.data.weights import usable_weights
+from lsrl.errors import DataError
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import revisit
 
@@ -95,14 +96,15 @@ def leverage_limit(model: Model) -> float:
     """The data's largest leverage, weights aside; without the rows, what normal data would seldom exceed."""
     if model.leverage_limit is not None:
         return model.leverage_limit
-    if model.source is None:
-        from scipy.special import chdtri
-
-        n = model.moments.n
-        expected = 1 / n + float(chdtri(model.terms.count, 0.25 / n)) / n
-        return min(expected, 1) * n / float(model.moments.weight)
     if model not in _leverage_limits:
-        _leverage_limits[model] = revisit(model, partial(_largest_leverage, model.surface), max)
+        try:
+            _leverage_limits[model] = revisit(model, partial(_largest_leverage, model.surface), max)
+        except DataError:  # the rows were never kept, or have since changed or gone
+            from scipy.special import chdtri
+
+            n = model.moments.n
+            expected = 1 / n + float(chdtri(model.terms.count, 0.25 / n)) / n
+            _leverage_limits[model] = min(expected, 1) * n / float(model.moments.weight)
     return _leverage_limits[model]
 
 
@@ -117,7 +119,6 @@ def _intervals(model: Model, new: NewValues, fitted: Floats, leverage: Floats) -
     if weighting and new.weights is not None:
         weights = new.weights
     elif weighting:
-        weights = weights_by_rule(new.xs[0], weighting.power).floats() if weighting.power else math.nan
-        weights = np.where(np.asarray(weights) > 0, weights, np.nan)
+        weights = usable_weights(new.xs[0].floats(), weighting.power) if weighting.power else math.nan
     of_mean, of_case = margin * np.sqrt(leverage), margin * np.sqrt(leverage + 1 / weights)
     return dict(zip(INTERVALS, (fitted - of_mean, fitted + of_mean, fitted - of_case, fitted + of_case)))

@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.analysis.new_values import NewValues, require_same_kind
+from lsrl.analysis.new_values import NewValues, wrong_kind
 from lsrl.analysis.prediction import Predictions, predict
 from lsrl.core.column import Floats
 from lsrl.data.cleaning import Cleaning
+from lsrl.data.naming import require_type
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.source import Source
-from lsrl.data.variable import units_conflict
-from lsrl.errors import DataError
+from lsrl.data.typed import is_of_kind
+from lsrl.data.variable import require_same_unit
+from lsrl.data.weights import usable_weights
 from lsrl.fitting.model import Model
 
 
@@ -27,7 +29,10 @@ class Scored:
     """Where the table has y."""
 
 
-def open_for_scoring(model: Model, data: Any, sheet: str | None, options: ReadOptions) -> Source:
+def open_for_scoring(
+    model: Model, data: Any, sheet: str | None, options: ReadOptions, *, is_lenient: bool = False
+) -> Source:
+    require_type("read", options, ReadOptions, 'lsrl.ReadOptions(decimal="comma")')
     weighting = model.weighting
     request = Request(
         xs=tuple(x.name for x in model.xs),
@@ -35,17 +40,16 @@ def open_for_scoring(model: Model, data: Any, sheet: str | None, options: ReadOp
         weights=weighting.name if weighting and not weighting.power else None,
         sheet=sheet,
         needs_y=False,
+        is_lenient=is_lenient,
         options=replace(options, keep_totals=True),
     )
     source = Source(data, request)
     if source.selection.table.is_repeatable:
         source.settle()
-    for mine, theirs in zip((*model.xs, model.y), source.variables()):
-        if units_conflict(mine.unit, theirs.unit):
-            raise DataError(
-                f"The model has {mine.name!r} in {mine.unit}, but {source.selection.table.name} has it in "
-                f"{theirs.unit}."
-            )
+    for slot, theirs in enumerate(source.variables()):
+        require_same_unit(
+            (*model.xs, model.y)[slot], theirs.unit, source.selection.table.name, model.extent(slot)
+        )
     return source
 
 
@@ -55,9 +59,11 @@ def score(model: Model, source: Source, *, extrapolate: bool) -> Iterator[Scored
         xs, others = cleaning.numbers[:count], [numbers.floats() for numbers in cleaning.numbers[count:]]
         gaps = [numbers.gaps for numbers in xs]
         for variable, numbers, missing in zip(model.xs, xs, gaps):
-            if not missing.all():
-                require_same_kind(variable, numbers.kind)
-        weights = None if cleaning.selection.weights is None else np.where(others[-1] > 0, others[-1], np.nan)
+            if not is_of_kind(variable, numbers.kind) and not missing.all():
+                raise wrong_kind(variable, numbers.kind)
+        weights = None
+        if cleaning.selection.weights is not None:
+            weights = usable_weights(others[-1], cleaning.selection.weight_power)
         new = NewValues([numbers.column for numbers in xs], np.any(gaps, axis=0), weights)
         made = predict(model, new, extrapolate=extrapolate, with_intervals=True)
         yield Scored(cleaning, made, None if cleaning.selection.y is None else others[0] - made.predicted)

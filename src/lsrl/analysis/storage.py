@@ -5,22 +5,22 @@ from __future__ import annotations
 import hashlib
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from lsrl.analysis.prediction import leverage_limit
 from lsrl.core.moments import Moments, symmetric
-from lsrl.core.solution import DependentTermsError, solve
 from lsrl.core.terms import Terms
 from lsrl.data import limits
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
-from lsrl.data.writing import PathLike, replacing
+from lsrl.data.writing import PathLike, as_path, replacing
 from lsrl.errors import DataError
 from lsrl.fitting.model import Model, Weighting
 from lsrl.fitting.question import check_level
+from lsrl.fitting.run import solve_or_explain
 
 FORMAT = "lsrl model"
 VERSION = 1
@@ -58,8 +58,9 @@ def save_model(model: Model, path: PathLike) -> None:
 
 
 def load_model(path: PathLike) -> Model:
+    source = as_path(path)
     try:
-        with Path(path).expanduser().open("rb") as stream:
+        with source.open("rb") as stream:
             record = json.loads(stream.read(_MOST_BYTES))
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from error
@@ -74,15 +75,8 @@ def load_model(path: PathLike) -> Model:
         )
     try:
         _require(version == VERSION and record["checksum"] == _checksum(record["numbers"]))
-        return _model(record, Path(path).expanduser().absolute())
-    except (
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        ArithmeticError,
-        DependentTermsError,
-    ) as error:
+        return _model(record, source.absolute())
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise DataError(
             f"The saved model {path} is damaged: its contents are not what lsrl wrote."
         ) from error
@@ -91,55 +85,67 @@ def load_model(path: PathLike) -> Model:
 def _model(record: dict[str, Any], path: Path) -> Model:
     numbers = record["numbers"]
     terms = Terms(**numbers["terms"])
-    *xs, y = (Variable(**each) for each in (*record["x"], record["y"]))
-    weighting = Weighting(**record["weights"]) if record["weights"] is not None else None
-    check_level(record["level"])
-    _require(
-        1 <= terms.count <= limits.TERMS
-        and 1 <= terms.degree <= limits.DEGREE
-        and len(xs) == terms.predictors
-    )
-    _require(
-        all(
-            isinstance(v.name, str)
-            and isinstance(v.unit, str | None)
-            and v.kind in ("number", "date", "duration")
-            for v in (*xs, y)
-        )
-    )
+    _require(list(map(type, astuple(terms))) == [int, int, bool, bool, bool])
+    _require(1 <= terms.count <= limits.TERMS and 1 <= terms.degree <= limits.DEGREE)
+    *xs, y = (_variable(each) for each in (*record["x"], record["y"]))
+    weighting = None if record["weights"] is None else Weighting(**record["weights"])
+    _require(len(xs) == terms.predictors and y.kind != "date")
     _require(not weighting or (isinstance(weighting.name, str) and weighting.power in (0, 1, 2)))
-    _require(all(type(count) is int and count >= 0 for count in (numbers["n"], *record["left_out"].values())))
-    _require(all(map(math.isfinite, [*numbers["rounding"], numbers["leverage_limit"] or 0])))
-    weight, means = _fraction(numbers["weight"]), [Fraction(1), *map(_fraction, numbers["means"])]
-    centred = [[Fraction(0)], *([Fraction(0), *map(_fraction, row)] for row in numbers["sums_about_means"])]
-    _require(
-        weight > 0
-        and list(map(len, centred)) == list(range(1, terms.count + 3))
-        and len(means) == len(centred)
-    )
-    sums = symmetric(
-        [
-            [value + weight * mean * other for value, other in zip(row, means)]
-            for row, mean in zip(centred, means)
-        ]
-    )
-    ranges = numbers["ranges"] and tuple((_fraction(low), _fraction(high)) for low, high in numbers["ranges"])
-    moments = Moments(
-        n=numbers["n"], sums=tuple(map(tuple, sums)), ranges=ranges, rounding=tuple(numbers["rounding"])
-    )
+    _require(all(map(_is_count, record["left_out"].values())))
+    check_level(record["level"])
+    limit, stated = numbers["leverage_limit"], numbers["stated"]
+    _require(limit is None or _is_figure(limit))
+    _require(stated is None or (all(map(_is_figure, stated.values())) and abs(stated.get("r", 0)) <= 1))
     origin = "summary" if record["from_summary"] else "saved"
+    solution = solve_or_explain(_moments(numbers, terms), terms, xs, {})
+    sds = [solution.sd(at) for at in (*map(terms.position, range(terms.predictors)), -1)]
+    _require(all(map(math.isfinite, [*solution.coefficients, *sds])))
     return Model(
-        solution=solve(moments, terms),
+        solution=solution,
         xs=tuple(xs),
         y=y,
         level=record["level"],
         weighting=weighting,
         left_out={reason: RowList(count) for reason, count in record["left_out"].items()},
-        origin=origin if numbers["stated"] is None else "equation",
-        leverage_limit=numbers["leverage_limit"],
-        stated=numbers["stated"],
+        origin=origin if stated is None else "equation",
+        leverage_limit=limit,
+        stated=stated,
         inputs=(path,),
     )
+
+
+def _variable(record: dict[str, Any]) -> Variable:
+    variable = Variable(**record)
+    _require(isinstance(variable.name, str) and isinstance(variable.unit, str | None))
+    _require(variable.kind in ("number", "date", "duration"))
+    return variable
+
+
+def _moments(numbers: dict[str, Any], terms: Terms) -> Moments:
+    weight, means = _fraction(numbers["weight"]), [Fraction(1), *map(_fraction, numbers["means"])]
+    centred = [[Fraction(0)], *([Fraction(0), *map(_fraction, row)] for row in numbers["sums_about_means"])]
+    _require(list(map(len, centred)) == list(range(1, terms.count + 3)) and len(means) == len(centred))
+    _require(_is_count(numbers["n"]) and float(weight) > 0 and all(row[-1] >= 0 for row in centred))
+    sums = [
+        [value + weight * mean * other for value, other in zip(row, means)]
+        for row, mean in zip(centred, means)
+    ]
+    ranges = None
+    if numbers["ranges"] is not None:
+        ranges = tuple((_fraction(low), _fraction(high)) for low, high in numbers["ranges"])
+        _require(len(ranges) == terms.predictors)
+        _require(all(low <= high and (low > 0 or not terms.log_x) for low, high in ranges))
+    rounding = tuple(numbers["rounding"])
+    _require(len(rounding) == terms.predictors + 1 and all(0 <= each < 1 for each in rounding))
+    return Moments(n=numbers["n"], sums=tuple(map(tuple, symmetric(sums))), ranges=ranges, rounding=rounding)
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value < 2**63
+
+
+def _is_figure(value: object) -> bool:
+    return isinstance(value, float) and math.isfinite(value)
 
 
 def _text(value: Fraction) -> str:

@@ -38,6 +38,8 @@ class UnusualRows(Result):
     """1 if all lie above the pattern, -1 if all lie below."""
     is_estimate: bool = False
     """Whether `count` was scaled up from a sample."""
+    nearest: int | None = None
+    """Where no row is flagged, one that nearly was."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +65,8 @@ class Fan(Result):
     """The scatter at the high end over that at the low end."""
     can_log: bool = False
     can_weight: bool = False
+    has_blanks: bool = False
+    """Rows where x is 0, which weights of 1/x cannot take."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

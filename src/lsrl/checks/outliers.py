@@ -12,6 +12,7 @@ from lsrl.core.inference import t_critical
 
 _RISK = 0.008
 _GROUP_RISK = 0.008
+_USUAL_RISK = 0.05
 _STARTS = 150
 _SEARCH_ROWS = 400
 _MOST_SEARCHED_TERMS = 20
@@ -77,3 +78,13 @@ def _solve_each(designs: Floats, responses: Floats) -> Floats:
     # A subset with tied x would be singular.
     products[:, diagonal, diagonal] = products[:, diagonal, diagonal] * (1 + 1e-13) + 1e-30
     return np.asarray(np.linalg.solve(products, turned @ responses[:, :, None])[:, :, 0], np.float64)
+
+
+def nearest_miss(cases: Cases) -> tuple[int, float] | None:
+    """The row farthest from the fit of the others, and how far, if a usual 5% test would reject it."""
+    fit = cases.refit()
+    residuals, leverage = cases.residuals(fit), np.square(cases.design @ fit.whitener).sum(axis=1)
+    gains = residuals**2 / np.maximum(1 - leverage, 1e-9)
+    at = int(gains.argmax())
+    distance = math.sqrt(gains[at] / max((fit.error - gains[at]) / (fit.freedom - 1), cases.least_sd**2))
+    return (at, distance) if distance > t_critical(1 - _USUAL_RISK / len(cases), fit.freedom - 1) else None

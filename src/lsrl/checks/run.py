@@ -12,7 +12,7 @@ from lsrl.checks.curvature import check_curvature, curve_terms, find_remedy
 from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows, not_checked
 from lsrl.checks.influence import check_influence
 from lsrl.checks.leaving_out import solve_without
-from lsrl.checks.outliers import find_outliers
+from lsrl.checks.outliers import find_outliers, nearest_miss
 from lsrl.checks.replicates import check_lack_of_fit, find_odd_level, levels_of
 from lsrl.checks.reversal import check_reversal
 from lsrl.checks.serial import check_serial, is_time
@@ -130,14 +130,23 @@ class _Examination:
         rows, grows = self.survey.rows, fan.ratio > 1
         y_grows = self.terms.predictors > 1 or self.model.solution.slope > 0
         can_log = grows == y_grows and not self.terms.log_y and bool(rows.y.values.min() > 0)
-        is_amount = len(rows.xs) == 1 and not is_time(self.model.xs[0]) and bool(rows.xs[0].values.min() > 0)
-        return bend, replace(fan, can_log=can_log, can_weight=grows and is_amount and rows.weights is None)
+        if can_log:  # the log of a straight line is a curve
+            logged = replace(self.terms, log_y=True)
+            can_log = not check_curvature(cases_of(rows[self.trusted], logged), logged).flagged
+        least = rows.xs[0].values.min() if len(rows.xs) == 1 and not is_time(self.model.xs[0]) else -1
+        can_weight = bool(grows and least >= 0 and rows.weights is None)
+        return bend, replace(fan, can_log=can_log, can_weight=can_weight, has_blanks=bool(least == 0))
 
     def _outlier_result(self) -> UnusualRows:
         if not self._has_room(self.cases):
             return UnusualRows(kind="outlier", reason="few rows")
         if not self.outliers.any():
-            return UnusualRows(kind="outlier")
+            near = nearest_miss(self.cases) if self.survey.is_complete else None
+            return (
+                UnusualRows(kind="outlier", nearest=near[0], distance=near[1])
+                if near
+                else UnusualRows(kind="outlier")
+            )
         survey, distances = self.survey, self.distances[self.outliers]
         count = int(self.outliers.sum())
         is_estimate = survey.overflowed and count >= int(np.count_nonzero(survey.extremeness)) * 0.99

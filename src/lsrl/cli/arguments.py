@@ -5,11 +5,12 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import CHOICES, ReadOptions, flag, rows_in
-from lsrl.errors import UsageError
+from lsrl.errors import LsrlError, UsageError
 
 if TYPE_CHECKING:
     from lsrl.fitting.question import Question
@@ -30,7 +31,7 @@ def add_columns(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help="the predictor, by name or position (@3); repeat for several",
     )
-    group.add_argument("-y", "--y", metavar="COLUMN", help="the response")
+    group.add_argument("-y", "--y", action="append", metavar="COLUMN", help="the response")
     add_labels(group)
     group.add_argument(
         "--where",
@@ -63,12 +64,16 @@ def add_model(parser: ArgumentParser) -> None:
     group.add_argument("--log-x", action="store_true", help="fit the natural log of x")
     group.add_argument("--log-y", action="store_true", help="fit the natural log of y")
     group.add_argument("--through-origin", action="store_true", help="fit no intercept")
-    group.add_argument("--weights", metavar="COLUMN", help="inverse variances: a column, 1/x or 1/x^2")
+    group.add_argument(
+        "--weights",
+        metavar="COLUMN",
+        help="inverse variances: a column, or a rule such as 1/x, 1/x^2 or 1/SD^2",
+    )
     add_level(group)
 
 
 def add_level(group: Any) -> None:
-    group.add_argument("--level", type=float, metavar="P", help="of the intervals (default: 0.95)")
+    group.add_argument("--level", type=share, metavar="P", help="of the intervals (default: 0.95)")
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -156,3 +161,20 @@ def row_numbers(text: str) -> list[int]:
         return rows_in(text, _MOST_EXCLUDED)
     except UsageError as error:
         raise ArgumentTypeError(str(error)) from None
+
+
+def number(text: str) -> float:
+    """As a textbook prints it too: −2, or 38,257."""
+    with suppress(ValueError):
+        return float(text)
+    from lsrl.data.typed import typed_number
+
+    try:
+        return typed_number(text)
+    except LsrlError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def share(text: str) -> float:
+    """0.606, or 60.6%."""
+    return round(number(text[:-1]) / 100, 15) if text.endswith("%") else number(text)

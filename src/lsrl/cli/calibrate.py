@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of
+from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of, refuse
+from lsrl.cli.cases import values_of_y
 from lsrl.cli.main import DONE, REFUSED
-from lsrl.cli.output import check_outputs, deliver
+from lsrl.cli.output import check_outputs, deliver, wrote
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table, save_if_asked
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "lsrl calibrate (FILE [-x COLUMN -y COLUMN] | MODEL.json) [--reading Y [Y ...]] [options]"
+    parser.usage = "lsrl calibrate (FILE | MODEL.json) [--reading Y [Y ...]] [--samples FILE] [options]"
     parser.epilog = "Example: lsrl calibrate standards.csv --reading 0.41 0.43 --reading 0.77"
     parser.add_argument("files", nargs=1, metavar="FILE", help="the standards, or a saved model")
     parser.add_argument(
@@ -22,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="Y",
         help="one sample's readings; repeat for each sample",
     )
+    parser.add_argument("--samples", metavar="FILE", help="a table with a column of readings, named as y is")
+    parser.add_argument("--sample-column", metavar="COLUMN", help="rows with the same value here are repeats")
     parser.add_argument(
         "--reading-weight",
         type=float,
@@ -31,33 +35,55 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--extrapolate", action="store_true", help="estimate outside the standards too")
     add_columns(parser)
     add_model(parser)
-    add_outputs(parser).add_argument("--save", metavar="FILE.json", help="save the model")
+    outputs = add_outputs(parser)
+    outputs.add_argument("--save", metavar="FILE.json", help="save the model")
+    outputs.add_argument("--table", metavar="FILE.csv", help="write one row per sample, as CSV or Parquet")
+    outputs.add_argument("--inference", action="store_true", help="show tests and intervals")
     add_reading(parser)
 
 
 def run(arguments: Namespace) -> int:
     from lsrl.analysis.calibration import calibrate
+    from lsrl.analysis.samples import calibrate_samples
+    from lsrl.data.opening import files_of
     from lsrl.fitting.run import fit_model
     from lsrl.plots.catalogue import draw
     from lsrl.report.analysis import analyse
     from lsrl.report.calibration import calibration_document, calibration_record
+    from lsrl.report.table_files import write_table
+    from lsrl.report.tables import sample_table
     from lsrl.words.predictions import COMMAND_INSIST
 
-    question = question_of(arguments)
-    check_outputs(arguments, [file.path for file in question.data])
+    question, samples = question_of(arguments), files_of(arguments.samples) or []
+    if not samples:
+        refuse(arguments, ["sample_column"], "goes with --samples FILE")
+    check_outputs(arguments, [file.path for file in (*question.data, *samples)])
     if are_saved(arguments.files):
         model = loaded_in_place_of_a_table(arguments.files[0], arguments)
     else:
         model = fit_model(question)
+    insists = arguments.extrapolate
     estimates = [
-        calibrate(model, each, weight=arguments.reading_weight, extrapolate=arguments.extrapolate)
+        calibrate(
+            model,
+            values_of_y(model, each, question.read),
+            weight=arguments.reading_weight,
+            extrapolate=insists,
+        )
         for each in arguments.reading
     ]
-    analysis = analyse(model).asking(None, None, insist=COMMAND_INSIST)
+    if samples:
+        estimates += calibrate_samples(
+            model, samples, arguments.sample_column, question.read, extrapolate=insists
+        )
+    if arguments.table:
+        write_table([sample_table(estimates)], Path(arguments.table))
+        wrote(arguments.table)
+    analysis = analyse(model).asking(None, None, inference=arguments.inference, insist=COMMAND_INSIST)
     save_if_asked(model, arguments)
     deliver(
         arguments,
-        lambda _: calibration_document(analysis, estimates),
+        lambda in_full: calibration_document(analysis, estimates, in_full=in_full),
         lambda: calibration_record(analysis, estimates),
         lambda: draw("line", model, analysis.scene, bands=True),
     )

@@ -30,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "lsrl compare (FILE -y COLUMN -x COLUMN [-x COLUMN ...] | MODEL.json MODEL.json ...) [options]"
     )
     parser.epilog = (
-        "With several -x, each is fitted alone. With one, a line is set against logs and a quadratic."
+        "With several -x, each is fitted alone, and -x 'a + b' fits two together. "
+        "With one, a line is set against logs and a quadratic."
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a table, or saved models")
     parser.add_argument(

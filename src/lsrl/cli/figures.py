@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from lsrl.cli.arguments import add_labels, given, units_and_names
+from lsrl.cli.arguments import add_labels, given, number, share, units_and_names
 from lsrl.data.request import flag
 
 if TYPE_CHECKING:
@@ -31,7 +31,11 @@ _MEANINGS = {
 def add_figures(group: Any, names: Iterable[str], required: Collection[str] = ()) -> None:
     for name in names:
         group.add_argument(
-            flag(name), type=float, required=name in required, metavar="NUMBER", help=_MEANINGS[name]
+            flag(name),
+            type=share if name in ("r", "r_squared") else number,
+            required=name in required,
+            metavar="NUMBER",
+            help=_MEANINGS[name],
         )
 
 
@@ -39,7 +43,7 @@ def add_extent(group: Any) -> None:
     group.add_argument("--n", type=int, help="the number of cases")
     group.add_argument(
         "--x-range",
-        type=float,
+        type=number,
         nargs=2,
         metavar=("LOW", "HIGH"),
         help="the smallest and largest x in the data",

@@ -43,9 +43,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from lsrl.data.spelling import VALUES, spelling_of
     from lsrl.fitting.run import fit_model
     from lsrl.report.analysis import analyse
 
+    for name in arguments.files[1:] if arguments.predict else ():
+        if spelling_of(name).kind in VALUES and not Path(name).exists():
+            raise UsageError(f"--predict takes one value. Repeat it for more: --predict {name}.")
     question = question_of(arguments)
     check_outputs(arguments, [file.path for file in question.data])
     if arguments.by:

@@ -11,6 +11,7 @@ from lsrl.cli.output import check_outputs
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "lsrl from-equation --slope B --intercept A [--r R | --r-squared R2] [options]"
+    parser.usage += '\n   or: lsrl from-output "y = A + Bx" [options]'
     group = parser.add_argument_group("the line")
     add_figures(group, EQUATION, required=("slope", "intercept"))
     add_background(group)

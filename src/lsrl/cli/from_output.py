@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+from lsrl.cli.arguments import add_level, given
 from lsrl.cli.figures import add_background, background_of
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
@@ -17,9 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="text from a calculator, Minitab, R or Excel; - for standard input; or an equation itself",
+        help="text from a calculator or a statistics program; - for standard input; or an equation itself",
     )
-    add_background(parser.add_argument_group("what the output does not say"))
+    add_background(group := parser.add_argument_group("what the output does not say"))
+    add_level(group)
     add_questions(parser)
 
 
@@ -31,4 +33,5 @@ def run(arguments: Namespace) -> int:
     check_outputs(arguments, ["/dev/stdin" if source == "-" else os.path.expanduser(source)])  # noqa: PTH111
     is_typed = "=" in source and not os.path.exists(source)  # noqa: PTH110 (Path raises on a long name)
     text = source if is_typed else read_text(source, MOST_CHARACTERS)
-    return show(analyse(output_model(text, background_of(arguments))), arguments)
+    model = output_model(text, background_of(arguments), **given(arguments, "level"))
+    return show(analyse(model), arguments)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lsrl.cli.arguments import add_outputs
+from lsrl.cli.cases import cases_of, values_of_y
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import deliver, wrote
 from lsrl.cli.saved import save_if_asked
-from lsrl.errors import UsageError
+from lsrl.data.request import DEFAULT_OPTIONS
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
     from lsrl.report.analysis import Analysis
 
 
@@ -44,34 +42,6 @@ def add_questions(parser: ArgumentParser) -> None:
     outputs.add_argument("--latex", metavar="FILE.tex", help="write the working as LaTeX")
 
 
-def cases_of(model: Model, texts: Sequence[str]) -> dict[str, list[str]]:
-    """Each text has one value per predictor, or one or more NAME=VALUE pairs, joined by commas."""
-    from lsrl.data.naming import matching, unknown
-
-    names = [x.name for x in model.xs]
-    known = [*names, *([model.weighting.name] if model.weighting and not model.weighting.power else [])]
-    cases: dict[str, list[str]] = {name: [] for name in names}
-    for text in texts:
-        if "=" not in text:
-            values = text.split(",") if len(names) > 1 else [text]
-            pairs = list(zip(names, values)) if len(values) == len(names) else []
-        else:
-            pairs = re.findall(r"\s*([^=]+?)\s*=([^=]*)(?:[,;]|$)", text)
-        if not pairs:
-            raise UsageError(
-                f"Give a value for each predictor, as in {','.join(f'{name}=...' for name in names[:4])}, "
-                f"not {text!r}."
-            )
-        for name, value in pairs:
-            if not (found := matching(name, known)):
-                raise unknown("predictor", name, known, "this model")
-            cases.setdefault(known[found[0]], []).append(value)
-    if len(set(map(len, cases.values()))) > 1:
-        short = min(cases, key=lambda name: len(cases[name]))
-        raise UsageError(f"Every prediction needs a value for {short!r}.")
-    return cases
-
-
 def show(analysis: Analysis, arguments: Namespace) -> int:
     from lsrl.data.writing import replacing
     from lsrl.plots.catalogue import draw
@@ -82,8 +52,8 @@ def show(analysis: Analysis, arguments: Namespace) -> int:
 
     model = analysis.model
     analysis = analysis.asking(
-        cases_of(model, arguments.predict) if arguments.predict else None,
-        arguments.observed,
+        cases_of(model, arguments.predict, DEFAULT_OPTIONS) if arguments.predict else None,
+        values_of_y(model, arguments.observed, DEFAULT_OPTIONS),
         extrapolate=arguments.extrapolate,
         inference=arguments.inference,
         notation=arguments.notation or ("a+bx" if arguments.steps or arguments.latex else None),

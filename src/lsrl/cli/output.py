@@ -28,6 +28,8 @@ _OUTPUTS = ("report", "plot", "save", "table", "latex", "output")
 def check_outputs(arguments: Namespace, inputs: Sequence[PathLike]) -> None:
     """Before the work, so that a slip of the pen does not cost a long read."""
     paths = [path for name in _OUTPUTS if (path := getattr(arguments, name, None))]
+    if "-" in paths:
+        raise UsageError("An output needs a file's name. For standard output, use --json.")
     if len({Path(path).resolve() for path in paths}) < len(paths):
         raise UsageError("Two outputs have the same file name. Give each its own.")
     for path in paths:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import add_columns, add_reading, data_of, given, table_choices
+from lsrl.cli.arguments import add_columns, add_reading, data_of, given, number, table_choices
 from lsrl.cli.main import DONE
 from lsrl.cli.output import as_json, as_text, notice, terminal
 from lsrl.errors import UsageError
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--context", metavar="NAME", help="the setting of invented data (default: each in turn)"
     )
-    group.add_argument("--r", type=float, help="the correlation of invented data")
+    group.add_argument("--r", type=number, help="the correlation of invented data")
     group.add_argument("--n", type=int, help="the number of rows, from 5 to 60")
     group.add_argument(
         "--topics",

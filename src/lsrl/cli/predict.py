@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsrl.cli.arguments import add_level, add_reading, data_of, read_options_of
+from lsrl.cli.cases import cases_of, values_of_y
 from lsrl.cli.main import DONE, REFUSED
-from lsrl.cli.one_fit import cases_of
 from lsrl.cli.output import as_json, as_text, check_outputs, notice, wrote
 from lsrl.cli.progress import progress
 from lsrl.cli.saved import loaded
@@ -47,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from lsrl.report.asking import names_a_file
 
+    arguments.output = None if arguments.output == "-" else arguments.output
     model = loaded(arguments.model, arguments.level)
     first = arguments.files[0]
     if first == "-" or (names_a_file(first) and ("=" not in first or Path(first).exists())):
@@ -63,9 +64,13 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
     from lsrl.words.predictions import COMMAND_INSIST
 
     check_outputs(arguments, model.inputs)
-    cases = cases_of(model, arguments.files)
+    options = read_options_of(arguments)
+    cases, observed = (
+        cases_of(model, arguments.files, options),
+        values_of_y(model, arguments.observed, options),
+    )
     analysis = analyse(model).asking(
-        cases, arguments.observed, extrapolate=arguments.extrapolate, inference=True, insist=COMMAND_INSIST
+        cases, observed, extrapolate=arguments.extrapolate, inference=True, insist=COMMAND_INSIST
     )
     if arguments.output and analysis.predictions:
         from lsrl.report.table_files import write_table

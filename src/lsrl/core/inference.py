@@ -58,17 +58,10 @@ class Anova:
     p_value: float
 
 
-def coefficient_tests(solution: Solution, level: float) -> list[Coefficient]:
-    freedom = solution.degrees_of_freedom
-    critical = t_critical(level, freedom)
-    tests = []
-    for estimate, error in zip(solution.coefficients, solution.std_errors):
-        t = estimate / error if error else math.inf * estimate if solution.total else math.nan
-        margin = critical * error
-        tests.append(
-            Coefficient(estimate, error, t, t_tail(t, freedom), estimate - margin, estimate + margin)
-        )
-    return tests
+def coefficient_test(estimate: float, error: float, freedom: int, level: float) -> Coefficient:
+    t = estimate / error if error else math.inf * estimate
+    margin = t_critical(level, freedom) * error
+    return Coefficient(estimate, error, t, t_tail(t, freedom), estimate - margin, estimate + margin)
 
 
 def anova(solution: Solution) -> Anova:

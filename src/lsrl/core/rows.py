@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats
@@ -48,8 +47,3 @@ class Rows:
         weights = [part.weights for part in parts if part.weights is not None]
         *xs, y = map(Column.concatenate, zip(*(part.variables for part in parts)))
         return Rows(xs, y, Column.concatenate(weights) if weights else None)
-
-
-def weights_by_rule(x: Column, power: int) -> Column:
-    with np.errstate(all="ignore"):  # an x of zero or less is refused by the screening
-        return Column(np.where(x.values <= 0, -1, 1 / x.floats() ** power))

@@ -111,6 +111,9 @@ class Solution:
     def is_perfect(self) -> bool:
         """Whether the residuals are no larger than the rounding of the input can explain."""
         with localcontext(SHORT):
+            # Where x differs only in its last digits, its rounding could explain any scatter at all.
+            if self.error * 10**6 > self.total:
+                return False
             return self.error <= _rounding_noise(self.terms, self.moments, self.multiples[-1], 4) ** 2
 
     def mean(self, term: int) -> float:

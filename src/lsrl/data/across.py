@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from itertools import islice
 
 from lsrl.data.cells import kind_of_texts
-from lsrl.data.naming import matching
+from lsrl.data.naming import matching, quote
 from lsrl.data.request import Request
 from lsrl.data.sample import Grid, filled_width, is_comment
 from lsrl.data.spelling import VALUES, spelling_of
@@ -27,7 +28,7 @@ def turned(grid: Grid, request: Request) -> Grid | None:
         for row in rows
         if spelling_of(row[0]).kind == "text" and kind_of_texts(row[1:]) in VALUES and len(row) > 2
     ]
-    if len(series) < 2 or any(spelling_of(row[0]).kind in VALUES for row in rows):
+    if len(series) < 2 or any(_is_value(row[0]) for row in rows):
         return None
     if names := request.names:
         is_across = all(matching(name, [row[0] for row in series]) for name in names)
@@ -37,12 +38,17 @@ def turned(grid: Grid, request: Request) -> Grid | None:
     if not is_across:
         return None
     lengths = {row[0]: filled_width(row) - 1 for row in series}
-    if len({len(row) for row in series}) > 1 and len(set(lengths.values())) > 1:
-        counts = ", ".join(f"{label!r} has {length}" for label, length in lengths.items())
-        raise DataError(f"Each row needs one value per case, but their lengths differ: {counts}.")
+    if len({len(row) for row in series}) > 1:
+        require_equal_lengths(lengths)
     width = max(lengths.values()) + 1
     kept = [row for row in rows if row in series or filled_width(row) == width]
     return [list(column) for column in zip(*((row + [""] * width)[:width] for row in kept))]
+
+
+def require_equal_lengths(lengths: Mapping[str, int]) -> None:
+    if len(set(lengths.values())) > 1:
+        counts = ", ".join(f"{quote(label)} has {length}" for label, length in lengths.items())
+        raise DataError(f"Each row needs one value per case, but their lengths differ: {counts}.")
 
 
 def _with_label(row: list[str]) -> list[str]:
@@ -53,3 +59,8 @@ def _with_label(row: list[str]) -> list[str]:
     if 1 < words < len(row) - 2:
         row = [" ".join(row[:words]), *row[words:]]
     return [row[0].rstrip(":= "), *row[1:]]
+
+
+def _is_value(cell: str) -> bool:
+    """The $000 in the corner of a financial table is its unit."""
+    return spelling_of(cell).kind in VALUES and not re.fullmatch(r"\D{1,3}000s?", cell)

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lsrl.core.column import Column, Floats, Mask
-from lsrl.data.cells import Numbers, cells_of
+from lsrl.data.cells import Numbers, cells_of, kind_of_texts
 from lsrl.data.evidence import Plan
 from lsrl.data.formats import Setting
 from lsrl.data.labels import labels_of
 from lsrl.data.naming import quote
 from lsrl.data.request import Request
 from lsrl.data.selection import Selection
+from lsrl.data.spelling import VALUES, spelling_of
 from lsrl.data.table import Block
 from lsrl.data.variable import split_unit
 from lsrl.errors import DataError
@@ -88,8 +89,10 @@ class BlockReader:
     def _from_text(self, cells: pl.Series, kind: str, slot: int, heeded: Mask | None) -> Numbers:
         from lsrl.data.text_column import read_text_column
 
-        if kind == "text":
-            raise self._holds_text(self._selection.measured[slot])
+        if kind == "text" and (markers := self._request.options.missing):
+            kind = kind_of_texts(cell for cell in cells.head(1000) if cell and cell.strip() not in markers)
+        if kind == "text" and not self._request.is_lenient:
+            raise self._holds_text(self._selection.measured[slot], cells)
         text = self.texts[slot] = read_text_column(
             cells,
             kind=kind,
@@ -101,11 +104,15 @@ class BlockReader:
         self.signs[slot] = text.format_signs
         return text.numbers
 
-    def _holds_text(self, index: int) -> DataError:
-        example = next(cell for cell in self._table.head(index) if isinstance(cell, str) and cell.strip())
+    def _holds_text(self, index: int, cells: pl.Series) -> DataError:
+        texts = (
+            cell for cell in cells.head(1000) if cell and spelling_of(cell).kind not in (*VALUES, "missing")
+        )
+        by = " To fit a line for each of its values, use --by (in Python, lsrl.fit_groups)."
         return DataError(
-            f"{quote(self._table.headers[index])} holds text, such as {quote(example)}, where numbers are "
-            "needed. To fit a line for each of its values, use --by (in Python, lsrl.fit_groups)."
+            f"{quote(self._table.headers[index])} holds text, such as {quote(next(texts, ''))}, where "
+            "numbers are "
+            f"needed.{by if self._request.needs_y else ''}"
         )
 
 

@@ -101,6 +101,10 @@ def text_of(value: Any) -> str | None:
         return text_of(value.astype("m8[us]").item())
     if isinstance(value, int | np.integer | np.bool_):
         return f"{EXACT}{int(value)}"
+    if isinstance(value, Decimal | Fraction) and math.isfinite(value) and value == int(value):
+        return f"{EXACT}{int(value)}"
+    if isinstance(value, complex):
+        return f"complex {value}"
     if isinstance(value, float | np.floating | Decimal | Fraction):
         return None if math.isnan(value) else EXACT + repr(float(value)).removesuffix(".0")
     if isinstance(value, dt.timedelta):
@@ -170,7 +174,9 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
     if dtype == pl.String:
         return series
     if dtype.is_decimal() or dtype in (pl.Int128, pl.UInt128, pl.Null):
-        return _from_polars(series.cast(pl.Float64))
+        whole = series.cast(pl.Int64, strict=False)
+        is_whole = dtype != pl.Null and (whole.cast(dtype) == series).sum() == series.count()
+        return _from_polars(whole if is_whole else series.cast(pl.Float64))
     if dtype in (pl.Categorical, pl.Enum):
         return series.cast(pl.String)
     if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from lsrl.core.column import Column, Mask
-from lsrl.core.rows import Rows, weights_by_rule
+from lsrl.core.column import Column, Ints, Mask
+from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
 from lsrl.data.block_reader import BlockReader
+from lsrl.data.cells import Numbers
 from lsrl.data.codes import span_of
 from lsrl.data.evidence import Evidence, Plan
 from lsrl.data.filtering import matches
@@ -17,8 +19,10 @@ from lsrl.data.labels import labels_of
 from lsrl.data.naming import quote
 from lsrl.data.request import Request, option
 from lsrl.data.selection import Selection
+from lsrl.data.summary_rows import summary_rows
 from lsrl.data.table import Block
 from lsrl.data.totals import block_ledger
+from lsrl.data.weights import weights_by_rule
 from lsrl.errors import DataError
 
 
@@ -37,20 +41,14 @@ class Cleaning:
         self._first_id = block.first_row + (part << PART_BITS)
 
         self._drop_ids("excluded", request.exclude)
-        heeded = None if self.dropped is None else self._kept
+        heeded = None if self.dropped is None else self.kept
         self.numbers = [self._reader.read(slot, heeded) for slot in range(len(selection.measured))]
         if self.table.is_printed:
             self._find_notes()
-        if plan:
-            self._drop_ids("total", plan.totals)
-        elif self.table.may_hold_totals and not request.options.keep_totals:
+        if self.table.may_hold_totals and not request.options.keep_totals and selection.total_labels:
             self._find_totals()
         for index, wanted in selection.where.items():
-            labels = labels_of(block.columns[index])
-            self._drop("where", ~matches(labels, wanted))
-            self.evidence.values_seen |= dict.fromkeys(
-                map(str, labels.head(1000).drop_nulls().unique(maintain_order=True).head(20))
-            )
+            self._filter(index, wanted)
         if self._reader.texts or block.ragged is not None:
             self._refuse_bad_cells()
         if self.table.is_file and not request.options.keep_codes:
@@ -78,7 +76,7 @@ class Cleaning:
         columns, count = [numbers.column for numbers in self.numbers], len(self.selection.xs)
         weights = None if self.selection.weights is None else columns[-1]
         if power := self.selection.weight_power:
-            weights = weights_by_rule(columns[0], power)
+            weights = weights_by_rule(columns[0] if weights is None else weights, power)
         y = Column(np.full(self.block.count, np.nan)) if self.selection.y is None else columns[count]
         return Rows(columns[:count], y, weights)
 
@@ -89,15 +87,17 @@ class Cleaning:
             self.dropped = mask if self.dropped is None else self.dropped | mask
 
     @property
-    def _kept(self) -> Mask:
+    def kept(self) -> Mask:
         return np.ones(self.block.count, bool) if self.dropped is None else ~self.dropped
 
     def _drop_ids(self, reason: str, ids: frozenset[int]) -> None:
         if ids:
-            positions = np.fromiter(ids, np.int64) - self._first_id
-            mask = np.zeros(self.block.count, bool)
-            mask[positions[(positions >= 0) & (positions < self.block.count)]] = True
-            self._drop(reason, mask)
+            self._drop(reason, self._mask(np.fromiter(ids, np.int64) - self._first_id))
+
+    def _mask(self, positions: Ints) -> Mask:
+        mask = np.zeros(self.block.count, bool)
+        mask[positions[(positions >= 0) & (positions < self.block.count)]] = True
+        return mask
 
     def _find_notes(self) -> None:
         first = self.block.columns.get(0)
@@ -112,7 +112,7 @@ class Cleaning:
             self.evidence.last_data[self.part] = self.block.first_row + self.block.count - 1
             return
         has_value = [~numbers.gaps for numbers in self.numbers]
-        complete = np.all(has_value, axis=0) & self._kept
+        complete = np.all(has_value, axis=0) & self.kept
         if complete.any():
             last = self.block.count - 1 - int(complete[::-1].argmax())
             self.evidence.last_data[self.part] = self.block.first_row + last
@@ -125,7 +125,7 @@ class Cleaning:
         notes = find_notes(self.block, self.selection, self._reader.texts, has_value)
         is_first = self.block.first_row == self.table.first_row
         for position in notes.headings.tolist():
-            if self._kept[position] and (not is_first or complete[:position].any()):
+            if self.kept[position] and (not is_first or complete[:position].any()):
                 example = self._reader.texts[0].cells.example(np.arange(self.block.count) == position)
                 self.evidence.headings[self.part] = (self.block.first_row + position, str(example))
                 break
@@ -135,11 +135,15 @@ class Cleaning:
         self._drop("total", notes.summary)
 
     def _find_totals(self) -> None:
-        if not self.selection.total_labels:
+        columns = (self.block.columns[index] for index in self.selection.total_labels)
+        labels = [column.cast(str) for column in columns if not column.dtype.is_numeric()]
+        if summaries := summary_rows(labels, self._figures()):
+            self._drop("total", self._mask(np.array(summaries)))
+        if self.plan:
+            self._drop_ids("total", self.plan.totals)
             return
-        labels = [self.block.columns[index] for index in self.selection.total_labels]
         ledger = block_ledger(
-            labels, self.numbers, lambda: self._reader.witnesses(self._kept), self._first_id
+            labels, self._figures(), lambda: self._reader.witnesses(self.kept), self._first_id
         )
         self.evidence.ledgers[self.part] = ledger
         # A long file's total is not borne out by its last block alone.
@@ -147,24 +151,34 @@ class Cleaning:
         self.evidence.taken_for_totals = set(taken)
         self._drop_ids("total", taken)
 
+    def _figures(self) -> list[Numbers]:
+        """What a total would add up: excluded rows too, but not notes or other summaries."""
+        others = [self.reasons[reason] for reason in ("note", "total") if reason in self.reasons]
+        return [each.without(np.any(others, axis=0)) for each in self.numbers] if others else self.numbers
+
+    def _filter(self, index: int, wanted: Sequence[str]) -> None:
+        labels = labels_of(self.block.columns[index])
+        first_cells = {cell for cell in self.table.head(index) if isinstance(cell, str)}
+        found = {value: matches(labels, value, first_cells) for value in wanted}
+        self._drop("where", ~np.any(list(found.values()), axis=0))
+        self.evidence.values_found |= {value for value, mask in found.items() if mask.any()}
+        seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)
+        self.evidence.values_seen |= dict.fromkeys(map(str, seen))
+
     def _refuse_bad_cells(self) -> None:
-        kept = self._kept
+        kept = self.kept
         if self.block.ragged is not None and (ragged := self.block.ragged & kept).any():
             raise DataError(
                 f"The fields in {self._reader.place(int(ragged.argmax()))} do not match the "
-                f"{len(self.table.headers)} columns, "
-                "so its values cannot be told apart. A cell that contains the separator needs quotation "
-                "marks. "
-                "Correct the row, or leave it out with --exclude."
+                f"{len(self.table.headers)} columns, so its values cannot be told apart. A cell that "
+                "contains "
+                "the separator needs quotation marks. "
+                f"Correct the row{', or leave it out with --exclude' if self.request.needs_y else ''}."
             )
         for slot, text in self._reader.texts.items():
-            if example := text.cells.example(text.unreadable & kept):
-                fault = (
-                    f"In {quote(self.table.headers[self.selection.measured[slot]])}, {example} is not a "
-                    f"{text.numbers.kind}. "
-                    "Correct it, leave its row out with --exclude, or declare it missing with "
-                    f"{option('missing')}."
-                )
+            if not self.request.is_lenient and (example := text.cells.example(text.unreadable & kept)):
+                header = self.table.headers[self.selection.measured[slot]]
+                fault = _bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
                 if self.plan or not any(topic == "guessed order" for topic, _ in text.format_signs):
                     raise DataError(fault)
                 self.evidence.fault = self.evidence.fault or fault
@@ -197,3 +211,13 @@ class Cleaning:
         codes = span.codes()
         self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
         return codes
+
+
+def _bad_cell(header: str, example: str, kind: str, *, can_exclude: bool) -> str:
+    is_censored = example[1] in "<>≤≥"
+    bias = " It lies beyond a limit of measurement, and leaving such rows out can bias the line."
+    exclusion = " leave its row out with --exclude," * can_exclude
+    return (
+        f"In {quote(header)}, {example} is not a {kind}.{bias * (is_censored and can_exclude)} "
+        f"Correct it,{exclusion} or declare it missing with {option('missing')}."
+    )

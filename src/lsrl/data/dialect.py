@@ -69,7 +69,8 @@ def _score(lines: Sequence[str], separator: str) -> tuple[bool, bool, float]:
     has_pairs = bool(pairs) and len(pairs) >= min(sum(map(bool, counts)) / 2, 3)
     has_header = has_pairs and 0 in counts[: pairs[0]]
     if separator in FIELD:
-        return has_pairs, has_header, characters * 0.9
+        # One line that splits is a name with spaces in it, above a single column.
+        return has_pairs, has_header, characters * 0.9 if len(rows) > 1 else 0
     # Rows of other widths count too, so that one long row does not hand the file to another separator.
     return has_pairs, has_header, weight.total() + bool(rows)
 

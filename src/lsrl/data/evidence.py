@@ -48,6 +48,8 @@ class Evidence:
     """The first bad cell, if it is bad only under a guess that may yet change."""
     values_seen: dict[str, None] = field(default_factory=dict)
     """A few from the columns that `where` filters, for when nothing matches."""
+    values_found: set[str] = field(default_factory=set)
+    """Those that `where` asks for and some row has."""
     last_data: dict[int, int] = field(default_factory=dict)
     headings: dict[int, tuple[int, str]] = field(default_factory=dict)
     """In each part, the last row of words where values belong: an error if data lies on both sides."""
@@ -71,6 +73,7 @@ class Evidence:
         self.taken_for_totals |= later.taken_for_totals
         self.fault = self.fault or later.fault
         self.values_seen = self.values_seen or later.values_seen
+        self.values_found |= later.values_found
         self.last_data |= later.last_data
         self.headings = later.headings | self.headings
         return self

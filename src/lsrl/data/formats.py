@@ -43,7 +43,8 @@ def decimal_mark(signs: Signs, setting: Setting) -> str | None:
     if setting.separator == "," or any(re.search("[$£¥₹]", unit) for unit in units):
         return "point"
     if "." in either:
-        return None if setting.separator == ";" else "point"
+        # 1.200 beside 950 may well be twelve hundred.
+        return None if setting.separator == ";" or ("hundreds", "") in signs else "point"
     # 1,234 beside 950 is far likelier to be a thousand and more than a little over one.
     return "point" if ("hundreds", "") in signs else None
 

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lsrl.data.naming import matching
-from lsrl.data.request import Request
+from lsrl.data.request import Request, option
 from lsrl.data.sample import Grid, Sample, filled_width, is_comment, uncommented
 from lsrl.data.spelling import EXACT, VALUES, spelling_of
-from lsrl.data.variable import looks_like_unit
+from lsrl.data.units import looks_like_unit
 from lsrl.errors import DataError
 
 
@@ -59,19 +59,51 @@ def find_header(sample: Sample, request: Request, exact_width: bool) -> int | No
     most = 0 if best is None else scores[best]
     if most < len(sample.numeric) and sample.names_periods(first):
         return first
+    if not most and _numbers_the_columns(sample, first):
+        return first
     return best if most else None
 
 
+def _numbers_the_columns(sample: Sample, first: int) -> bool:
+    """pandas saves 0, 1, 2 as the names of columns that have none."""
+    row, below = sample.grid[first], [sample.grid[index] for index in sample.solid if index > first]
+    names = row[1:] if not row[0] else row
+    if len(names) < 2 or names != [str(at) for at in range(len(names))] or not below:
+        return False
+    if not row[0]:
+        return [each[0] for each in below[:2]] == ["0", "1"]
+    if all("." in cell for each in below for cell in each if cell):
+        raise DataError(
+            f"Row {first + 1} is {', '.join(row[:4])}, which may be data or only the numbers of the columns. "
+            f"Choose with {option('header_row', str(first + 1), '0')}, where 0 means that it is data."
+        )
+    return False
+
+
 def header_names(grid: Grid, header: int, sample: Sample) -> list[str]:
-    names = [" ".join(cell.removeprefix(EXACT).split()) for cell in uncommented(grid[header])]
+    names = list(map(_name, uncommented(grid[header])))
     above = grid[header - 1] if header else []
-    if sum(map(bool, above)) > 1 and not is_comment(above) and header - 1 not in sample.solid:
-        # A cell merged over two rows keeps its text in the upper one.
-        names = [
-            name or (above[at].removeprefix(EXACT) if at < len(above) else "")
-            for at, name in enumerate(names)
-        ]
-    return names
+    if sum(map(bool, above)) < 2 or is_comment(above):
+        return names
+    above = [*map(_name, above), *[""] * len(names)]
+    # A cell merged over several columns keeps its text in the first.
+    headings: list[str] = []
+    for cell in above:
+        headings.append(cell or "".join(headings[-1:]))
+    counts = Counter(names)
+    qualified = [
+        f"{heading} {name}".strip() if counts[name] > 1 else name for heading, name in zip(headings, names)
+    ]
+    if len(set(qualified)) == len(names) > len(counts) and counts[""] < 2:
+        names = qualified
+    if header - 1 in sample.solid and names is not qualified:
+        return names
+    # And one merged over two rows keeps it in the upper one.
+    return [name or upper for name, upper in zip(names, above)]
+
+
+def _name(cell: str) -> str:
+    return " ".join(cell.removeprefix(EXACT).split())
 
 
 def is_units_row(row: list[str], sample: Sample) -> bool:

@@ -13,8 +13,9 @@ from typing import Any
 import polars as pl
 
 from lsrl.data.cells import kind_of
+from lsrl.data.naming import matching
 from lsrl.data.table import Block, Table, check_width
-from lsrl.errors import DataError
+from lsrl.errors import DataError, UsageError
 
 _BLOCK_ROWS = 1 << 19
 # Reading labels would double the work on a table far too long for anyone to have put a total in.
@@ -71,15 +72,16 @@ class TypedFile(LazyTable):
     is_file = True
     first_row = 1
 
-    def __init__(self, path: Path, name: str, form: str) -> None:
+    def __init__(self, path: Path, name: str, form: str, wanted: Sequence[str]) -> None:
         self.name = name
         with self._reading():
             if form == "arrow stream":
                 frame = pl.read_ipc_stream(path.read_bytes()).lazy()
             else:
-                frame = (
-                    pl.scan_parquet(path, glob=False) if form == "parquet" else pl.scan_ipc(path, glob=False)
-                )
+                # A partitioned data set keeps some columns in the names of its folders, as in year=2024.
+                keys = [folder.partition("=")[0] for folder in path.parent.parts if "=" in folder]
+                scan = pl.scan_parquet if form == "parquet" else pl.scan_ipc
+                frame = scan(path, glob=False, hive_partitioning=any(matching(each, keys) for each in wanted))
             self._rows = frame.select(pl.len()).collect().item() or 1
         self.is_large = self._rows > _MOST_ROWS_WITH_TOTALS
         self.may_hold_totals = not self.is_large
@@ -92,7 +94,7 @@ class StreamTable(LazyTable):
     is_repeatable = False
 
     def __init__(self, pieces: Iterator[Any]) -> None:
-        frames = (piece if isinstance(piece, pl.DataFrame) else pl.DataFrame(piece) for piece in pieces)
+        frames = map(_as_frame, pieces)
         first = next((frame for frame in frames if frame.height), None)
         if first is None:
             raise DataError("Cannot fit: the stream has no rows. Has it been read already?")
@@ -104,10 +106,17 @@ class StreamTable(LazyTable):
         waiting: list[pl.DataFrame] = []
         rows = 0
         for frame in self._rest:
-            waiting.append(frame.select(pl.selectors.by_name([self.headers[index] for index in wanted])))
+            waiting.append(pl.DataFrame([frame.get_column(self.headers[index]) for index in wanted]))
             rows += frame.height
             if rows >= _BLOCK_ROWS // 2:
                 yield pl.concat(waiting, how="vertical_relaxed")
                 waiting, rows = [], 0
         if waiting:
             yield pl.concat(waiting, how="vertical_relaxed")
+
+
+def _as_frame(piece: Any) -> pl.DataFrame:
+    try:
+        return piece if isinstance(piece, pl.DataFrame) else pl.DataFrame(piece)
+    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise UsageError(f"A stream must give tables, not {type(piece).__name__}.") from error

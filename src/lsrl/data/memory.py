@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -15,12 +16,14 @@ from lsrl.data.table import Block, Table
 from lsrl.errors import DataError, UsageError
 
 BLOCK_ROWS = 1 << 18
+_UNLABELLED = "no labels of its own"
 
 
 class MemoryTable(Table):
     def __init__(self, headers: Sequence[str], columns: Sequence[Any]) -> None:
         self.headers = headers
-        self._given = columns
+        # A generator can be read only once, and cannot be pickled.
+        self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
         self._columns: dict[int, Any] = {}
 
     def column(self, index: int) -> Any:
@@ -43,7 +46,9 @@ class MemoryTable(Table):
         if any(len(column) != count for column in columns.values()):
             lengths = ", ".join(f"{quote(self.headers[i])} has {len(c):,}" for i, c in columns.items())
             raise DataError(f"Each column needs one value per row, but their lengths differ: {lengths}.")
-        columns = self._paired_by_label(columns)
+        columns = dict(
+            zip(columns, paired_by_label(list(columns.values()), [self.headers[i] for i in columns]))
+        )
         whole = all(_is_plain(columns[index]) for index in measured)
         if whole or count <= BLOCK_ROWS:
             yield Block(columns, 0, count)
@@ -54,28 +59,14 @@ class MemoryTable(Table):
                 {i: subset(column, piece) for i, column in columns.items()}, start, piece.stop - start
             )
 
-    def _paired_by_label(self, columns: dict[int, Any]) -> dict[int, Any]:
-        """Two pandas series go together by their index, whatever their order."""
-        labelled = [index for index, column in columns.items() if library_of(column) == "pandas"]
-        for index in labelled[1:]:
-            labels, theirs = columns[labelled[0]].index, columns[index].index
-            if labels.equals(theirs):
-                continue
-            if not (labels.is_unique and theirs.is_unique and labels.isin(theirs).all()):
-                names = f"{quote(self.headers[labelled[0]])} and {quote(self.headers[index])}"
-                raise DataError(
-                    f"The series {names} have different index labels, so their values cannot be paired. "
-                    "Align them first, or pass .to_numpy() of each to pair them by position."
-                )
-            columns[index] = columns[index].reindex(labels)
-        return columns
-
 
 def as_column(values: Any, name: str) -> Any:
     """A one-dimensional NumPy array, or a pandas or Polars series."""
     library = library_of(values)
     if library in ("pandas", "polars") and hasattr(values, "dtype"):
-        return values.to_series() if library == "pandas" and not hasattr(values, "iloc") else values
+        if library == "pandas" and not hasattr(values, "iloc"):  # an index, or the array inside a series
+            return sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
+        return values
     if library == "pyarrow":
         import polars as pl
 
@@ -85,6 +76,8 @@ def as_column(values: Any, name: str) -> Any:
     column = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
     if column.ndim == 2 and column.shape[1] == 1:
         column = np.asarray(column)[:, 0] if isinstance(column, np.matrix) else column[:, 0]
+    if column.dtype.kind == "c":
+        raise DataError(f"{quote(name)} holds complex numbers, which have no least-squares line.")
     if column.ndim != 1:
         raise UsageError(f"{quote(name)} must be one column of values, but its shape is {column.shape}.")
     return column
@@ -94,13 +87,46 @@ def _from_list(values: list[Any]) -> Any:
     # The array module takes plain numbers several times faster than NumPy, and refuses anything else.
     for code in {int: "qd", float: "d"}.get(type(values[0]), "") if values else "":
         with suppress(TypeError, OverflowError):
-            return np.frombuffer(array.array(code, values), code)
+            column = np.frombuffer(array.array(code, values), code)
+            if code == "q" or not _has_long_integers(values):
+                return column
     types = set(map(type, values))
     if len(types) == 1 and isinstance(values[0], np.generic):
         return np.array(values)
     if types <= {float, type(None)}:
         return np.array(values, dtype=np.float64)
     return np.fromiter(values, dtype=object, count=len(values))
+
+
+def _has_long_integers(values: list[Any]) -> bool:
+    """Such as timestamps with a NaN among them, which doubles would round."""
+    return any(isinstance(value, int) and abs(value) > 2**53 for value in values[:10])
+
+
+def paired_by_label(columns: list[Any], names: Sequence[str]) -> list[Any]:
+    """Two pandas series go together by their index, whatever their order."""
+    labelled = [
+        at
+        for at, column in enumerate(columns)
+        if library_of(column) == "pandas" and hasattr(column, "iloc") and column.index.name != _UNLABELLED
+    ]
+    columns = list(columns)
+    for at in labelled[1:]:
+        labels, theirs = columns[labelled[0]].index, columns[at].index
+        if labels.equals(theirs):
+            continue
+        if not (
+            labels.is_unique and theirs.is_unique and len(labels) == len(theirs) and labels.isin(theirs).all()
+        ):
+            raise DataError(
+                f"The series {quote(names[labelled[0]])} and {quote(names[at])} have different index "
+                "labels, so "
+                "their values cannot be paired. Align them first, or pass .to_numpy() of each to pair "
+                "them by "
+                "position."
+            )
+        columns[at] = columns[at].reindex(labels)
+    return columns
 
 
 def _is_plain(column: Any) -> bool:
@@ -122,8 +148,10 @@ def named_columns(data: Any) -> tuple[list[str], list[Any]] | None:
         return list(map(str, data)), list(data.values())
     if library == "pandas" and hasattr(data, "columns"):
         headers, columns = list(map(str, data.columns)), [column for _, column in data.items()]
-        if data.index.name is not None and str(data.index.name) not in headers:
-            return [*headers, str(data.index.name)], [*columns, data.index.to_series()]
+        for level, name in enumerate(data.index.names):
+            if name is not None and str(name) not in headers:
+                headers.append(str(name))
+                columns.append(data.index.get_level_values(level).to_series(index=data.index))
         return headers, columns
     if library == "polars" and hasattr(data, "get_columns"):
         return data.columns, data.get_columns()

@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from lsrl.data.variable import split_brackets
-from lsrl.errors import DataError
+from lsrl.errors import DataError, UsageError
 
 _MOST_LISTED = 30
 
@@ -55,3 +56,8 @@ def quote(text: object) -> str:
     """Short, and with control characters escaped, so that it is safe in a terminal."""
     text = str(text)
     return repr(text if len(text) <= 80 else text[:77] + "...")
+
+
+def require_type(name: str, value: object, kind: Any, example: str) -> None:
+    if not isinstance(value, kind):
+        raise UsageError(f"{name} must be given like {example}, not as {type(value).__name__}.")

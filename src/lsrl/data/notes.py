@@ -11,9 +11,13 @@ import polars as pl
 from lsrl.core.column import Ints, Mask
 from lsrl.data.labels import labels_of
 from lsrl.data.selection import Selection
+from lsrl.data.summary_rows import STATISTIC
 from lsrl.data.table import Block
 from lsrl.data.text_column import TextColumn
-from lsrl.data.totals import LABEL, STATISTIC
+from lsrl.data.totals import LABEL
+
+# Such as "Source: the census, 2020", whose year may land in a column of values.
+_CAPTION = r"^\p{L}[\p{L} ]{2,}:\s*\S"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +81,8 @@ def find_notes(
     wordy = unreadable & no_value & ~mistyped & (len(measured) > 1 or alone & below)
     # A lone phrase below the data is a note. Among the data, it is a case with nothing recorded.
     footer = (below & alone & no_value & ~mistyped) | (below_gap & is_prose & (unreadable | ragged))
-    footer |= below & (
-        (ragged & no_value & is_prose) | where(pl.first().str.contains(r"^\p{L}[\p{L} ]{2,}:")) & unreadable
-    )
+    footer |= below & ((ragged & no_value & is_prose) | where(pl.first().str.contains(_CAPTION)))
+    footer |= below & unreadable & where(pl.first().str.contains(r"^\p{L}[\p{L} ]{2,}:$"))
     note = (comment | rule | repeated | wordy | footer) & ~summary & ~blank
     is_heading = (
         wordy & ~(comment | rule | repeated | summary | ragged) & (len(is_unreadable) == len(measured) > 1)

@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -98,7 +99,7 @@ class File:
         if form in TYPED_FILES:
             from lsrl.data.lazy import TypedFile
 
-            return TypedFile(self.path, self.name, form)
+            return TypedFile(self.path, self.name, form, [*request.names, *request.by, *request.where])
         from lsrl.data.text_stream import TextStream
         from lsrl.data.text_table import open_text
 
@@ -112,16 +113,24 @@ def files_of(data: Any) -> list[File] | None:
         return [data]
     if isinstance(data, str | os.PathLike):
         return [File.at(path) for path in _expand(Path(data).expanduser())]
-    if (
-        isinstance(data, list | tuple)
-        and data
-        and all(isinstance(each, str | os.PathLike | File) for each in data)
-    ):
+    if isinstance(data, list | tuple) and data and all(map(is_file_name, data)):
         return [file for each in data for file in files_of(each) or ()]
     if hasattr(data, "read") and hasattr(data, "readline"):
         name = str(getattr(data, "name", "the stream"))
         return [File.holding(data, "standard input" if name == "<stdin>" else name)]
     return None
+
+
+def is_file_name(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike | File)
+
+
+def listed_if_files(data: Any) -> Any:
+    """What Path.glob gives can be told from a stream of tables only by its first item."""
+    if not isinstance(data, Iterator) or hasattr(data, "readline") or hasattr(data, "read_next_batch"):
+        return data
+    first = list(islice(data, 1))
+    return sorted([*first, *data]) if any(map(is_file_name, first)) else chain(first, data)
 
 
 def _expand(path: Path) -> list[Path]:
@@ -157,6 +166,8 @@ def table_of(data: Any) -> Table:
         return LazyTable(data.lazy)
     if hasattr(data, "read_next_batch") or isinstance(data, Iterator):
         return StreamTable(iter(data))
+    if isinstance(data, list | tuple) and data and all(hasattr(each, "columns") for each in data):
+        raise UsageError("Join the data frames into one first, or fit each and use lsrl.merge.")
     if library_of(data) == "pyarrow" and hasattr(data, "column_names"):
         return MemoryTable(data.column_names, data.columns)
     if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):

@@ -71,11 +71,14 @@ class GridTable(PrintedTable):
 
 def table_across(grid: Grid, request: Request, name: str) -> GridTable | None:
     upright = turned(grid, request)
-    if upright is None:
-        return None
-    check_width(len(upright), name)
-    table = GridTable(upright, Layout(headers=upright[0], units={}, start=1, body=upright[1:]), name)
-    table.row_word = "column"
+    return table_of_cases(upright, name, "column") if upright else None
+
+
+def table_of_cases(grid: Grid, name: str, row_word: str) -> GridTable:
+    """`grid` has the names and then a row for each case, though the file had them another way."""
+    check_width(len(grid), name)
+    table = GridTable(grid, Layout(headers=grid[0], units={}, start=1, body=grid[1:]), name)
+    table.row_word = row_word
     return table
 
 

@@ -70,6 +70,8 @@ class Request:
     needs_y: bool = True
     is_tolerant: bool = False
     """An unusable value spoils its own group, and does not stop the rest."""
+    is_lenient: bool = False
+    """A cell that cannot be read is missing. That suits a table of predictions, which has every row."""
     options: ReadOptions = DEFAULT_OPTIONS
 
     @property

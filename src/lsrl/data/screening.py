@@ -25,8 +25,8 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
         return _drop(batch, mask, "unusable", evidence)
 
     def columns() -> list[Column]:
-        weights = batch.rows.weights
-        return [*batch.rows.variables, *([] if weights is None else [weights])][: len(names)]
+        rows = batch.rows
+        return [*rows.variables, *([] if rows.weights is None else [rows.weights])][: len(names)]
 
     odd = [
         slot
@@ -39,9 +39,10 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
         batch = _drop(
             batch, np.any([np.isnan(columns()[slot].values) for slot in odd], axis=0), "missing", evidence
         )
-    if selection.weight_power:
-        message = f"Weights of {request.weights} need {names[0]} above zero, which it is not in {{}}."
-        batch = reject(batch.rows.xs[0].values <= 0, message)
+    if selection.weight_power and (weights := batch.rows.weights) is not None:
+        base = names[0 if selection.weights is None else -1]
+        message = f"Weights of {request.weights} need {base} above zero, which it is not in {{}}."
+        batch = reject(weights.values < 0, message)
     elif selection.weights is not None:
         batch = reject(columns()[-1].values < 0, f"A weight cannot be negative, but {names[-1]} is in {{}}.")
         batch = _drop(batch, columns()[-1].values == 0, "zero weight", evidence)

@@ -10,13 +10,13 @@ from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request, option
 from lsrl.data.table import Table
 from lsrl.data.variable import Variable, split_unit
+from lsrl.data.weights import require_inverse_variances, weight_rule
 from lsrl.errors import DataError
 
 _MOST_LABEL_COLUMNS = 3
 _MOST_CATEGORY_COLUMNS = 12
 _MOST_COLUMNS_SEARCHED = 60
 MOST_CATEGORIES = 12
-WEIGHT_RULES = {"1/x": 1, "1/x^2": 2, "1/x**2": 2, "1/x2": 2, "1/x²": 2}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Selection:
     y: int | None
     weights: int | None
     weight_power: int
-    """Weights are 1 / x to this power, where it is not zero."""
+    """Where it is not zero, weights are 1 over this power of their column or, without one, of x."""
     by: tuple[int, ...]
     where: dict[int, tuple[str, ...]]
 
@@ -93,27 +93,26 @@ def select(table: Table, request: Request) -> Selection:
     y = None
     if request.y is not None and (request.needs_y or len(matching(request.y, table.headers)) == 1):
         y = find(table, request.y)
-    power = 0
-    if request.weights is not None and request.weights not in table.headers:
-        power = WEIGHT_RULES.get(re.sub(r"[\s()]", "", request.weights), 0)
+    rule, power = weight_rule(request.weights, table.headers)
+    is_role = bool(power) and (rule == "x" or (rule == "y" and not matching(rule, table.headers)))
     weights = None
-    if (
-        request.weights is not None
-        and not power
-        and (request.needs_y or matching(request.weights, table.headers))
-    ):
-        weights = find(table, request.weights)
+    if rule is not None and not is_role and (request.needs_y or matching(rule, table.headers)):
+        weights = find(table, rule)
     by = tuple(find(table, name) for name in request.by)
     where = {find(table, name): values for name, values in request.where.items()}
     if not xs or (y is None and request.needs_y):
         xs, y = _obvious(table, xs, y, {weights, *by, *where})
-    if power and len(xs) > 1:
+    if is_role and rule == "y":
+        weights = y
+    if weights is not None and not power and request.needs_y:
+        require_inverse_variances(table.headers[weights])
+    if is_role and rule == "x" and len(xs) > 1:
         raise DataError(f"Weights of {request.weights} need a single x. Give a column of weights instead.")
     if request.needs_y and y in xs:
         raise DataError(
             f"{quote(table.headers[xs[xs.index(y)]])} is both x and y. Choose two different columns."
         )
-    return Selection(table, xs, y, weights, power, by, where)
+    return Selection(table, xs, y, weights, power if is_role or weights is not None else 0, by, where)
 
 
 def find(table: Table, name: str) -> int:
@@ -147,6 +146,8 @@ def _obvious(
         raise _misaligned(table)
     free = [index for index in usable_columns(table) if index not in {*taken, *xs, y}]
     if len(free) == (not xs) + (y is None):
+        if [split_unit(table.headers[index])[0].lower() for index in free] == ["y", "x"]:
+            free.reverse()
         return xs or (free[0],), free[-1] if y is None else y
     if len(free) > 1:
         names = listing([table.headers[index] for index in free])

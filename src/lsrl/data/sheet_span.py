@@ -5,14 +5,13 @@ One stray cell far from the rest makes a small sheet vast, since loading fills i
 
 from __future__ import annotations
 
-import posixpath
 import re
 import zipfile
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain
-from xml.etree import ElementTree
 
+from lsrl.data.xlsx import column_number
 from lsrl.errors import DataError
 
 _CHUNK_BYTES = 16 << 20
@@ -35,40 +34,13 @@ def span_of_xml(chunks: Iterable[bytes]) -> tuple[int, int]:
         for cell in _FILLED_CELL.finditer(chunk):
             columns.add(cell[1])
             height = max(height, int(cell[2]))
-    return height, max(map(_column_number, columns))
+    return height, max(map(column_number, columns))
 
 
-def check_sheet(archive: zipfile.ZipFile, sheet: str, most: int, name: str) -> None:
+def check_stated_span(archive: zipfile.ZipFile, part: str, most: int, name: str) -> None:
     """The span that a sheet states counts formatted cells too, so it can only clear the sheet."""
-    for part in _parts_of(archive, sheet):
-        with archive.open(part) as stream:
-            stated = _STATED_END.search(start := stream.read(4096))
-            if stated and int(stated[2]) * _column_number(stated[1]) > most:
-                rest = iter(partial(stream.read, _CHUNK_BYTES), b"")
-                check_span(*span_of_xml(chain([start], rest)), most, name)
-
-
-def _parts_of(archive: zipfile.ZipFile, sheet: str) -> list[str]:
-    """Empty for any other kind of workbook."""
-    try:
-        sheets, links = (
-            ElementTree.fromstring(archive.read(f"xl/{part}")).iter()
-            for part in ("workbook.xml", "_rels/workbook.xml.rels")
-        )
-    except (KeyError, ElementTree.ParseError):
-        return []
-    ids = {
-        value
-        for each in sheets
-        if each.get("name") == sheet
-        for key, value in each.items()
-        if key.endswith("}id")
-    }
-    parts = (
-        posixpath.join("xl", link.get("Target", "")).lstrip("/") for link in links if link.get("Id") in ids
-    )
-    return [part for part in parts if part in archive.namelist()]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
+    with archive.open(part) as stream:
+        stated = _STATED_END.search(start := stream.read(4096))
+        if stated and int(stated[2]) * column_number(stated[1]) > most:
+            rest = iter(partial(stream.read, _CHUNK_BYTES), b"")
+            check_span(*span_of_xml(chain([start], rest)), most, name)

@@ -19,10 +19,10 @@ from lsrl.data.block_reader import setting_of
 from lsrl.data.cells import library_of
 from lsrl.data.cleaning import Cleaning
 from lsrl.data.evidence import Evidence, Plan
-from lsrl.data.naming import listing
-from lsrl.data.opening import files_of, table_of
+from lsrl.data.filtering import require_matches
+from lsrl.data.opening import files_of, listed_if_files, table_of
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
-from lsrl.data.request import Request
+from lsrl.data.request import ReadOptions, Request
 from lsrl.data.selection import Selection, select
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
@@ -45,6 +45,7 @@ class RowList:
 
 class Source:
     def __init__(self, data: Any, request: Request, scheduler: str | None = None) -> None:
+        data = listed_if_files(data)
         self.files = files_of(data) or []
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
@@ -123,6 +124,16 @@ class Source:
                 unit = {"date": "days", "duration": "seconds"}.get(kind) or variables[slot].unit
                 variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
         return variables
+
+    def options_of(self, slot: int) -> ReadOptions:
+        """With all that reading a column has settled, for further values of it."""
+        given, settled = self.request.options, self._plan.readings.get(slot, {}) if self._plan else {}
+        return replace(
+            given,
+            decimal=given.decimal or settled.get("decimal") or self.selection.table.decimal,
+            date_order=given.date_order or settled.get("order"),
+            clock=given.clock or settled.get("clock"),
+        )
 
     def left_out(self) -> dict[str, RowList]:
         return {
@@ -211,14 +222,9 @@ class Source:
             raise DataError(
                 f"Cannot exclude a row that is not there: the rows of {name} run from {first} to {last}."
             )
-        if "where" in counts and sum(counts.values()) >= sum(evidence.counts.values()):
-            wanted = " and ".join(
-                f"{column} = {' or '.join(values)}" for column, values in self.request.where.items()
-            )
-            raise DataError(
-                f"No usable row of {name} has {wanted}. Its values include "
-                f"{listing(list(evidence.values_seen))}."
-            )
+        if self.request.where:
+            is_empty = sum(counts.values()) >= sum(evidence.counts.values())
+            require_matches(self.request.where, evidence, name, is_empty=is_empty)
 
 
 def _as_ids(positions: frozenset[int], lengths: list[int]) -> frozenset[int]:

@@ -18,9 +18,10 @@ import polars as pl
 
 from lsrl.core.column import Mask
 from lsrl.data import limits
+from lsrl.data.brackets import unbracketed
 from lsrl.data.dialect import FIELD, Split, fixed_cuts, split_lines
 from lsrl.data.layout import HEAD_ROWS
-from lsrl.data.printed import PrintedTable, layout_of, table_across
+from lsrl.data.printed import PrintedTable, layout_of, table_across, table_of_cases
 from lsrl.data.request import Request
 from lsrl.data.spelling import shape_of, spelling_of
 from lsrl.data.table import Block, Table
@@ -35,6 +36,11 @@ Parsed = tuple[pl.DataFrame, Mask | None]
 
 
 def open_text(stream: TextStream, request: Request) -> Table:
+    is_short = stream.is_whole and len(stream.first_lines) <= HEAD_ROWS
+    if is_short and request.options.separator is None and (grid := unbracketed(stream.first_lines)):
+        table = table_of_cases(grid, stream.name, "case")
+        table.first_row = 1
+        return table
     try:
         split = split_lines(stream.first_lines, request.options.separator)
     except csv.Error as error:

@@ -20,10 +20,6 @@ _TOTAL = (
 _AVERAGE = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media|среднее"
 _OTHER = r"overall|^all|合計|合计|总计|平均"
 LABEL = rf"(?i)\b(?:{_TOTAL}|{_AVERAGE}|{_OTHER})\b"
-STATISTIC = (
-    r"(?i)^(?:n|count|min(?:imum)?|max(?:imum)?|median|range"
-    r"|s\.?[de]\.?|st(?:an)?d\w*\.? ?(?:dev|err)?\w*\.?|var\w*):?$"
-)
 _LONGEST_LABEL = 50
 _MOST_CLAIMS = 20_000
 
@@ -74,8 +70,7 @@ def block_ledger(
     first_id: int,
 ) -> Ledger:
     """The witnesses are other columns, which are read only if some row has such a label."""
-    texts = [column.cast(str) for column in labels if not column.dtype.is_numeric()]
-    labelled, is_total = _labelled_rows(texts, len(labels[0]))
+    labelled, is_total = _labelled_rows(labels, len(measured[0].column))
     ids = np.flatnonzero(labelled) + first_id
     ledger = _ledger_of(measured, labelled, is_total, ids)
     if not ledger.claims:
@@ -85,11 +80,16 @@ def block_ledger(
     return replace(ledger, claims=tuple(claims))
 
 
+def amounts_of(numbers: Sequence[Numbers]) -> list[Floats]:
+    """Dates have no total."""
+    return [np.full(len(each.column), np.nan) if each.kind == "date" else each.floats() for each in numbers]
+
+
 def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
     """The rows with such a label, and those among them that say total."""
     labelled, is_total = np.zeros(count, bool), np.zeros(count, bool)
     for column in labels:
-        if str(column[0] or "") < "A" and str(column.max() or "") < "A":
+        if str(column[0] or "") < "A" and "!" <= str(column.max() or "!") < "A":
             continue  # numbers or dates, with no word among them
         # Looking at each of a few categories once is several times quicker than looking at every row.
         is_category = count > 10_000 and column.head(1000).n_unique() < 200
@@ -108,8 +108,7 @@ def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]
 
 def _ledger_of(numbers: Sequence[Numbers], labelled: Mask, is_total: Mask, rows: Ints) -> Ledger:
     """`rows` are the numbers of the labelled rows."""
-    # Dates have no total.
-    columns = [np.full(len(labelled), np.nan) if each.kind == "date" else each.floats() for each in numbers]
+    columns = amounts_of(numbers)
     with np.errstate(all="ignore"):
         if not len(rows):
             sums = [
@@ -135,11 +134,11 @@ def _sums_up(claim: Claim, rows: Floats) -> bool:
         for value, total, count in zip(claim.values.tolist(), *rows.tolist())
         if np.isfinite(value) and count > 1
     ]
-    is_sum = any(value and _rounds_to(total, value) for value, total, _ in figures)
-    means = [_rounds_to(total / count, value) for value, total, count in figures]
+    is_sum = any(value and rounds_to(total, value) for value, total, _ in figures)
+    means = [rounds_to(total / count, value) for value, total, count in figures]
     return is_sum or (bool(means) and sum(means) >= max(len(means) * 0.6, min(len(means), 2)))
 
 
-def _rounds_to(exact: float, shown: float) -> bool:
+def rounds_to(exact: float, shown: float) -> bool:
     places = len(f"{shown:.10g}".partition(".")[2])
     return abs(exact - shown) <= max(0.5000001 * 10.0**-places, abs(exact) * 0.002)

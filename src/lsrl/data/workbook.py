@@ -13,17 +13,12 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from lsrl.data import limits
-from lsrl.data.cells import text_of
-from lsrl.data.layout import HEAD_ROWS
 from lsrl.data.naming import listing, matching, quote, unknown
-from lsrl.data.printed import GridTable, layout_of, table_across
 from lsrl.data.request import Request
 from lsrl.data.selection import usable_columns
-from lsrl.data.sheet_span import check_sheet, check_span
+from lsrl.data.sheet import open_sheet
 from lsrl.data.table import Table
 from lsrl.errors import DataError
-
-_HEAD_CELLS = 100_000
 
 
 def open_workbook(path: Path, name: str, request: Request) -> Table:
@@ -53,6 +48,10 @@ def _opened(path: Path, name: str) -> Iterator[_Book]:
             _check_size(
                 sum(part.file_size for part in archive.infolist()) if archive else path.stat().st_size, name
             )
+            if archive and not {"xl", "content.xml"} & {
+                part.partition("/")[0] for part in archive.namelist()
+            }:
+                raise DataError(f"{name} is a zip archive, and not a workbook. Unpack it first.")
             # From bytes, so that the content decides the format and a wrong extension does no harm.
             with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as cells:
                 yield _Book(cells, archive)
@@ -84,11 +83,11 @@ def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
             raise unknown("sheet", request.sheet, sheets, name)
         sheets = [sheets[found[0]]]
     if len(sheets) == 1:
-        return _open_sheet(book, sheets[0], name, request)
+        return open_sheet(book.cells, book.archive, sheets[0], name, request)
     tables, faults = {}, []
     for sheet in sheets:
         try:
-            table = _open_sheet(book, sheet, f"{name}, sheet {quote(sheet)}", request)
+            table = open_sheet(book.cells, book.archive, sheet, f"{name}, sheet {quote(sheet)}", request)
         except DataError as fault:
             faults.append(fault)
             continue
@@ -103,16 +102,3 @@ def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
     raise DataError(
         f"{problem}. Choose one with --sheet (in Python, sheet=): {listing(list(named) or sheets)}."
     )
-
-
-def _open_sheet(book: _Book, sheet_name: str, name: str, request: Request) -> Table:
-    if book.archive:
-        check_sheet(book.archive, sheet_name, limits.WORKBOOK_CELLS, name)
-    sheet = book.cells.get_sheet_by_name(sheet_name, load_merged_cells=False)
-    height, width = (edge + 1 for edge in sheet.end or (0, 0))
-    check_span(height, width, limits.WORKBOOK_CELLS, name)
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-    head = rows[: min(HEAD_ROWS, max(_HEAD_CELLS // width, 50))]
-    grid = [[(text_of(cell) or "").strip() for cell in row] for row in head]
-    across = table_across(grid, request, name) if len(head) == len(rows) else None
-    return across or GridTable(rows, layout_of(grid, request, name), name)

@@ -9,13 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from lsrl.data.naming import quote, require_type
 from lsrl.errors import DataError, UsageError
 
 PathLike = str | os.PathLike[str]
 
 
+def as_path(path: PathLike) -> Path:
+    require_type("A file's name", path, str | os.PathLike, '"results/model.json"')
+    if "\0" in str(path):
+        raise UsageError(f"{quote(path)} cannot be the name of a file.")
+    return Path(path).expanduser()
+
+
 def refuse_to_overwrite(path: PathLike, inputs: Iterable[PathLike]) -> None:
-    target = Path(path).expanduser()
+    target = as_path(path)
     if os.path.exists(target) and any(os.path.exists(each) and target.samefile(each) for each in inputs):  # noqa: PTH110
         raise UsageError(f"{path} is also an input, and would be overwritten. Choose another name.")
 

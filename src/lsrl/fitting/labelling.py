@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lsrl.data.naming import matching, quote, unknown
+from lsrl.data.naming import matching, quote, require_type, unknown
 from lsrl.data.variable import Variable, split_unit
 from lsrl.errors import UsageError
 
@@ -17,6 +17,8 @@ def relabel(
     headers: Sequence[str] = (),
 ) -> list[Variable]:
     """Both mappings are keyed by a column's name, or by "x", "y", "x1", "x2" and so on."""
+    require_type("units", units, Mapping | None, '{"height": "inches"}')
+    require_type("names", names, Mapping | None, '{"x": "shoe size"}')
     if not units and not names:
         return variables
     variables, known = list(variables), [variable.name for variable in variables]

@@ -22,7 +22,7 @@ USUAL_LEVEL = 0.95
 class Weighting:
     name: str
     power: int = 0
-    """Weights are 1 / x to this power; where it is zero, they come from the column called `name`."""
+    """Weights are 1 / x to this power; where it is zero, `name` is their column or rule."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,7 +39,7 @@ class Model:
     leverage_limit: float | None = None
     """The data's largest leverage, where that was found before the rows were given up."""
     stated: Mapping[str, float] | None = None
-    """Of a line given by its equation: whichever of r, residual_sd and n came with it."""
+    """Of a line given by its equation: whichever of r, residual_sd, n and standard errors came with it."""
     inputs: tuple[Path, ...] = ()
     """The files that it came from, which no output may overwrite."""
 
@@ -83,3 +83,8 @@ class Model:
     def x_range(self, predictor: int = 0) -> tuple[float, float] | None:
         ranges = self.moments.ranges
         return (float(ranges[predictor][0]), float(ranges[predictor][1])) if ranges else None
+
+    def extent(self, slot: int) -> float:
+        """The size of a predictor's largest value; infinite for y, and where it is not known."""
+        ends = self.x_range(slot) if slot < len(self.xs) else None
+        return max(map(abs, ends)) if ends else math.inf

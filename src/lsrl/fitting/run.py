@@ -12,6 +12,7 @@ from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
 from lsrl.data.part import Job
+from lsrl.data.selection import Selection
 from lsrl.data.source import RowList, Source
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError
@@ -40,6 +41,8 @@ def batch_moments(terms: Terms, batch: Batch) -> Moments:
 def model_of(question: Question, source: Source, terms: Terms, moments: Moments | None) -> Model:
     *xs, y = question.variables(source)
     left_out = source.left_out()
+    if moments is None and "missing" in left_out:
+        _require_values(source.selection)
     is_repeatable = source.selection.table.is_repeatable
     return Model(
         solution=solve_or_explain(moments, terms, xs, left_out),
@@ -52,6 +55,18 @@ def model_of(question: Question, source: Source, terms: Terms, moments: Moments 
         source=source if is_repeatable else None,
         inputs=source.paths,
     )
+
+
+def _require_values(selection: Selection) -> None:
+    table = selection.table
+    for index in selection.measured:
+        if table.is_printed and table.kind(index) == "empty":
+            # Only a spreadsheet program works formulas out.
+            hint = "" if table.separator else " If it holds formulas, open the workbook and save it again."
+            message = (
+                f"Cannot fit: {quote(table.headers[index])} has no values, so there are 0 usable rows.{hint}"
+            )
+            raise UnfittableError(message, "too_few_rows")
 
 
 def too_few_rows(n: int, terms: Terms, left_out: Mapping[str, RowList]) -> UnfittableError:
@@ -93,9 +108,14 @@ def solve_or_explain(
         )
         if (low == high or is_noise) and (terms.intercept or not low):
             value = f"{float(low):g}" if x.kind == "number" else f"the same {x.kind}"
+            is_constant_term = low == 1 and len(xs) > 1
+            advice = (
+                "Leave it out: lsrl adds the intercept"
+                if is_constant_term
+                else "Check that x names the right column"
+            )
             raise UnfittableError(
-                f"Cannot fit a line: {quote(x.name)} does not vary; it is {value} in every row. "
-                "Check that x names the right column.",
+                f"Cannot fit a line: {quote(x.name)} does not vary; it is {value} in every row. {advice}.",
                 "constant_x",
             )
     try:

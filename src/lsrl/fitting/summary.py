@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
 
@@ -12,7 +13,8 @@ from lsrl.core.column import DOUBLE_ROUNDING
 from lsrl.core.moments import Moments
 from lsrl.core.solution import Solution, solve
 from lsrl.core.terms import Terms
-from lsrl.data.variable import Variable, split_unit
+from lsrl.data.naming import quote, require_type
+from lsrl.data.variable import Variable, is_transformed, split_unit
 from lsrl.errors import DataError, UsageError
 from lsrl.fitting.labelling import relabel
 from lsrl.fitting.model import USUAL_LEVEL, Model
@@ -33,7 +35,13 @@ class Background:
 
     def variables(self, x: str = "x", y: str = "y") -> list[Variable]:
         plain = [Variable(name=name, unit=unit) for name, unit in map(split_unit, (x, y))]
-        return relabel(plain, self.units, self.names)
+        variables = relabel(plain, self.units, self.names)
+        for each in variables:
+            if each.unit and is_transformed(each.name):
+                raise UsageError(
+                    f"{quote(each.name)} is not in {each.unit}, since it is transformed. Give it no unit."
+                )
+        return variables
 
 
 def summary_model(
@@ -67,7 +75,7 @@ def summary_model(
 
 
 def equation_model(given: Mapping[str, float | None], background: Background) -> Model:
-    """`given` has slope and intercept, and may have r, r_squared and residual_sd."""
+    """`given` has slope and intercept, and may have r, r_squared, residual_sd and the two standard errors."""
     known = {name: _exact(name, value) for name, value in given.items() if value is not None}
     n, ranges = _count(background.n), _ranges(background.x_range)
     if absent := [name for name in ("slope", "intercept") if name not in known]:
@@ -76,9 +84,9 @@ def equation_model(given: Mapping[str, float | None], background: Background) ->
     stated = {"n": float(n)} if n else {}
     if "r_squared" in known:
         if not 0 <= known["r_squared"] <= 1:
-            raise DataError(
-                f"r² must lie between 0 and 1, not {float(known['r_squared']):g}. For 64%, give 0.64."
-            )
+            share = float(known["r_squared"])
+            hint = f" For {share:g}%, give {share / 100:g}." if 1 < share <= 100 else ""
+            raise DataError(f"r² must lie between 0 and 1, not {share:g}.{hint}")
         stated["r"] = math.copysign(math.sqrt(known["r_squared"]), slope)
     if "r" in known:
         _check_r(known["r"], slope)
@@ -87,10 +95,10 @@ def equation_model(given: Mapping[str, float | None], background: Background) ->
                 f"r = {float(known['r']):g} does not square to r² = {float(known['r_squared']):g}."
             )
         stated["r"] = float(known["r"])
-    if "residual_sd" in known:
-        if known["residual_sd"] < 0:
+    for name in ("residual_sd", "slope_error", "intercept_error"):
+        if known.get(name, 0) < 0:
             raise DataError("A standard deviation cannot be negative.")
-        stated["residual_sd"] = float(known["residual_sd"])
+        stated |= {name: float(known[name])} if name in known else {}
     x, y = background.variables()
     # Any points on the line will do to carry it through the one solver.
     solution = _solve(Fraction(0), known["intercept"], Fraction(1), slope, Fraction(1), 0, ranges)
@@ -161,7 +169,7 @@ def _check_r(r: Fraction, slope: Fraction) -> None:
 
 def _exact(name: str, value: float) -> Fraction:
     """As it was typed: 0.1 is one tenth."""
-    if not isinstance(value, Real) or not math.isfinite(value):
+    if not isinstance(value, Real | Decimal) or not math.isfinite(value):
         raise DataError(f"{name} must be a finite number, not {value!r}.")
     if value and not 1e-100 < abs(value) < 1e100:
         raise DataError(f"{name} must be between 1e-100 and 1e100 in size, not {value!r}.")
@@ -177,6 +185,7 @@ def _count(n: int | None) -> int:
 def _ranges(x_range: Sequence[float] | None) -> tuple[tuple[Fraction, Fraction]] | None:
     if x_range is None:
         return None
+    require_type("x_range", x_range, Iterable, "(6, 12)")
     ends = [Fraction(float(_exact("x_range", end))) for end in x_range]
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise DataError(f"x_range must be the smallest x and then the largest, not {tuple(x_range)}.")

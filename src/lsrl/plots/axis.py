@@ -14,7 +14,7 @@ from lsrl.words.numbers import fixed
 from lsrl.words.values import date_text
 
 _SECONDS = (0.001, 0.1, 1, 5, 15, 60, 300, 900, 3600, 10800, 21600)
-_DATE_STEPS = (*(size / SECONDS_PER_DAY for size in _SECONDS), 1, 2, 7, 14, 28, 56, 91, 182, 364)
+_DATE_STEPS = (*(size / SECONDS_PER_DAY for size in _SECONDS), 1, 2, 7, 14, 28)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +26,42 @@ class Axis:
 
     def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
         """Round values between the ends, with their labels."""
-        span = high - low
-        if self.is_date and span > 800:
-            years = Axis("").ticks(1970 + low / 365.2425, 1970 + high / 365.2425, min(most, int(span / 365)))
+        if not self.is_date:
+            step, places = _round_step(high - low, most)
+            commas = max(-low, high) >= 10_000
             return [
-                (float(np.datetime64(int(year) - 1970, "Y").astype("M8[D]").astype(int)), str(int(year)))
-                for year, _ in years
+                (at, fixed(float(f"{at:.14g}"), places, commas=commas)) for at in _multiples(step, low, high)
             ]
-        if self.is_date:
-            step = next((size for size in _DATE_STEPS if span / size <= max(most // 2, 2)), _DATE_STEPS[-1])
-            return [
-                (at * step, date_text(at * step))
-                for at in range(math.ceil(low / step), math.floor(high / step) + 1)
-            ]
-        power = math.floor(math.log10(span / most))
-        step = next(size * 10.0**power for size in (1, 2, 5, 10) if span / (size * 10.0**power) <= most)
-        values = [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        return [
-            (value, fixed(float(f"{value:.14g}"), -power, commas=max(-low, high) >= 10_000))
-            for value in values
-        ]
+        if high - low > 800:
+            return _calendar_ticks(low, high, "Y", round(_round_step((high - low) / 365.2425, most)[0]) or 1)
+        most = max(most * 2 // 3, 2)  # their labels are longer
+        if high - low > 70:
+            months = next((size for size in (1, 2, 3, 6) if (high - low) / 30.44 / size <= most), 12)
+            return _calendar_ticks(low, high, "M", months)
+        step = next(
+            (size for size in _DATE_STEPS if (high - low) / size <= max(most * 3 // 4, 2)), _DATE_STEPS[-1]
+        )
+        return [(at, date_text(at)) for at in _multiples(step, low, high)]
+
+
+def _round_step(span: float, most: int) -> tuple[float, int]:
+    """With the decimal places that its multiples need."""
+    power = math.floor(math.log10(span / most))
+    return next(size * 10.0**power for size in (1, 2, 5, 10) if span / (size * 10.0**power) <= most), -power
+
+
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _calendar_ticks(low: float, high: float, unit: str, step: int) -> list[tuple[float, str]]:
+    first, last = (
+        np.array([low, high]).astype(np.int64).astype("M8[D]").astype(f"M8[{unit}]").astype(np.int64)
+    )
+    since = 1970 if unit == "Y" else 0
+    starts = (np.array(_multiples(step, first + since, last + since), np.int64) - since).astype(f"M8[{unit}]")
+    days = starts.astype("M8[D]").astype(np.int64).tolist()
+    return [(float(day), str(start)) for day, start in zip(days, starts) if low <= day <= high]
 
 
 def padded(*values: Floats) -> tuple[float, float]:

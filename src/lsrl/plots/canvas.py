@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lsrl.core.column import Floats
-from lsrl.data.writing import PathLike, replacing
+from lsrl.data.writing import PathLike, as_path, replacing
 from lsrl.errors import UsageError
 from lsrl.fitting.model import Model
 from lsrl.plots.axis import Axis
@@ -203,7 +203,7 @@ def rendered(figure: Figure, form: str) -> bytes:
 
 
 def format_of(path: PathLike) -> str:
-    form = Path(path).suffix.lower().lstrip(".")
+    form = as_path(path).suffix.lower().lstrip(".")
     if form not in _FORMATS:
         raise UsageError(f"A plot is saved as .png, .svg or .pdf, not as {Path(path).name!r}.")
     return form

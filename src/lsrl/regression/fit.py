@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 class Fit(Shown):
     """A fitted line. Printing it gives the whole analysis. Its figures are NaN where undefined.
 
+    This one is the `fit` of every other example:
+
     >>> import lsrl
     >>> fit = lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5])
     >>> fit.slope, fit.intercept, fit.r_squared, fit.n
@@ -39,51 +41,88 @@ class Fit(Shown):
 
     @property
     def slope(self) -> float:
-        """For a model with one term. With dates as x, it is per day."""
+        """For a model with one term. With dates as x, it is per day.
+
+        >>> fit.slope
+        0.6
+        """
         return self._model.solution.slope
 
     @property
     def intercept(self) -> float:
-        """With dates as x, it is at 1970-01-01."""
+        """With dates as x, it is at 1970-01-01.
+
+        >>> fit.intercept
+        2.2
+        """
         return self._model.solution.intercept
 
     @property
     def r(self) -> float:
-        """The correlation, for a model with one term and an intercept."""
+        """The correlation, for a model with one term and an intercept.
+
+        >>> round(fit.r, 4)
+        0.7746
+        """
         return self._model.r
 
     @property
     def r_squared(self) -> float:
-        """The share of the variation in y that is explained; uncentred for a fit through the origin."""
+        """The share of the variation in y that is explained; uncentred for a fit through the origin.
+
+        >>> fit.r_squared
+        0.6
+        """
         return self._model.r_squared
 
     @property
     def residual_sd(self) -> float:
-        """The typical size of a prediction error, on the scale that was fitted."""
+        """The typical size of a prediction error, on the scale that was fitted.
+
+        >>> round(fit.residual_sd, 4)
+        0.8944
+        """
         return self._model.residual_sd
 
     @property
     def n(self) -> int | float:
-        """The number of rows that were used."""
+        """The number of rows that were used.
+
+        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, None, 5, 4]).n
+        3
+        """
         return self._model.n or math.nan
 
     @property
     def equation(self) -> str:
-        """In the variables' own names, with enough digits to reproduce the predictions."""
+        """In the variables' own names, with enough digits to reproduce the predictions.
+
+        >>> fit.equation
+        'predicted y = 2.2 + 0.6 × x'
+        """
         from lsrl.words.equation import equation
 
         return equation(self._model)
 
     @property
     def sentences(self) -> Sentences:
-        """What the slope, intercept, r, r² and residual sd mean."""
+        """What the slope, intercept, r, r² and residual sd mean.
+
+        >>> fit.sentences.r_squared
+        '60% of the variation in y is explained by the linear relationship with x.'
+        """
         from lsrl.words.sentences import sentences_of
 
         return sentences_of(self._model)
 
     @property
     def left_out(self) -> list[dict[str, Any]]:
-        """The rows that were not used: a `reason`, `count` and `rows` for each kind."""
+        """The rows that were not used: a `reason`, `count` and `rows` for each kind.
+
+        >>> lost = lsrl.fit(x=[1, 2, 3, 4], y=[2, None, 5, 4]).left_out[0]
+        >>> lost["reason"], lost["rows"]
+        ('missing', [1])
+        """
         from lsrl.report.records import left_out_records
 
         return left_out_records(self._model.left_out)
@@ -208,6 +247,26 @@ class Fit(Shown):
         from lsrl.report.asking import estimate_or_refuse
 
         return Calibration(self, estimate_or_refuse(self._model, readings, weight, extrapolate=extrapolate))
+
+    def calibrations(
+        self,
+        samples: Any,
+        *,
+        by: str | None = None,
+        extrapolate: bool = False,
+        read: ReadOptions = DEFAULT_OPTIONS,
+    ) -> pl.DataFrame:
+        """One row per sample, from a file or frame with a column of y. Rows with the same `by` are repeats.
+
+        >>> standards = lsrl.fit(x=[0, 1, 2, 3, 4], y=[0.01, 0.2, 0.41, 0.59, 0.8])
+        >>> readings = {"id": ["a", "a", "b"], "y": [0.41, 0.43, 2.5]}
+        >>> standards.calibrations(readings, by="id").select("sample", "n", "status").rows()
+        [('a', 2, 'ok'), ('b', 1, 'refused')]
+        """
+        from lsrl.analysis.samples import calibrate_samples
+        from lsrl.report.tables import sample_table
+
+        return sample_table(calibrate_samples(self._model, samples, by, read, extrapolate=extrapolate))
 
     def recovery(self) -> pl.DataFrame:
         """Each level of replicated standards, read back through the line.

@@ -41,7 +41,7 @@ def fit(
         data: A path, glob or folder; a data frame, lazy frame, Arrow table or stream; or a dict of columns.
         x: A column's name or position ("@3"), a list of them or, without `data`, the values.
         y: The same, for one column.
-        weights: Inverse variances: a column, the values, "1/x" or "1/x^2".
+        weights: Inverse variances: a column, the values, or a rule such as "1/x", "1/x^2" or "1/SD^2".
         degree: The highest power of x.
         log_x: Fit the natural log of x.
         log_y: Fit the natural log of y. Predictions come back in y's own units.

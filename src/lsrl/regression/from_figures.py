@@ -69,8 +69,9 @@ def from_output(
     x_range: Sequence[float] | None = None,
     units: Mapping[str, str] | None = None,
     names: Mapping[str, str] | None = None,
+    level: float = 0.95,
 ) -> Fit:
-    """The line from a calculator's LinReg screen, the output of Minitab, R or Excel, or a typed equation.
+    """The line from a calculator's LinReg screen, a program's table, or a typed equation.
 
     r takes the slope's sign, and comes from r², never the adjusted one. Anything unclear is refused.
 
@@ -81,4 +82,4 @@ def from_output(
     """
     from lsrl.teach.pasted import output_model
 
-    return Fit(output_model(text, Background(n=n, x_range=x_range, units=units, names=names)))
+    return Fit(output_model(text, Background(n=n, x_range=x_range, units=units, names=names), level))

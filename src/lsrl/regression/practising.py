@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
-from lsrl.data.writing import PathLike, refuse_to_overwrite, replacing
-from lsrl.errors import DataError, UsageError
+from lsrl.data.writing import PathLike
+from lsrl.errors import UsageError
 from lsrl.fitting.question import Question
 from lsrl.fitting.run import fit_model
 
@@ -37,25 +37,41 @@ class Practice:
         self.worksheets, self._inputs = list(worksheets), inputs
 
     def html(self, *, key: bool = False) -> str:
-        """One page to print, on which each worksheet starts a new sheet. With `key`, the answers."""
+        """One page to print, on which each worksheet starts a new sheet. With `key`, the answers.
+
+        >>> "Key to worksheet 7" in lsrl.practice(seed=7).html(key=True)
+        True
+        """
         from lsrl.report.worksheet_page import worksheet_page
 
         return worksheet_page(self._sheets(key=key))
 
     def markdown(self, *, key: bool = False) -> str:
-        """The same, to edit."""
+        """The same, to edit.
+
+        >>> lsrl.practice(seed=7, context="used-cars").markdown().splitlines()[0]
+        '# Worksheet 7: Used cars'
+        """
         from lsrl.report.worksheet_text import worksheet_markdown
 
         return worksheet_markdown(self._sheets(key=key))
 
     def csv(self) -> str:
-        """The data. Of several worksheets, the columns are worksheet, x name, y name, x and y."""
+        """The data. Of several worksheets, the columns are worksheet, x name, y name, x and y.
+
+        >>> lsrl.practice(seed=7, context="used-cars").csv().splitlines()[0]
+        'age (years),price (dollars)'
+        """
         from lsrl.report.worksheet_text import worksheet_csv
 
         return worksheet_csv(self.worksheets)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints: every question with its answer, and the range that honest rounding gives."""
+        """What `--json` prints: every question with its answer, and the range that honest rounding gives.
+
+        >>> lsrl.practice(seed=7, count=2).to_dict()["worksheets"][1]["seed"]
+        8
+        """
         from lsrl.report.worksheet import worksheet_record
 
         return {"worksheets": list(map(worksheet_record, self.worksheets))}
@@ -66,26 +82,9 @@ class Practice:
         >>> [path.name for path in lsrl.practice(seed=7).save("quiz")]
         ['worksheets.html', 'keys.html', 'worksheets.md', 'keys.md', 'data-7.csv']
         """
-        texts = {
-            "worksheets.html": self.html(),
-            "keys.html": self.html(key=True),
-            "worksheets.md": self.markdown(),
-            "keys.md": self.markdown(key=True),
-        } | {f"data-{each.seed}.csv": Practice([each]).csv() for each in self.worksheets}
-        home = Path(folder).expanduser()
-        for name in texts:
-            refuse_to_overwrite(home / name, self._inputs)
-        try:
-            home.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise DataError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-        for name, text in texts.items():
-            with replacing(home / name) as stream:
-                # Without the mark, Excel garbles a header such as °C.
-                stream.write(
-                    text.encode("utf-8-sig" if name.endswith(".csv") and not text.isascii() else "utf-8")
-                )
-        return [home / name for name in texts]
+        from lsrl.report.worksheet_files import save_worksheets
+
+        return save_worksheets(self.worksheets, folder, self._inputs)
 
     def __str__(self) -> str:
         from lsrl.report.terminal import Terminal

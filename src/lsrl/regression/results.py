@@ -19,8 +19,10 @@ from lsrl.report.document import Document
 from lsrl.teach.working import latex_of
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.comparison import comparison_sentences
+from lsrl.words.numbers import counted
 from lsrl.words.predictions import PYTHON_INSIST
 from lsrl.words.rows import title
+from lsrl.words.safety import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,11 +43,19 @@ class Working(Shown):
         self.steps = analysis.steps
 
     def latex(self) -> str:
-        """For a document that loads amsmath."""
+        """For a document that loads amsmath.
+
+        >>> fit.steps().latex().splitlines()[0]
+        '\\\\paragraph{Mean of x (x)}'
+        """
         return latex_of(self.steps)
 
     def to_dict(self) -> dict[str, Any]:
-        """The steps, as JSON would hold them."""
+        """The steps, as JSON would hold them.
+
+        >>> fit.steps().to_dict()["steps"][0]["value"]
+        3.0
+        """
         return {"steps": list(map(asdict, self.steps))}
 
     def __repr__(self) -> str:
@@ -73,18 +83,26 @@ class Calibration(Shown):
 
     @property
     def sentence(self) -> str:
-        """The estimate in words."""
+        """The estimate in words.
+
+        >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).sentence
+        'For y = 4, the estimated x is 1.5 ...'
+        """
         return calibration_sentence(self._fit._model, self._estimate, PYTHON_INSIST)
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures, with None for an end that is unbounded."""
+        """The figures, with None for an end that is unbounded.
+
+        >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).to_dict()["status"]
+        'ok'
+        """
         return estimate_record(self._fit._model, self._estimate, PYTHON_INSIST)
 
     def __repr__(self) -> str:
         return f"<Calibration: {self.sentence!r}>"
 
     def _document(self, *, in_full: bool) -> Document:
-        return calibration_document(self._fit._analysis, [self._estimate])
+        return calibration_document(self._fit._analysis, [self._estimate], in_full=in_full)
 
     @property
     def _inputs(self) -> Sequence[Path]:
@@ -103,23 +121,41 @@ class Comparison(Shown):
 
     @property
     def table(self) -> pl.DataFrame:
-        """One row per fit."""
+        """One row per fit.
+
+        >>> lsrl.compare(fit, fit.reverse()).table["fit"].to_list()
+        ['y on x', 'x on y']
+        """
         import polars as pl
 
         return pl.DataFrame(self._view.rows(), schema_overrides={"n": pl.Int64}).fill_nan(None)
 
     @property
     def sentences(self) -> list[str]:
-        """Which association is stronger, how the slope changed and, if fair, which predicts better."""
+        """Which association is stronger, how the slope changed and, if fair, which predicts better.
+
+        >>> lsrl.compare(fit, fit.reverse()).sentences[0]
+        'The linear association is equally strong in both (r = 0.775).'
+        """
         return comparison_sentences(self._view.entries, self._view.labels)
 
     def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
-        """The fits over their data."""
+        """The fits over their data.
+
+        >>> figure = lsrl.compare(fit, fit.reverse()).plot("both.png")
+        """
         return self._saved(self._view.draw(ax), path)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `lsrl compare --json` prints."""
+        """What `lsrl compare --json` prints.
+
+        >>> lsrl.compare(fit, fit.reverse()).to_dict()["same_rows"]
+        False
+        """
         return self._view.record()
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self._view.labels)} fits: {printable(', '.join(self._view.labels))}>"
 
     def _document(self, *, in_full: bool) -> Document:
         return self._view.document()
@@ -145,18 +181,39 @@ class GroupedFit(Shown):
 
     @property
     def table(self) -> pl.DataFrame:
-        """What `lsrl.fit_groups` gives."""
+        """What `lsrl.fit_groups` gives.
+
+        >>> groups = lsrl.analyse_groups(x=[1, 2, 1, 2], y=[2, 4, 3, 7], by=["a", "a", "b", "b"])
+        >>> groups.table["slope"].to_list()
+        [2.0, 4.0]
+        """
         from lsrl.report.groups import group_table
 
         return group_table(self._view.groups)
 
     def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
-        """The data, with a line for each of the twelve largest groups."""
+        """The data, with a line for each of the twelve largest groups.
+
+        >>> groups = lsrl.analyse_groups(x=[1, 2, 1, 2], y=[2, 4, 3, 7], by=["a", "a", "b", "b"])
+        >>> figure = groups.plot("groups.png")
+        """
         return self._saved(self._view.draw(ax), path)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `lsrl fit --by --json` prints."""
+        """What `lsrl fit --by --json` prints.
+
+        >>> groups = lsrl.analyse_groups(x=[1, 2, 1, 2], y=[2, 4, 3, 7], by=["a", "a", "b", "b"])
+        >>> groups.to_dict()["within_slope"]
+        3.0
+        """
         return self._view.record()
+
+    def __repr__(self) -> str:
+        groups = self._view.groups
+        return (
+            f"<GroupedFit: {counted(len(groups.keys), 'group')} by "
+            f"{printable(', '.join(groups.keys.columns))}>"
+        )
 
     def _document(self, *, in_full: bool) -> Document:
         return self._view.document()

@@ -29,7 +29,11 @@ class Review(Shown):
         self.model_sentence = verdict.model_sentence
 
     def to_dict(self) -> dict[str, Any]:
-        """What `lsrl review --json` prints."""
+        """What `lsrl review --json` prints.
+
+        >>> fit.review("The slope is 0.6.").to_dict()["status"]
+        'none_found'
+        """
         return review_record(self._verdict)
 
     def __repr__(self) -> str:

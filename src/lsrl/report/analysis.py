@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from lsrl.analysis.new_values import new_values, observed_values
+from lsrl.analysis.new_values import new_values
 from lsrl.analysis.prediction import REFUSED, Predictions, predict
 from lsrl.checks.finding import Result, not_checked
 from lsrl.errors import UsageError
@@ -61,12 +61,11 @@ class Analysis:
         """With predictions at `x`, and the residuals of `y`, where these are not None."""
         if x is None and y is not None:
             raise UsageError("A residual needs the value of x as well as the observed y.")
-        made = (
-            None
-            if x is None
-            else predict(self.model, new_values(self.model, x), extrapolate=extrapolate, with_intervals=True)
-        )
-        observed = [] if y is None or made is None else observed_values(self.model, y, len(made)).tolist()
+        made, observed = None, list[float]()
+        if x is not None:
+            new = new_values(self.model, x, observed=y)
+            made = predict(self.model, new, extrapolate=extrapolate, with_intervals=True)
+            observed = [] if new.observed is None else new.observed.tolist()
         return replace(
             self, predictions=made, observed=observed, inference=inference, notation=notation, insist=insist
         )

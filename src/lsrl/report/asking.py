@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.analysis.calibration import Estimate, calibrate
-from lsrl.analysis.new_values import new_values, observed_values
+from lsrl.analysis.new_values import NewValues, new_values
 from lsrl.analysis.prediction import REFUSED, Predictions, predict
 from lsrl.data.request import ReadOptions
 from lsrl.data.spelling import spelling_of
@@ -27,13 +27,14 @@ class Residual(float):
 
 
 def predicted_values(model: Model, x: Any, *, extrapolate: bool) -> Any:
-    made = _predict_or_refuse(model, x, extrapolate)
+    made = _predict_or_refuse(model, new_values(model, x), extrapolate)
     return float(made.predicted[0]) if made.new.is_single else made.predicted
 
 
 def residual_values(model: Model, x: Any, y: Any, *, extrapolate: bool) -> Any:
-    made = _predict_or_refuse(model, x, extrapolate)
-    observed = observed_values(model, y, len(made))
+    new = new_values(model, x, observed=math.nan if y is None else y)
+    made, observed = _predict_or_refuse(model, new, extrapolate), new.observed
+    assert observed is not None
     residuals = observed - made.predicted
     if not made.new.is_single:
         return residuals
@@ -53,12 +54,19 @@ def predictions_table(
     from lsrl.report.tables import prediction_table
 
     if names_a_file(new):
-        blocks = score(model, open_for_scoring(model, new, sheet, read), extrapolate=extrapolate)
+        source = open_for_scoring(model, new, sheet, read, is_lenient=True)
+        blocks = score(model, source, extrapolate=extrapolate)
         if frames := list(scored_frames(blocks, Counter(), typed=True)):
             return pl.concat(frames, how="diagonal_relaxed")
         new = {x.name: [] for x in model.xs}
     return prediction_table(
-        model, predict(model, new_values(model, new, weights), extrapolate=extrapolate, with_intervals=True)
+        model,
+        predict(
+            model,
+            new_values(model, new, weights, is_lenient=True),
+            extrapolate=extrapolate,
+            with_intervals=True,
+        ),
     )
 
 
@@ -76,11 +84,11 @@ def estimate_or_refuse(model: Model, readings: Any, weight: float | None, *, ext
     return estimate
 
 
-def _predict_or_refuse(model: Model, x: Any, extrapolate: bool) -> Predictions:
-    made = predict(model, new_values(model, x), extrapolate=extrapolate, with_intervals=False)
+def _predict_or_refuse(model: Model, new: NewValues, extrapolate: bool) -> Predictions:
+    made = predict(model, new, extrapolate=extrapolate, with_intervals=False)
     if count := int((refused := made.status == REFUSED).sum()):
         others = (
-            f" In all, {count:,} of the values were refused; predictions() answers the rest."
+            f" That refuses {count:,} of the {len(made):,} cases; predictions() answers the rest."
             if len(made) > 1
             else ""
         )

@@ -12,15 +12,16 @@ from lsrl.analysis.calibration import Estimate, Recovery, recoveries
 from lsrl.fitting.model import Model
 from lsrl.plots.catalogue import draw
 from lsrl.report.analysis import Analysis
-from lsrl.report.checklist import left_out_sections
+from lsrl.report.checklist import evidence_sections, left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite, fit_record
 from lsrl.words import rows
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.equation import equation, equation_notes
-from lsrl.words.findings import verdict
-from lsrl.words.numbers import rounded, significant
-from lsrl.words.values import bare_value
+from lsrl.words.numbers import correlation, rounded, significant
+from lsrl.words.sentences import r_squared_symbol
+from lsrl.words.values import bare_value, labelled
+from lsrl.words.verdict import verdict
 
 
 def levels_of(analysis: Analysis) -> list[Recovery]:
@@ -31,7 +32,7 @@ def levels_of(analysis: Analysis) -> list[Recovery]:
     )
 
 
-def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> Document:
+def calibration_document(analysis: Analysis, estimates: Sequence[Estimate], *, in_full: bool) -> Document:
     model = analysis.model
     flagged = [
         Paragraph(finding.message, "flag") for finding in analysis.findings if finding.status == "flagged"
@@ -43,17 +44,15 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
     curve += [
         Paragraph(equation(model), "equation"),
         *map(Paragraph, equation_notes(model)),
+        *([Paragraph(_figures(model))] if model.knows_centre else []),
         judgement,
         *flagged,
     ]
     sections = [Section("The standards", curve)]
     if levels := levels_of(analysis):
         grid = [_recovery_row(model, each) for each in levels]
-        sections.append(
-            Section(
-                "Recovery at each level", [Grid([model.xs[0].name, "n", "found", "recovery", "sd"], grid)]
-            )
-        )
+        headers = [labelled(model.xs[0]), "n", "found", "recovery", "sd"]
+        sections.append(Section("Recovery at each level", [Grid(headers, grid)]))
     if estimates:
         tones = {"refused": "refusal", "extrapolated": "flag"}
         said = [
@@ -61,12 +60,21 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate]) -> D
             for each in estimates
         ]
         sections.append(Section("The samples", said))
-    sections += left_out_sections(model.left_out)
+    sections += left_out_sections(model.left_out) + evidence_sections(analysis, in_full=in_full)
     return Document(
         f"Calibration of {rows.title(model)}",
         [Paragraph(rows.provenance(model), "aside")],
         sections,
         judgement,
+    )
+
+
+def _figures(model: Model) -> str:
+    scale = " on the log scale" * model.terms.log_y + " for a weight of 1" * bool(model.weighting)
+    r_squared = correlation(model.r_squared, model.is_perfect)
+    return (
+        f"{r_squared_symbol(model)} = {r_squared}, and the residual sd is "
+        f"{significant(model.residual_sd)}{scale}."
     )
 
 

@@ -10,12 +10,14 @@ from lsrl.analysis.prediction import EXTRAPOLATED, REFUSED
 from lsrl.data.source import RowList
 from lsrl.plots.catalogue import draw
 from lsrl.report.analysis import Analysis
-from lsrl.report.document import Derivation, Document, Item, Paragraph, Plot, Section
+from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.inference import inference_items
-from lsrl.words import findings, predictions, rows
+from lsrl.words import predictions, rows
+from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
+from lsrl.words.findings import near_miss
 from lsrl.words.numbers import correlation
-from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name, strength
+from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
 
 
 def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
@@ -29,10 +31,11 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
         else [Paragraph(f"{symbol} = {correlation(model.r_squared, model.is_perfect)}", "equation")]
     )
     is_flagged = any(result.flagged for result in analysis.results)
-    verdict = Paragraph(findings.verdict(model, analysis.results), "flag" if is_flagged else "plain")
+    verdict = Paragraph(words.verdict(model, analysis.results), "flag" if is_flagged else "plain")
+    doubt = words.doubt_about_r(model, analysis.results)
     sections = [
         Section("1. Plot", _first_look(analysis, verdict)),
-        Section("2. Correlation", [Paragraph(said.r)]),
+        Section("2. Correlation", [Paragraph(said.r), *([Paragraph(doubt, "flag")] if doubt else [])]),
         Section(
             f"3. Least-squares {shape}",
             [Paragraph(equation(model), "equation"), *map(Paragraph, equation_notes(model))],
@@ -45,13 +48,7 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
     sections += left_out_sections(model.left_out)
     if analysis.notation:
         sections.append(working_section(analysis))
-    if analysis.inference or (in_full and model.solution.degrees_of_freedom):
-        sections.append(Section("Tests and intervals", inference_items(model)))
-    if analysis.survey and in_full:
-        described = "The residuals, plotted against " + analysis.scene.x_axis.label + "."
-        items: list[Item] = [Plot(partial(draw, "residuals", model, analysis.scene), described)]
-        items += [Paragraph(finding.message) for finding in analysis.findings if finding.status != "flagged"]
-        sections.append(Section("Residuals and checks", items))
+    sections += evidence_sections(analysis, in_full=in_full)
     lost_count = sum(each.count for each in model.left_out.values())
     preamble = rows.provenance(model) + (
         f" {lost_count:,} more {'was' if lost_count == 1 else 'were'} left out (listed below)."
@@ -61,10 +58,23 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
     return Document(rows.title(model), [Paragraph(preamble, "aside")], sections, verdict)
 
 
+def evidence_sections(analysis: Analysis, *, in_full: bool) -> list[Section]:
+    """The tests, where they were asked for or there is room; and where there is room, the residuals."""
+    model, sections = analysis.model, []
+    if analysis.inference or (in_full and model.solution.degrees_of_freedom):
+        sections.append(Section("Tests and intervals", inference_items(model)))
+    if analysis.survey and in_full:
+        described = "The residuals, plotted against " + analysis.scene.x_axis.label + "."
+        items: list[Item] = [Plot(partial(draw, "residuals", model, analysis.scene), described)]
+        items += [Paragraph(finding.message) for finding in analysis.findings if finding.status != "flagged"]
+        sections.append(Section("Residuals and checks", items))
+    return sections
+
+
 def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
     model, items = analysis.model, list[Item]()
     flagged = [finding for finding in analysis.findings if finding.status == "flagged"]
-    pattern = _pattern(analysis)
+    pattern = words.pattern(model, analysis.results)
     if analysis.survey:
         described = (
             f"Scatterplot of {rows.title(model)}, with the least-squares {shape_name(model)}. {pattern or ''}"
@@ -80,27 +90,11 @@ def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
     items += [Paragraph(pattern)] if pattern and not flagged else []
     items.append(verdict)
     items += [Paragraph(finding.message, "flag") for finding in flagged]
-    if note := findings.sampling_note(analysis.survey):
-        items.append(Paragraph(note, "aside"))
+    notes = [near_miss(result, model, analysis.survey) for result in analysis.results]
+    notes.append(words.sampling_note(analysis.survey))
     if model.origin in ("summary", "equation"):
-        items.append(
-            Paragraph("Without the data there is no plot, and its residuals cannot be known.", "aside")
-        )
-    return items
-
-
-def _pattern(analysis: Analysis) -> str | None:
-    """Form, direction and strength."""
-    model = analysis.model
-    bend = next(result for result in analysis.results if result.kind == "curvature")
-    if bend.status != "clear" or not model.terms.is_plain_line or math.isnan(model.r):
-        return None
-    if abs(model.r) < 0.1:
-        return "The points show little or no straight-line trend."
-    return (
-        f"The pattern is roughly linear, {'positive' if model.r > 0 else 'negative'} and "
-        f"{strength(model.r, model.is_perfect)}."
-    )
+        notes.append("Without the data there is no plot.")
+    return items + [Paragraph(note, "aside") for note in notes if note]
 
 
 def prediction_items(analysis: Analysis) -> list[Item]:
@@ -130,5 +124,7 @@ def left_out_sections(left_out: Mapping[str, RowList]) -> list[Section]:
 def working_section(analysis: Analysis) -> Section:
     items: list[Item] = []
     for step in analysis.steps:
+        if step.table:
+            items += [Derivation("Deviations from the means", []), Grid(step.table[0], step.table[1:])]
         items += [Derivation(step.name, step.lines), *([Paragraph(step.note, "aside")] if step.note else [])]
     return Section("The working", items)

@@ -16,6 +16,7 @@ from lsrl.words.comparison import best_predictor, comparison_sentences, labels_f
 from lsrl.words.equation import equation
 from lsrl.words.findings import SUBJECTS
 from lsrl.words.numbers import correlation, joined, percent, significant
+from lsrl.words.rows import provenance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -71,14 +72,15 @@ class ComparisonView:
             if all(each.survey for each in self.analyses)
             else []
         )
-        items.append(Grid(["fit", "n", "slope", "r", "r²", "res. sd", "unexplained", "LOO error"], grid))
-        items.append(
-            Paragraph(
+        headers = ["fit", "n", "slope", "r", "r²", "res. sd", "unexplained", "LOO error"]
+        if any(entry.errors for entry in self.entries):
+            key = (
                 "LOO error is the typical error, in y's own units, when each row is predicted from the "
-                "others.",
-                "aside",
+                "others."
             )
-        )
+            items += [Grid(headers, grid), Paragraph(key, "aside")]
+        else:
+            items.append(Grid(headers[:-1], [row[:-1] for row in grid]))
         each_fit = list[Item]()
         for label, analysis in zip(self.labels, self.analyses):
             each_fit.append(Paragraph(f"{label}: {equation(analysis.model)}"))
@@ -90,7 +92,9 @@ class ComparisonView:
             Section("How they differ", sentences),
             Section("Each fit", each_fit),
         ]
-        return Document(f"A comparison of {len(self.labels)} fits", [], sections)
+        origins = dict.fromkeys(provenance(entry.model) for entry in self.entries)
+        preamble = [Paragraph(text, "aside") for text in origins]
+        return Document(f"A comparison of {len(self.labels)} fits", preamble, sections)
 
     def record(self) -> dict[str, Any]:
         best = best_predictor(self.entries)

@@ -16,14 +16,15 @@ from lsrl.fitting.survey import Survey, survey_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.checklist import left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
-from lsrl.report.records import finite, left_out_records
+from lsrl.report.records import finite, left_out_records, model_record
 from lsrl.report.tables import beside, numeric
 from lsrl.words import rows
 from lsrl.words.equation import names_of_terms
-from lsrl.words.findings import finding_of, sampling_note
-from lsrl.words.groups import contrast_sentences, group_name
+from lsrl.words.findings import finding_of
+from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
 from lsrl.words.sentences import slope_sentence
+from lsrl.words.verdict import sampling_note
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -124,6 +125,8 @@ class GroupsView:
             )
         if any(x.kind == "date" for x in groups.variables):
             items.append(Paragraph("Slopes are per day, and intercepts are at 1970-01-01.", "aside"))
+        if note := model_note(groups):
+            items.append(Paragraph(note))
         sections = [Section(f"A line for each {by}", items)]
         if contrast := contrast_sentences(groups):
             sections.append(Section("Between and within the groups", list(map(Paragraph, contrast))))
@@ -151,6 +154,7 @@ class GroupsView:
                 "y": groups.variables[-1].name,
                 "by": groups.keys.columns,
                 "units": {variable.name: variable.unit for variable in groups.variables if variable.unit},
+                "model": model_record(groups.terms, groups.weighting),
                 "groups": records,
                 "overall_slope": overall and overall.solution.slope,
                 "within_slope": groups.within_slope,

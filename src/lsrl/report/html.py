@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from lsrl.data.writing import PathLike, replacing
 from lsrl.report.document import Document, Plot
+from lsrl.words.hints import without_hints
 from lsrl.words.safety import printable
 
 
@@ -31,7 +32,8 @@ def environment() -> Environment:
 
 
 def page(document: Document) -> str:
-    return environment().get_template("report.html").render(document=document)
+    """It is sent to others, who have no use for options."""
+    return environment().get_template("report.html").render(document=document.reworded(without_hints))
 
 
 def fragment(document: Document) -> str:

@@ -8,18 +8,20 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
+from lsrl.analysis.coefficients import coefficient_tests
 from lsrl.analysis.prediction import INTERVALS, STATUSES
-from lsrl.core.inference import anova, coefficient_tests
+from lsrl.core.inference import anova
+from lsrl.core.terms import Terms
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model
+from lsrl.fitting.model import Model, Weighting
 from lsrl.report.analysis import Analysis
 from lsrl.words.equation import equation, term_names
-from lsrl.words.findings import sampling_note, verdict
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
 from lsrl.words.values import date_text
+from lsrl.words.verdict import sampling_note, verdict
 
 
 def fit_record(analysis: Analysis) -> dict[str, Any]:
@@ -31,13 +33,7 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "y": model.y.name,
         "units": {variable.name: variable.unit for variable in (*model.xs, model.y) if variable.unit},
         "level": model.level,
-        "model": {
-            "degree": terms.degree,
-            "log_x": terms.log_x,
-            "log_y": terms.log_y,
-            "through_origin": not terms.intercept,
-            "weights": model.weighting and model.weighting.name,
-        },
+        "model": model_record(terms, model.weighting),
         "equation": equation(model),
         "slope": model.solution.slope,
         "intercept": model.solution.intercept,
@@ -69,8 +65,18 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
     return finite(record)
 
 
+def model_record(terms: Terms, weighting: Weighting | None) -> dict[str, Any]:
+    return {
+        "degree": terms.degree,
+        "log_x": terms.log_x,
+        "log_y": terms.log_y,
+        "through_origin": not terms.intercept,
+        "weights": weighting and weighting.name,
+    }
+
+
 def coefficient_records(model: Model) -> list[dict[str, Any]]:
-    tests = coefficient_tests(model.solution, model.level)
+    tests = coefficient_tests(model)
     return [{"term": name, **asdict(test)} for name, test in zip(term_names(model), tests)]
 
 

@@ -18,10 +18,16 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
     for scored in blocks:
         cleaning = scored.cleaning
         columns = {at: _as_read(raw) for at, raw in sorted(cleaning.block.columns.items())}
-        if typed and cleaning.table.is_printed:
+        # Beside lsrl's own figures, a 1.244 that meant thousands would be misread.
+        if cleaning.table.is_printed and (typed or cleaning.table.decimal == "comma"):
             for at, numbers in zip(cleaning.selection.measured, cleaning.numbers):
                 series = value_series(numbers.kind, numbers.column, numbers.missing)
-                columns[at] = series.cast(pl.Float64) if series.dtype.is_integer() else series
+                if typed:
+                    columns[at] = series.cast(pl.Float64) if series.dtype.is_integer() else series
+                elif numbers.kind == "number":
+                    columns[at] = series.cast(pl.String).zip_with(
+                        series.is_not_null(), columns[at].cast(pl.String)
+                    )
         ours = prediction_columns(scored.predictions)
         ours += [] if scored.residuals is None else numeric({"residual": scored.residuals})
         frame = beside((column.alias(cleaning.table.headers[at]) for at, column in columns.items()), ours)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
+import numpy as np
 import polars as pl
 
-from lsrl.analysis.calibration import Recovery, recoveries
+from lsrl.analysis.calibration import Estimate, Recovery, recoveries
 from lsrl.analysis.observations import observations
 from lsrl.analysis.prediction import STATUSES, Predictions
 from lsrl.core.column import Column, Floats, Mask
@@ -96,3 +97,22 @@ def value_series(kind: str, column: Column, missing: Mask | None = None) -> pl.S
             pl.Date if column.ticks == 1 else pl.Datetime(units[column.ticks // SECONDS_PER_DAY])
         )
     return series.set(pl.Series(missing), None) if missing is not None and missing.any() else series
+
+
+def sample_table(estimates: Sequence[Estimate]) -> pl.DataFrame:
+    figures = {
+        name: np.array([getattr(each, name) for each in estimates], float)
+        for name in ("x", "low", "high", "std_error")
+    }
+    return pl.DataFrame(
+        [
+            pl.Series(
+                "sample",
+                [each.sample or f"sample {at}" for at, each in enumerate(estimates, start=1)],
+                pl.String,
+            ),
+            pl.Series("n", [len(each.readings) for each in estimates], pl.Int64),
+            pl.Series("status", [each.status for each in estimates], pl.String),
+            *numeric(figures),
+        ]
+    )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
-from lsrl.report.document import Document, Item, Paragraph
+from lsrl.report.document import Document
+from lsrl.words.hints import without_hints
 
 LABELS = {
     "sheet": "Sheet",
@@ -39,10 +39,10 @@ _OPTION = re.compile(
     rf"--({'|'.join(name.replace('_', '-') for name in LABELS)})\b(?: [\w:]+(?: or --\1 [\w:]+)*(?= \(in P))?"
     r"(?: \(in Python, [^()]*\))?"
 )
-# The page has a button in place of each of these hints.
-_HINT = re.compile(r" \((?:no )?--(?:by \".*?\"|(?:degree|log-|weights|exclude|through-origin)[^()]*)\)")
 _ELSEWHERE = {
     "use --table or --json": "use lsrl fit --table in a terminal",
+    "(--keep-totals keeps them)": "(“Keep totals” keeps them)",
+    "(--keep-codes keeps them)": "(“Keep codes” keeps them)",
     "fit it with --where": "use lsrl fit --where in a terminal",
     "choose by position, as in -x @1 -y @2": "check the columns against the preview",
 }
@@ -54,16 +54,11 @@ def asked_for(message: str) -> str | None:
 
 
 def in_page_words(message: str) -> str:
+    # The page has a button in place of each hint.
     for old, new in _ELSEWHERE.items():
         message = message.replace(old, new)
-    return _OPTION.sub(lambda match: f"“{LABELS[match[1].replace('-', '_')]}”", _HINT.sub("", message))
+    return _OPTION.sub(lambda match: f"“{LABELS[match[1].replace('-', '_')]}”", without_hints(message))
 
 
 def for_the_page(document: Document) -> Document:
-    def reworded(item: Item) -> Item:
-        if not isinstance(item, Paragraph) or item is document.verdict:
-            return item
-        return replace(item, text=in_page_words(item.text))
-
-    sections = [replace(section, items=list(map(reworded, section.items))) for section in document.sections]
-    return replace(document, sections=sections)
+    return document.reworded(in_page_words)

@@ -19,6 +19,14 @@ from lsrl.web.typed import whole_number_of
 CONTEXT_MENU = {"": "Any"} | {name: context.title for name, context in CONTEXTS.items()}
 TOPIC_MENU = {"": "All"} | {topic: topic.replace("r-squared", "r²") for topic in TOPICS}
 _SEEDS = 9999
+# For each written question: what the review calls its subject, and how to say it.
+_SUBJECTS = {
+    "description": ({"r", "direction"}, "the association"),
+    "slope_meaning": ({"slope", "direction"}, "the slope"),
+    "intercept_meaning": ({"intercept"}, "the intercept"),
+    "residual_sd_meaning": ({"residual_sd", "residual"}, "the typical error"),
+    "r_squared_meaning": ({"r_squared"}, "r²"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +79,16 @@ def _attempt(form: Form, question: Question) -> Attempt:
     if form.action == f"check {field}" and not form[field]:
         form.errors[field] = "Type an answer first."
     mark = question.mark(form[field]) if form[field] else None
-    review = review_of(form, field, question.model, has_key=True) if question.is_written else None
+    review = review_of(form, field, question.model, _SUBJECTS[question.kind]) if question.is_written else None
     # An unmarked answer's message quotes the key already.
     is_quoted = mark is not None and mark.is_right is None
     return Attempt(field, mark, review, question.answer if form[f"key_{name}"] and not is_quoted else None)
 
 
-def review_of(form: Form, field: str, model: Model, *, has_key: bool = False) -> Document | None:
-    """Where a question has a key, that stands in for the review's model answer."""
+def review_of(
+    form: Form, field: str, model: Model, subject: tuple[set[str], str] | None = None
+) -> Document | None:
+    """A question has a `subject`, and its key stands in for the review's model answer."""
     if not form[field] and form.action != f"review {field}":
         return None
     try:
@@ -86,4 +96,8 @@ def review_of(form: Form, field: str, model: Model, *, has_key: bool = False) ->
     except LsrlError as error:
         form.errors[field] = str(error)
         return None
-    return review_document(replace(verdict, model_sentence=None) if has_key else verdict)
+    if subject and verdict.topics and subject[0].isdisjoint(verdict.topics):
+        form.errors[field] = (
+            f"The question is about {subject[1]}, and this answer seems to be about something else."
+        )
+    return review_document(replace(verdict, model_sentence=None) if subject else verdict)

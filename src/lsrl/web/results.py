@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from lsrl.analysis.comparison import Entry
 from lsrl.analysis.groups import fit_each_group
+from lsrl.analysis.new_values import read_typed
 from lsrl.errors import LsrlError
 from lsrl.fitting.model import Model
 from lsrl.fitting.question import Question
@@ -25,7 +28,7 @@ from lsrl.web.form import FieldError, Form
 from lsrl.web.reading import Reading
 from lsrl.web.scatter import Whole, groups_chart, line_chart, require_plottable, residual_chart
 from lsrl.web.suggestions import Suggestion, suggestions_for
-from lsrl.web.typed import value_text
+from lsrl.web.typed import value_of
 from lsrl.words.comparison import comparison_sentences, labels_for
 
 _INSIST = "press “Predict anyway”"
@@ -54,7 +57,7 @@ def results_of_table(form: Form, reading: Reading, choices: Choices) -> Results:
     if form["by"]:
         return _results_of_groups(form, reading, choices)
     analysis = analyse(require_plottable(answer(form, reading, choices, fit_model)))
-    analysis = _asked(form, analysis, has_decimal_comma=reading.has_decimal_comma)
+    analysis = _asked(form, analysis)
     whole = _whole(question_of(form, reading, choices), analysis.scene.x_axis)
     return replace(
         _results_of(analysis),
@@ -66,7 +69,7 @@ def results_of_table(form: Form, reading: Reading, choices: Choices) -> Results:
 
 
 def results_of_summary(form: Form, model: Model) -> Results:
-    return _results_of(_asked(form, analyse(model), has_decimal_comma=False))
+    return _results_of(_asked(form, analyse(model)))
 
 
 def _results_of(analysis: Analysis) -> Results:
@@ -87,13 +90,13 @@ def _results_of(analysis: Analysis) -> Results:
     )
 
 
-def _asked(form: Form, analysis: Analysis, *, has_decimal_comma: bool) -> Analysis:
+def _asked(form: Form, analysis: Analysis) -> Analysis:
     """A slip in one of these fields costs only what it asked for."""
-    model, given = analysis.model, dict[str, list[str]]()
-    for name, variable in (("predict", model.xs[0]), ("observed", model.y)):
+    model, given = analysis.model, dict[str, list[Any]]()
+    for slot, name in enumerate(("predict", "observed")):
         with form.noting_errors():
             if form[name]:
-                given[name] = [value_text(form, name, variable, has_decimal_comma=has_decimal_comma)]
+                given[name] = [value_of(form, name, partial(read_typed, model, slot))]
     if form["observed"] and not form["predict"]:
         form.errors["predict"] = "A residual needs this value as well."
     # Insisting holds for one value, so that the next one outside the data is refused afresh.

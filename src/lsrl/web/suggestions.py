@@ -33,7 +33,7 @@ def _advice(analysis: Analysis, choices: Choices) -> Iterator[Suggestion]:
             case Fan(flagged=True):
                 if result.can_log:
                     yield Suggestion("Fit the log of y", "set log_y=on")
-                if result.can_weight:
+                if result.can_weight and not result.has_blanks:
                     yield Suggestion("Weight by 1/x", "set weights=1/x")
                     yield Suggestion("Weight by 1/x²", "set weights=1/x^2")
             case Reversal(flagged=True):

@@ -1,4 +1,4 @@
-"""A line from the summary numbers that an exercise gives."""
+"""A line from the summary numbers, or the output, that an exercise gives."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ import re
 from lsrl.errors import LsrlError
 from lsrl.fitting.model import Model
 from lsrl.fitting.summary import Background, summary_model
+from lsrl.teach.pasted import MOST_CHARACTERS, output_model
 from lsrl.web.choices import Choices, naming_of, units_and_names
 from lsrl.web.controls import SUMMARY_LABELS
 from lsrl.web.form import FieldError, Form
 from lsrl.web.typed import number_of, whole_number_of
 
+_ROW_OF_NUMBERS = re.compile(r"^[^=\d\n]{0,40}\d[\d.]*%?[ \t,;|]+[-$]?[\d.]+%?[ \t\r]*$", re.MULTILINE)
+_MARK_OF_OUTPUT = re.compile(r"^\s*(\(?Intercept|\(?Constant\b|LinReg|[^\n,;\t]{1,40}=.*\dx\b)", re.MULTILINE)
 NEEDED = ("mean_x", "sd_x", "mean_y", "sd_y", "r")
 SUMMARY_CHOICES = Choices([naming_of("x", "x", 0), naming_of("y", "y", 1)], {}, {})
 
@@ -39,3 +42,16 @@ def model_from_summary(form: Form) -> Model:
             message = re.sub(r"^(mean_\w|sd_\w|x_range)", "This", str(error))
             raise FieldError(first_word if first_word in NEEDED else suspect, message) from None
     return model
+
+
+def model_from_output(form: Form) -> Model | None:
+    """For pasted text that is a program's output or an equation. A table may have one in a comment."""
+    if form["source"] != "paste" or len(_ROW_OF_NUMBERS.findall(form["text"][:MOST_CHARACTERS])) > 2:
+        return None
+    units, names = units_and_names(form, SUMMARY_CHOICES.namings)
+    try:
+        return output_model(form["text"], Background(units=units, names=names))
+    except LsrlError as error:
+        if _MARK_OF_OUTPUT.search(form["text"][:MOST_CHARACTERS]):
+            raise FieldError("text", error) from None
+        return None

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from lsrl.analysis.new_values import read_values
 from lsrl.data.memory import MemoryTable
 from lsrl.data.naming import quote
 from lsrl.data.request import rows_in
 from lsrl.data.spelling import VALUES, spelling_of
 from lsrl.data.table import Block
-from lsrl.data.variable import Variable
+from lsrl.data.typed import typed_number
 from lsrl.errors import LsrlError
 from lsrl.web import limits
 from lsrl.web.form import FieldError, Form
 from lsrl.words.numbers import counted
-
-_THOUSANDS = re.compile(r"[-+−]?\$?[1-9]\d{0,2}(,\d{3})+")
-_EXAMPLES = {"number": "1200.5", "date": "2024-03-05", "duration": "1:30:00"}
 
 
 class Lists(MemoryTable):
@@ -71,30 +67,20 @@ def _kind(cell: str) -> str:
     return spelling_of(cell).kind if len(cell) < 100 else "text"
 
 
-def value_text(form: Form, name: str, variable: Variable, *, has_decimal_comma: bool = False) -> str:
-    """The field's text, once it is known to hold one value of the variable's kind."""
-    text = form[name]
-    if _THOUSANDS.fullmatch(text):  # alone, 1,200 could be either; the data says which
-        text = text.replace(",", "." if has_decimal_comma else "")
+def value_of(form: Form, name: str, read: Callable[[str], Any]) -> Any:
     try:
-        value = read_values([text], variable)[0].floats()[0] if _kind(text) in VALUES else math.nan
-    except LsrlError:
-        value = math.nan
-    if abs(value) >= limits.LARGEST:
+        value = read(form[name])
+    except LsrlError as error:
+        raise FieldError(name, error) from None
+    if value is None:
+        raise FieldError(name, f"This takes a value, not {quote(form[name])}.")
+    if isinstance(value, int | float) and abs(value) >= limits.LARGEST:
         raise FieldError(name, limits.TOO_GREAT)
-    if math.isnan(value):
-        example = _EXAMPLES[variable.kind]
-        raise FieldError(
-            name, f"Cannot read {quote(form[name])} as a {variable.kind}. Write it like {example}."
-        )
-    return text
+    return value
 
 
 def number_of(form: Form, name: str) -> float | None:
-    if not form[name]:
-        return None
-    variable = Variable(name=name)
-    return float(read_values([value_text(form, name, variable)], variable)[0].floats()[0])
+    return value_of(form, name, typed_number) if form[name] else None
 
 
 def whole_number_of(form: Form, name: str) -> int | None:

@@ -68,11 +68,12 @@ def _open(page: Page, files: ExitStack) -> tuple[Reading, Choices]:
 
 def _fill_results(page: Page, files: ExitStack) -> None:
     form = page.form
-    if summary.has_summary(form):
+    from_output = summary.model_from_output(form)
+    if from_output or summary.has_summary(form):
         if form.has_moved_on("for_columns", "summary"):
             form.clear(*TABLE_FIELDS)
         page.choices = summary.SUMMARY_CHOICES
-        page.results = results_of_summary(form, summary.model_from_summary(form))
+        page.results = results_of_summary(form, from_output or summary.model_from_summary(form))
     elif has_data(form):
         page.results = results_of_table(form, *_open(page, files))
     elif form.action == "analyse":

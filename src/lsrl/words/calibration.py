@@ -6,13 +6,18 @@ import math
 
 from lsrl.analysis.calibration import Estimate
 from lsrl.fitting.model import Model
-from lsrl.words.numbers import fixed, joined, places_for
+from lsrl.words.numbers import joined, places_for
 from lsrl.words.predictions import level_text
-from lsrl.words.units import with_unit
+from lsrl.words.units import amount
 from lsrl.words.values import date_text, range_text, value_text
 
 
 def calibration_sentence(model: Model, estimate: Estimate, insist: str) -> str:
+    text = _sentence(model, estimate, insist) if estimate.readings else "There is no reading."
+    return f"{estimate.sample}: {text}" if estimate.sample else text
+
+
+def _sentence(model: Model, estimate: Estimate, insist: str) -> str:
     x, count = model.xs[0], len(estimate.readings)
     listed = joined([value_text(model.y, reading) for reading in estimate.readings]) if count < 7 else None
     subject = f"{model.y.name} = {listed}" if listed else f"{count:,} readings of {model.y.name}"
@@ -31,9 +36,9 @@ def calibration_sentence(model: Model, estimate: Estimate, insist: str) -> str:
 
     def shown(value: float) -> str:
         return (
-            date_text(value)
+            date_text(round(value) if places < 1 and math.isfinite(value) else value)
             if x.kind == "date"
-            else with_unit(fixed(value, max(places, min(places_for(estimate.x, 3), places + 1))), x.unit)
+            else amount(value, max(places, min(places_for(estimate.x, 3), places + 1)), x.unit)
         )
 
     text = f"For {subject}, the estimated {x.name} is {shown(estimate.x)}"

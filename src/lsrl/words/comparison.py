@@ -175,11 +175,18 @@ def _prediction(entries: Sequence[Entry], labels: list[str]) -> str:
     (least, best), (next_least, runner_up) = ranked[:2]
     basis = f"On the same {entries[0].model.n:,} rows, and in the units of {y.name},"
     if best_predictor(entries) is None:
+        sizes = {label: _complexity(entry.model) for label, entry in zip(labels, entries)}
+        simpler = min(best, runner_up, key=sizes.__getitem__)
+        advice = f" Prefer the simpler, {simpler}." if sizes[best] != sizes[runner_up] else ""
         return (
-            f"{basis} {best} and {runner_up} predict about equally well (a leave-one-out error of "
-            f"{change_text(y, least)}); prefer the simpler."
+            f"{basis} {best} and {runner_up} predict about equally well: their leave-one-out errors are "
+            f"{change_text(y, least)} and {change_text(y, next_least)}.{advice}"
         )
     return (
         f"{basis} {best} predicts better: its leave-one-out error is {change_text(y, least)}, against "
         f"{change_text(y, next_least)} for {runner_up}."
     )
+
+
+def _complexity(model: Model) -> tuple[int, int]:
+    return model.terms.parameters, model.terms.log_x + model.terms.log_y

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lsrl.checks.finding import Bend, Collinear, Fan, LackOfFit, Result, Reversal, Serial, UnusualRows
@@ -29,7 +28,7 @@ SUBJECTS = {
     "serial": "residuals that follow one another",
     "collinearity": "nearly collinear predictors",
 }
-_REASONS = NO_ROWS | {
+REASONS = NO_ROWS | {
     "few rows": "there are too few rows to tell",
     "few values": "x has too few different values to tell",
     "no groups": "no other column splits the rows into a few groups",
@@ -65,52 +64,31 @@ def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
         rows = model.source.locate(survey.ids[first].tolist(), result.count)
         names = [survey.name_of(index) for index in first[:10].tolist()]
     if result.reason:
-        message = f"Not checked for {SUBJECTS[result.kind]}: {_REASONS[result.reason]}."
+        message = f"Not checked for {SUBJECTS[result.kind]}: {REASONS[result.reason]}."
     elif result.flagged:
         message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "")
     else:
-        message = f"No sign of {SUBJECTS[result.kind]}{_caveat(model)}."
+        near = near_miss(result, model, survey)
+        message = f"No sign of {SUBJECTS[result.kind]}{caveat(model)}." + (f" {near}" if near else "")
     return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files))
 
 
-def verdict(model: Model, results: Sequence[Result]) -> str:
-    """One sentence, to be read before any interpretation."""
-    shape, flagged = shape_name(model), {result.kind: result for result in results if result.flagged}
-    if all(result.reason for result in results):
-        return f"Whether a {shape} suits the data was not checked: {_REASONS[results[0].reason or '']}."
-    if not flagged:
-        subjects = [SUBJECTS[result.kind] for result in results if not result.reason]
-        return f"No sign of {joined(subjects, 'or')}{_caveat(model)}."
-    if flagged.keys() & {"curvature", "reversal"} or any(
-        _sways(model, result) for result in flagged.values()
-    ):
-        return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
-    return f"The {shape} follows the trend, but use it with care."
-
-
-def sampling_note(survey: Survey | None) -> str | None:
-    if survey is None or survey.is_complete:
+def near_miss(result: Result, model: Model, survey: Survey | None) -> str | None:
+    """A point that stands out to the eye, but that the check lets pass."""
+    if not (isinstance(result, UnusualRows) and result.nearest is not None and survey and model.source):
         return None
+    row = rows_phrase(
+        model.source.locate([int(survey.ids[result.nearest])]), [survey.name_of(result.nearest)]
+    )
     return (
-        f"Every row was searched for outliers and influence. The plots and the other checks use a random "
-        f"sample of {int(survey.is_random.sum()):,} of the {survey.n:,} rows."
+        f"The largest residual is in {row}, {significant(result.distance, 2)} standard deviations from the "
+        "pattern of the others. Chance could explain that, but it is worth a look."
     )
 
 
-def _caveat(model: Model) -> str:
+def caveat(model: Model) -> str:
     n = model.n or 0
     return f", though {n} rows are too few to tell much" if n < FEW_ROWS else ""
-
-
-def _sways(model: Model, result: Result) -> bool:
-    if not isinstance(result, UnusualRows | LackOfFit) or not result.count:
-        return False
-    other, slope = result.without, model.solution.slope
-    return (
-        other is None
-        or abs(other.slope - slope) > abs(slope) / 4
-        or abs(other.r_squared - model.r_squared) >= 0.2
-    )
 
 
 def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
@@ -163,10 +141,10 @@ def _bend(bend: Bend, model: Model) -> str:
         f" with {model.xs[bend.predictor].name}" if len(model.xs) > 1 and bend.predictor is not None else ""
     )
     seen = f"The pattern bends{along}" if shape_name(model) == "line" else f"The residuals still bend{along}"
+    share = percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)
     text = (
-        f"{seen}: allowing for that removes "
-        f"{percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)} of "
-        "the squared error, so predictions are too high in places and too low in others."
+        f"{seen}, so predictions are too high in places and too low in others. "
+        f"Following the bend would cut the squared error by {share}."
     )
     if bend.remedy is None:
         return f"{text} No log or low degree straightens it; try fitting parts of the range separately."
@@ -237,7 +215,9 @@ def _influence(found: UnusualRows, model: Model, named: str) -> str:
 def _fan(fan: Fan, model: Model) -> str:
     along = fitted_name(model.xs[0], False) if len(model.xs) == 1 else f"the predicted {model.y.name}"
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
-    ideas = ["the log of y (--log-y)"] * fan.can_log + ["weights (--weights 1/x or 1/x^2)"] * fan.can_weight
+    weights = "weights (--weights 1/x or 1/x^2)"
+    weights += f", without the rows where {along} is 0" if fan.has_blanks else ""
+    ideas = ["the log of y (--log-y)"] * fan.can_log + [weights] * fan.can_weight
     advice = (
         f"Try {joined(ideas, 'or')}."
         if ideas

@@ -7,8 +7,10 @@ import math
 import numpy as np
 
 from lsrl.analysis.groups import Groups
+from lsrl.words.equation import names_of_terms
 from lsrl.words.numbers import counted, joined, significant
 from lsrl.words.sentences import slope_sentence
+from lsrl.words.values import fitted_name
 
 STATUSES = {
     "too_few_rows": "too few rows",
@@ -49,3 +51,18 @@ def contrast_sentences(groups: Groups) -> list[str]:
         if status != "ok":
             sentences.append(f"{counted(count, 'group')} could not be fitted: {STATUSES[status]}.")
     return sentences
+
+
+def model_note(groups: Groups) -> str | None:
+    """For anything but plain lines, since the table alone does not show it."""
+    terms, (*xs, y) = groups.terms, groups.variables
+    if terms.is_plain_line and not groups.weighting:
+        return None
+    names = joined(names_of_terms(terms, xs)[terms.intercept :])
+    text = f"Each fit is of {fitted_name(y, terms.log_y)} on {names}"
+    text += "." if terms.intercept else ", through the origin, so r² is uncentred."
+    if terms.log_y:
+        text += " The table is on that log scale."
+    if groups.weighting:
+        text += f" Rows are weighted by {groups.weighting.name}, and the residual sd is for a weight of 1."
+    return text

@@ -71,7 +71,11 @@ def correlation(r: float, is_perfect: bool = False) -> str:
 
 
 def percent(share: float, is_perfect: bool = False) -> str:
-    return UNDEFINED if math.isnan(share) else fixed(short_of_one(share, is_perfect, 3) * 100, 6) + "%"
+    if math.isnan(share):
+        return UNDEFINED
+    result = short_of_one(share, is_perfect, 3)
+    is_exact = is_perfect or math.isclose(result, share, rel_tol=1e-12)
+    return (fixed(result * 100, 6) if is_exact else f"{result.scaleb(2):f}") + "%"
 
 
 def p_value(p: float) -> str:

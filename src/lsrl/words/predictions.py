@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+import re
 
 from lsrl.analysis.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUSED, Predictions, is_outside
 from lsrl.fitting.model import Model
-from lsrl.words.numbers import as_given, joined, signed, significant
+from lsrl.words.numbers import as_given, joined, rounded, signed, significant
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import case_text, range_text, value_text, y_name, y_number, y_text
+from lsrl.words.values import case_text, range_text, value_text, y_name, y_places, y_text
 
 PYTHON_INSIST = "pass extrapolate=True"
 COMMAND_INSIST = "add --extrapolate"
@@ -25,11 +26,15 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int, insi
         if is_unloggable or not model.moments.ranges or not all(map(math.isfinite, values)):
             return f"No prediction for {case}: the model has no value there."
         why = _why_outside(model, predictions, index)
-        return f"No prediction for {case}: {why}, and the pattern may not hold there. To insist, {insist}."
+        return (
+            f"No prediction for {case}: {why}, and the pattern may not hold there. "
+            f"That would be an extrapolation. To insist, {insist}."
+        )
     centre = "median" if model.terms.log_y else "average"
     text = (
         f"For {case}, the predicted {y_name(model)} is {y_text(model, predictions.predicted[index])}. "
-        f"That estimates the {centre} among such cases; any one case may differ."
+        f"That estimates the {centre} among such cases; any one case may "
+        f"differ.{_undone(model, predictions.predicted[index])}"
     )
     if status == EXTRAPOLATED:
         return (
@@ -39,6 +44,20 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int, insi
     if status == RANGE_UNKNOWN:
         return f"{text} {_distance_from_mean(model, float(predictions.at(index)[0]))}"
     return text
+
+
+def _undone(model: Model, predicted: float) -> str:
+    """For a y that was logged before lsrl saw it, as in an exercise's equation."""
+    logged = re.fullmatch(r"(ln|log|log10) ?\((.+)\)", model.y.name)
+    if not logged or model.terms.log_y or not abs(predicted) < 300:
+        return ""
+    natural, common = significant(math.exp(predicted), 4), significant(10**predicted, 4)
+    values = {
+        "ln": natural,
+        "log10": common,
+        "log": f"{common} if the log is to base 10, or {natural} if it is natural",
+    }
+    return f" Undoing the log gives {logged[2]} = {values[logged[1]]}."
 
 
 def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
@@ -52,7 +71,8 @@ def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
     if outside:
         return f"that is outside the data, in which {joined(outside)}"
     ranges = joined([f"{x.name} {range_text(model, at)}" for at, x in enumerate(model.xs[:5])])
-    return f"each value is inside its own range ({ranges}), but together they lie outside the data"
+    verb = "seem to lie" if model.origin in ("merged", "stream") else "lie"  # its limit is an estimate
+    return f"each value is inside its own range ({ranges}), but together they {verb} outside the data"
 
 
 def _distance_from_mean(model: Model, x: float) -> str:
@@ -98,7 +118,7 @@ def residual_sentence(
         f"{value_text(model.y, observed)}"
     )
     predicted = y_text(model, predictions.predicted[index])
-    if y_number(model, residual) == "0":
+    if not rounded(residual, max(y_places(model, residual), 0)):
         return (
             f"{opening} matches the predicted {predicted}: the residual is "
             f"{y_text(model, 0, is_difference=True)}."
@@ -127,4 +147,5 @@ def range_sentences(model: Model) -> list[str]:
         if len(model.xs) == 1
         else "outside those ranges, or for a combination unlike any in the data,"
     )
-    return [f"The data cover {ranges}. A prediction {beyond} is refused unless you insist.", caution]
+    refusal = f"A prediction {beyond} is an extrapolation, and is refused unless you insist."
+    return [f"The data cover {ranges}. {refusal}", caution]

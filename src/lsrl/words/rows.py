@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from lsrl.data.source import RowList
+from lsrl.data.filtering import filter_text
+from lsrl.data.source import RowList, Source
 from lsrl.fitting.model import Model
 from lsrl.words.numbers import counted, joined
 from lsrl.words.values import labelled
@@ -13,8 +14,8 @@ from lsrl.words.values import labelled
 _MOST_NAMED = 8
 _REASONS = {
     "missing": "a value is missing",
-    "code": "a code such as -999 stands for a missing value; --keep-codes keeps these",
-    "total": "a total or average of other rows; --keep-totals keeps these",
+    "code": "a code such as -999 stands for a missing value",
+    "total": "a total, average or other summary of rows",
     "note": "a note or heading, not data",
     "blank": "blank",
     "excluded": "excluded as asked",
@@ -43,7 +44,8 @@ def row_word(model: Model) -> str:
 
 def left_out_sentence(reason: str, rows: RowList) -> str:
     where = f": {rows_phrase(rows)}" if rows.rows else ""
-    return f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}."
+    hint = {"code": " (--keep-codes keeps them)", "total": " (--keep-totals keeps them)"}.get(reason, "")
+    return f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}{hint}."
 
 
 def title(model: Model) -> str:
@@ -56,7 +58,7 @@ def provenance(model: Model) -> str:
     if source is None:
         basis = {
             "summary": "summary numbers",
-            "equation": "an equation",
+            "equation": "a given equation",
             "saved": "a saved model",
             "merged": "merged fits",
         }
@@ -64,10 +66,16 @@ def provenance(model: Model) -> str:
     name = f"{len(source.files):,} files" if len(source.files) > 1 else source.selection.table.name
     if len(source.files) == 1:  # a report is sent to others, who need not know the sender's folders
         name = name.replace(source.files[0].name, PurePath(source.files[0].name).name, 1)
-    text = f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}."
-    if source.chose_columns:
+    text = f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}{_filter(source)}."
+    if source.chose_columns and source.selection.measured[0] < source.selection.measured[1]:
         text += (
             f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
             f"({model.y.name})."
         )
     return text
+
+
+def _filter(source: Source) -> str:
+    selection = source.selection
+    where = {selection.table.headers[index]: values for index, values in selection.where.items()}
+    return f", where {filter_text(where)}" if where else ""

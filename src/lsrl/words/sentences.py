@@ -10,8 +10,8 @@ import numpy as np
 from lsrl.core.column import Column
 from lsrl.fitting.model import Model
 from lsrl.words.equation import printed_coefficients, printed_origins
-from lsrl.words.numbers import correlation, fixed, joined, percent, significant
-from lsrl.words.units import with_unit
+from lsrl.words.numbers import correlation, joined, percent, significant
+from lsrl.words.units import amount, with_unit
 from lsrl.words.values import (
     case_text,
     change_text,
@@ -138,19 +138,19 @@ def _intercept(model: Model) -> str:
             f"{forced}."
         )
     value, places = printed_coefficients(model)[0]
-    amount = (
+    predicted = (
         y_text(model, _exp(float(value)))
         if terms.log_y
-        else with_unit(fixed(value, min(places, _usual(model, places))), y.unit)
+        else amount(value, min(places, _usual(model, places)), y.unit)
     )
-    text = f"When {where}, the predicted {y_name(model)} is {amount}."
+    text = f"When {where}, the predicted {y_name(model)} is {predicted}."
     ranges = model.moments.ranges
     if not ranges:
         away = abs(model.solution.mean(1)) / model.solution.sd(1)
         if model.knows_centre and away > 3:
             return (
-                f"{text} That is {significant(away, 2)} standard deviations from the mean "
-                f"{model.xs[0].name}, so it is likely only to anchor the line."
+                f"{text} Such a case is {significant(away, 2)} standard deviations from the mean "
+                f"{model.xs[0].name}, so the intercept is likely only to anchor the line."
             )
         return (
             f"{text} This has a meaning only if the data reach that far; otherwise it only anchors the line."
@@ -164,7 +164,8 @@ def _intercept(model: Model) -> str:
     return (
         text
         if is_inside
-        else f"{text} That lies outside the data, so the intercept only anchors the {shape}."
+        else f"{text} Such a case lies outside the data, so the intercept has no practical meaning: "
+        f"it only anchors the {shape}."
     )
 
 
@@ -247,13 +248,11 @@ def _residual_sd(model: Model) -> str:
             f"error is {with_unit('0', y.unit, is_difference=True)}."
         )
     case = f" for a case whose weight ({model.weighting.name}) is 1" if model.weighting else ""
+    names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
+    opening = f"Predictions of {y.name} from {names} typically miss the actual value by about"
     if model.terms.log_y:
         size = f"{significant(math.expm1(sd) * 100)}%" if sd < 0.4 else f"a factor of {significant(_exp(sd))}"
         return (
-            f"The predicted {y_name(model)} is typically off by about {size}{case} (the residual standard "
-            f"deviation of ln({y.name}) is {significant(sd)})."
+            f"{opening} {size}{case} (the residual standard deviation of ln({y.name}) is {significant(sd)})."
         )
-    return (
-        f"The predicted {y_name(model)} is typically off by about {change_text(y, sd)}{case} (the "
-        "residual standard deviation)."
-    )
+    return f"{opening} {change_text(y, sd)}{case} (the residual standard deviation)."

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 
+from lsrl.data.units import split_scale
+from lsrl.words.numbers import Number, fixed
+
 _CURRENCIES = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£"}
+_MONEY = re.compile(r"([$€£¥₹]|usd|dollars?|eur|euros?|gbp)((?:/| per ).+)?", re.IGNORECASE)
 _IRREGULAR = {
     "inch": "inches",
     "foot": "feet",
@@ -18,9 +22,6 @@ _REGULAR = re.compile(
     r"(kilo|centi|milli|micro)?(second|met(er|re)|gram|lit(er|re)|watt|volt)|minute|hour|day|week|month|year"
     r"|mile|yard|pound|ounce|ton|tonne|gallon|degree|point|unit|cup|acre|cent|item"
 )
-_SCALED = re.compile(
-    r"(?:in )?(?:(.+?) )??(thousand|million|billion|'?000|1,?000)s?(?: (?:of )?(.+))?", re.IGNORECASE
-)
 
 
 def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> str:
@@ -32,8 +33,10 @@ def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> 
             if is_difference
             else number + "%"
         )
-    if scaled := _SCALED.fullmatch(re.sub(r"^([$€£])(?=[1'0])", r"\1 ", unit)):
-        scale, base = scaled[2].lower() if scaled[2].isalpha() else "thousand", scaled[1] or scaled[3] or ""
+    base, scale = split_scale(unit)
+    if scale and number == "0":
+        return with_unit(number, base)
+    if scale:
         symbol = _CURRENCIES.get(base.lower(), base)
         return (
             f"{with_unit(number, symbol)} {scale}"
@@ -41,13 +44,21 @@ def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> 
             else f"{number} {scale} {base}".rstrip()
         )
     unit = unit.removeprefix("in ")
-    if money := re.fullmatch(r"([$€£¥₹]|usd|dollars?|eur|euros?|gbp)((?:/| per ).+)?", unit, re.IGNORECASE):
+    if money := _MONEY.fullmatch(unit):
         digits = number.lstrip("+-")
         digits += "0" if re.search(r"\.\d$", digits) else ""
         digits = f"{digits[0]},{digits[1:]}" if re.match(r"\d{4}(\.|$)", digits) else digits
         sign, symbol = number[0] if number[0] in "+-" else "", _CURRENCIES.get(money[1].lower(), money[1])
         return f"{sign}{symbol}{digits}{money[2] or ''}"
     return number + unit if unit == "°" else f"{number} {_inflected(unit, is_one=number.lstrip('+-') == '1')}"
+
+
+def amount(value: Number, places: int, unit: str | None, *, is_difference: bool = False) -> str:
+    """Money has no one decimal place: $12.30 would misstate $12.34."""
+    is_money = bool(_MONEY.fullmatch(split_scale(unit or "")[0].removeprefix("in ")))
+    return with_unit(
+        fixed(value, 2 if places == 1 and is_money else places), unit, is_difference=is_difference
+    )
 
 
 def _inflected(unit: str, *, is_one: bool) -> str:

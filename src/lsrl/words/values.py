@@ -13,11 +13,12 @@ import numpy as np
 from lsrl.data.cells import SECONDS_PER_DAY
 from lsrl.data.variable import Variable
 from lsrl.fitting.model import Model
-from lsrl.words.numbers import as_given, fixed, joined, places_for, significant
-from lsrl.words.units import with_unit
+from lsrl.words.numbers import as_given, fixed, joined, places_for
+from lsrl.words.units import amount, with_unit
 
 _DATE_STEPS = (
     ("year", 365.25),
+    ("month", 365.25 / 12),
     ("day", 1),
     ("hour", 1 / 24),
     ("minute", 1 / 1440),
@@ -74,17 +75,17 @@ def fitted_places(model: Model) -> int:
     return max(places, 2 if model.origin in ("summary", "equation") and spread < 1000 else places)
 
 
-def y_number(model: Model, value: float) -> str:
-    return significant(value, 4) if model.terms.log_y else fixed(value, fitted_places(model))
+def y_places(model: Model, value: float) -> int:
+    return places_for(value, 4) if model.terms.log_y else fitted_places(model)
 
 
 def y_text(model: Model, value: float, *, is_difference: bool = False) -> str:
     """A predicted y, or a residual."""
-    return with_unit(y_number(model, value), model.y.unit, is_difference=is_difference)
+    return amount(value, y_places(model, value), model.y.unit, is_difference=is_difference)
 
 
 def change_text(variable: Variable, value: float) -> str:
-    return with_unit(significant(value), variable.unit, is_difference=True)
+    return amount(value, places_for(value, 3), variable.unit, is_difference=True)
 
 
 def readable_step(model: Model, predictor: int, slope: float) -> Step:
@@ -92,7 +93,8 @@ def readable_step(model: Model, predictor: int, slope: float) -> Step:
     x, ends = model.xs[predictor], model.x_range(predictor)
     span = ends[1] - ends[0] if ends else 4 * model.solution.sd(1) if model.knows_centre else 10
     if x.kind == "date":
-        name, size = next((step for step in _DATE_STEPS if span >= 1.5 * step[1]), _DATE_STEPS[-1])
+        steps = (step for step in _DATE_STEPS if step[0] != "month" or (ends and _are_monthly(ends)))
+        name, size = next((step for step in steps if span >= 1.5 * step[1]), _DATE_STEPS[-1])
         return Step(size, f"1 {name}")
     if x.kind == "duration" and (
         found := next((step for step in _DURATION_STEPS if span >= 5 * step[1]), None)
@@ -105,6 +107,11 @@ def readable_step(model: Model, predictor: int, slope: float) -> Step:
         power = math.floor(math.log10(span / 10))
         power -= power % 3 if power > 3 else 0
     return Step(10.0**power, with_unit(fixed(10.0**power, -power), x.unit, is_difference=True))
+
+
+def _are_monthly(ends: tuple[float, float]) -> bool:
+    """Whether the first and last dates both start a month, or both end one."""
+    return any(all(date_text(end + shift).endswith("-01") for end in ends) for shift in (0, 1))
 
 
 def y_name(model: Model) -> str:

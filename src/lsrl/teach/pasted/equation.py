@@ -13,16 +13,17 @@ from lsrl.teach.pasted.text import NUMBER, UNSIGNED
 
 # A hyphen joins words, but in "2x-y" it subtracts.
 _WORD = r"[^\W\d][\w.']*(?:(?<=[^\W\d]{2})-(?=[^\W\d]{2})[\w.']+)*"
-_WORDS = rf"{_WORD}(?: {_WORD})*"
+_WORDS = rf"{_WORD}(?: {_WORD}|(?<=since) [0-9]{{4}}|(?<=after) [0-9]{{4}})*"
 _NAME = rf"(?:ln|log|log10|sqrt) ?\({_WORDS}\)|{_WORDS}(?: \([^()+*^=0-9-]+\))?"
 _TERM = re.compile(
-    rf" ?(?P<signs>[-+](?: ?-)?)? ?\$?(?:(?P<size>{UNSIGNED})|\((?P<bracketed>{NUMBER})\))?"
+    rf" ?(?P<signs>[-+](?: ?-)?)? ?\$?"
+    rf"(?:(?P<size>{UNSIGNED})|\((?P<bracketed>{NUMBER})(?:/(?P<divisor>[1-9][0-9]*))?\))?"
     rf"(?:(?: ?\* ?| )?(?:(?P<name>{_NAME})|\((?P<enclosed>{_NAME})\)))?"
 )
 _BREAK = re.compile(r"([\n,;]|\.(?= |$)|(?<= )(?:with|where|and|for|so)(?= ))", re.MULTILINE)
 _HAT = re.compile(
     r"^(?:the )?(?:predicted|estimated|fitted|pred\.?) "
-    r"|[-_ ]hat$|(?<=^y)hat$|\^$|^\^|\u0302|\\(?:wide)?hat ?|[{}$]",
+    r"|[-_ ]hat(?=\)?$)|(?<=^y)hat$|\^$|^\^|\u0302|\\(?:wide)?hat ?|[{}$]",
     re.IGNORECASE,
 )
 # Names that are really more mathematics: "x squared", "x2" for x², "x size" for "times size".
@@ -95,7 +96,7 @@ def _terms(right: str) -> list[tuple[str | None, Decimal]] | None:
         size, name = term["size"] or term["bracketed"], term["name"] or term["enclosed"]
         if not (size or name) or (terms and not term["signs"]) or _NOT_A_NAME.search((name or "").lower()):
             return None
-        value = number(size or "1")
+        value = number(size or "1") / number(term["divisor"]) if term["divisor"] else number(size or "1")
         terms.append(
             (
                 "x" if name == "X" else name,

@@ -19,11 +19,12 @@ _LABELS = {
     r"|(?:se|sd|error)(?: of(?: the)?)?[ _](?:slope|intercept|b_?[01]|[abm])",
     "r_squared": rf"(?:multiple )?{_R_SQUARED}|coefficient of determination",
     "size_of_r": r"multiple r",
-    "r": r"r|correlation(?: coefficient)?",
+    "r": r"r(?: \(correlation coefficient\))?|correlation(?: coefficient)?",
     "residual_sd": r"s|s_e|residual s(?:d|tandard (?:error|deviation))|^standard error(?= \S+$)"
-    r"|root mean square error",
-    "n": r"n|(?:no\. )?observations",
+    r"|root mean square error|estimate of error standard deviation",
+    "n": r"n|(?:no\. )?observations(?: \(or sum wgts\))?|sample size",
     "freedom": r"df",
+    "t": r"^t(?= ?=)",
     "slope": r"slope|b_?1",
     "intercept": r"(?:y-)?intercept|b_?0",
     **{letter: letter for letter in "abcm"},
@@ -31,25 +32,17 @@ _LABELS = {
 _COEFFICIENTS = ("slope", "intercept", *"abcm")
 _ANY = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.items())
 LABEL = re.compile(rf"(?<![\w'’^-])(?:{_ANY})(?P<link> ?[=:] ?| is | of | )(?=[-+.0-9])", _FLAGS)
-# The number must end where a word could, and not be the start of a sum such as 1.2 x 10^3.
+# The number must end where a word could. It must not start a sum such as 1.2 x 10^3.
 _VALUE = re.compile(
     rf"(?P<number>{NUMBER})(?P<percent> ?%)?(?=[.,;)$]*(?:\s|$)|[,;][^\W\d])(?! ?[-+*/^x] ?[.0-9(]| [.0-9])"
+)
+# Digits that follow with no label or word of their own may be the rest of a number that was broken.
+_REMNANT = re.compile(
+    r"\.?(?!,? (?:on|at|in|of|for|and|to|[0-9]+%) )(?:[\s,]+[^\s0-9]{0,3}){1,3}?\.?[0-9]", _FLAGS
 )
 _FREEDOM = re.compile(r"\b([0-9]{1,15}) degrees of freedom", _FLAGS)
 _ANOVA_ROW = re.compile(r"^(regression|(?:residual )?error|residuals?|total) ([0-9]{1,15}) ", _FLAGS)
 _TERMS = re.compile(r"(?:\bon ([0-9]{1,15}) and [0-9]+ df|df model: ([0-9]{1,15}))\b", _FLAGS)
-
-
-def with_columns_labelled(text: str) -> str:
-    """Newer Minitab prints "S R-sq R-sq(adj)" on one line, and the values on the next."""
-
-    def labelled(match: re.Match[str]) -> str:
-        labels, values = match[1].split(), match[2].split()
-        if len(labels) != len(values):
-            raise DataError(f"Cannot match the values {quote(match[2])} to the headings {quote(match[1])}.")
-        return "\n".join(f"{label} = {value}" for label, value in zip(labels, values) if value != "*")
-
-    return re.sub(r"^(S R-sq(?: [a-z][^ =\n]*)*)\n(.*)", labelled, text, flags=_FLAGS)
 
 
 def read_labels(text: str, reading: Reading, *, has_table: bool) -> None:
@@ -60,12 +53,20 @@ def read_labels(text: str, reading: Reading, *, has_table: bool) -> None:
         if name == "ignored" or (is_bare and name != "r_squared") or (has_table and name in _COEFFICIENTS):
             continue
         value = _VALUE.match(text, label.end())
-        if value:
+        if value and not _is_broken(text, value.end()):
             _note(name, value, label[name], reading)
         elif label["link"] != " " or name == "r_squared":
             line = text[label.start() : label.end() + 30].partition("\n")[0]
             raise DataError(f"Cannot read the number in {quote(line)}.")
     _read_freedom(text, reading)
+
+
+def _is_broken(text: str, end: int) -> bool:
+    remnant = _REMNANT.match(text, end)
+    if not remnant or re.search("[=:(]", remnant[0]):
+        return False
+    label = LABEL.search(text, end)
+    return not label or label.start() >= remnant.end()
 
 
 def _note(name: str, match: re.Match[str], label: str, reading: Reading) -> None:

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
+from lsrl.fitting.model import USUAL_LEVEL, Model
+from lsrl.fitting.question import check_level
 from lsrl.fitting.summary import Background, equation_model
 from lsrl.teach.pasted.calculator import assign_letters, take_forms
 from lsrl.teach.pasted.equation import take_equations
-from lsrl.teach.pasted.labels import read_labels, with_columns_labelled
-from lsrl.teach.pasted.reading import Reading
+from lsrl.teach.pasted.labels import read_labels
+from lsrl.teach.pasted.layouts import in_plain_layout
+from lsrl.teach.pasted.reading import Reading, rounding_of
 from lsrl.teach.pasted.table import read_table
 from lsrl.teach.pasted.text import tidy
 
 MOST_CHARACTERS = 100_000
-_FIGURES = ("slope", "intercept", "r", "r_squared", "residual_sd")
+_FIGURES = ("slope", "intercept", "r", "r_squared", "residual_sd", "slope_error", "intercept_error")
 # Their output looks much like a line's, and its figures mean something else.
 _OTHER_MODELS = {
     r"\b(?:quad|cubic|quart|exp|ln|log|pwr|power|sin) ?reg\b": "a curve",
@@ -27,13 +30,14 @@ _OTHER_MODELS = {
     r"\bcoded coefficients\b": "a fit to coded values of x",
 }
 _RESPONSE = re.compile(
-    r"formula = ([^~\n]+?) ?~|^regression analysis: (.+) versus |^dependent variable(?: is)?:? (.+)"
+    r"formula = ([^~\n]+?) ?~|^regression analysis: (.+) versus |^(?:a\. )?dependent variable(?: is)?:? (.+)"
     r"|^dep\. variable: (.+) r-squared",
     re.IGNORECASE | re.MULTILINE,
 )
 
 
-def output_model(text: str, background: Background) -> Model:
+def output_model(text: str, background: Background, level: float = USUAL_LEVEL) -> Model:
+    check_level(level)
     reading = _read(text)
     figures, n = reading.figures, background.n
     if "n" in figures:
@@ -43,13 +47,15 @@ def output_model(text: str, background: Background) -> Model:
             raise DataError(f"The output gives n = {figures['n']}, which cannot be a number of cases.")
         n = int(figures["n"])
     given = {name: _as_float(figures[name]) for name in _FIGURES if name in figures}
-    # Excel's Multiple R has no sign.
-    if "size_of_r" in figures and "r_squared" not in given:
+    if "size_of_r" in figures and "r_squared" not in given:  # Excel's Multiple R, which has no sign
         given["r_squared"] = _as_float(figures["size_of_r"] ** 2)
+    _require_plain_r_squared(figures, n)
     if not given["slope"] and given.get("r_squared") and "r" not in given:
         raise DataError("The slope is rounded to 0, so r's sign cannot be known. Give more of its digits.")
     x, y = background.variables(reading.x or "x", reading.y or "y")
-    return replace(equation_model(given, Background(n=n, x_range=background.x_range)), xs=(x,), y=y)
+    return replace(
+        equation_model(given, Background(n=n, x_range=background.x_range)), xs=(x,), y=y, level=level
+    )
 
 
 def _read(text: str) -> Reading:
@@ -59,7 +65,7 @@ def _read(text: str) -> Reading:
         raise DataError(
             f"The text is too long to be one regression: the limit is {MOST_CHARACTERS:,} characters."
         )
-    text, reading = with_columns_labelled(tidy(text)), Reading()
+    text, reading = in_plain_layout(tidy(text)), Reading()
     for pattern, what in _OTHER_MODELS.items():
         if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
             raise DataError(f"This is the output of {what}, not of an ordinary least-squares line.")
@@ -72,9 +78,22 @@ def _read(text: str) -> Reading:
     if absent := [name for name in ("slope", "intercept") if name not in reading.figures]:
         raise DataError(
             f"Found no {' or '.join(absent)} in the text. Paste a calculator's LinReg screen, the output of "
-            "Minitab, R or Excel with its headings, or an equation such as y = 53.85 + 1.64x."
+            "a statistics program with its headings, or an equation such as y = 53.85 + 1.64x."
         )
     return reading
+
+
+def _require_plain_r_squared(figures: Mapping[str, Decimal], n: int | None) -> None:
+    """t and n give both kinds of r², which shows up an adjusted one whose label was damaged."""
+    if not isinstance(n, int) or n < 3 or "r_squared" not in figures or "t" not in figures:
+        return
+    t, share = figures["t"], figures["r_squared"]
+    plain = t * t / (t * t + n - 2)
+    adjusted = 1 - (1 - plain) * (n - 1) / (n - 2)
+    if abs(share - adjusted) + 2 * rounding_of(share) < (plain - adjusted) / 4:
+        raise DataError(
+            f"The r² of {share} seems to be the adjusted one. Check that the text was copied whole."
+        )
 
 
 def _as_float(value: Decimal) -> float:

@@ -24,8 +24,9 @@ _END = re.compile(
     re.IGNORECASE,
 )
 _ERROR_THEN_T = re.compile(r"\b(?:se|std|stdev|standard|s\.e)\b.* t\b", re.IGNORECASE)
-_NOT_A_CELL = re.compile(rf"\( ?{NUMBER}, ?{NUMBER} ?\)|< ?(?=[0-9.])|(?<=[0-9])(?: ?\*+| \.)$")
-_SIDEWAYS = re.compile(r"^(\(Intercept\)(?: [^\W\d]\S*)+)\n(.*)", re.MULTILINE)
+_NOT_A_CELL = re.compile(
+    rf"\( ?{NUMBER}, ?{NUMBER} ?\)|(?:≠|!=) 0 [0-9]+|< ?(?=[0-9.])|(?<=[0-9])(?: ?\*+| \.)$"
+)
 _CELL = re.compile(rf"{NUMBER}|NA|NaN|-?Inf|\*+|\?+|#NUM!|#DIV/0!")
 
 
@@ -37,7 +38,7 @@ class _Row:
 
 def read_table(text: str, reading: Reading) -> bool:
     """False if there is no table."""
-    lines = _SIDEWAYS.sub(_upright, text).splitlines()
+    lines = text.splitlines()
     starts = [
         at for at, line in enumerate(lines) if _HEADER.fullmatch(line) and _rows(lines[at + 1 : at + 3])
     ]
@@ -61,17 +62,13 @@ def read_table(text: str, reading: Reading) -> bool:
     if not slopes or _INTERCEPT.fullmatch(slopes[0].name):
         raise DataError("The table has no row for the slope. Paste the whole of it.")
     # Where the column headings are lost, the usual order is assumed, and so must be checked.
-    has_t = " " not in header or bool(_ERROR_THEN_T.search(header))
+    has_t = " " not in header or bool(_ERROR_THEN_T.search(header)) or width > 4
+    if (len(intercepts[0].cells) < 3) != (len(slopes[0].cells) < 3) and has_t:
+        raise DataError("One row of the table is cut short. Check that it was copied whole.")
     for name, row in (("intercept", intercepts[0]), ("slope", slopes[0])):
-        reading.note(name, _coefficient(row, has_t=has_t))
-    reading.x = None if slopes[0].name == "X Variable 1" else slopes[0].name
+        _read_row(name, row, reading, has_t=has_t)
+    reading.x = None if slopes[0].name in ("X Variable 1", "Slope") else slopes[0].name
     return True
-
-
-def _upright(match: re.Match[str]) -> str:
-    """R prints a bare lm() with the names on one line and the coefficients on the next."""
-    names, values = match[1].split(), match[2].split()
-    return "\n".join(map(" ".join, zip(names, values))) if len(names) == len(values) else match[0]
 
 
 def _rows(lines: list[str]) -> list[_Row]:
@@ -98,20 +95,24 @@ def _with_whole_name(row: _Row, width: int) -> _Row:
     return row
 
 
-def _coefficient(row: _Row, *, has_t: bool) -> Decimal:
+def _read_row(name: str, row: _Row, reading: Reading, *, has_t: bool) -> None:
     # A number left in the name means that a damaged cell has pushed the columns along.
     if not re.fullmatch(NUMBER, row.cells[0]) or re.search(r"(?:^| )\S*[0-9]\.[0-9]| -?\.[0-9]", row.name):
         raise DataError(f"Cannot find the coefficient in the row {quote(' '.join([row.name, *row.cells]))}.")
     estimate, *others = (number(cell) for cell in row.cells[:3] if re.fullmatch(NUMBER, cell))
-    if has_t and len(others) == 2:
-        error, t = others
-        slack = rounding_of(error) * abs(t) + rounding_of(t) * abs(error)
-        # A lone digit gets no allowance for rounding, since it may be the end of the name.
-        slack += 0 if len(row.cells[0]) == 1 and not _INTERCEPT.fullmatch(row.name) else rounding_of(estimate)
-        # Excel prints a t of 65535 where the error is zero.
-        if error and abs(estimate - t * error) > 2 * slack + abs(estimate) / 100:
-            raise DataError(
-                f"The row for {quote(row.name)} does not add up: {estimate} / {error} is not its t of {t}. "
-                "Check that it was copied whole."
-            )
-    return estimate
+    reading.note(name, estimate)
+    if not has_t or len(others) < 2 or not others[0]:  # Excel prints a t of 65535 where the error is zero
+        return
+    error, t = others
+    # R rounds t to three places, and may then pad it with zeros.
+    slack = rounding_of(error) * abs(t) + max(rounding_of(t), Decimal("0.0005")) * abs(error)
+    # A lone digit gets no allowance for rounding, since it may be the end of the name.
+    slack += 0 if len(row.cells[0]) == 1 and name == "slope" else rounding_of(estimate)
+    if error < 0 or abs(estimate - t * error) > 2 * slack + abs(estimate) / 100:
+        raise DataError(
+            f"The row for {quote(row.name)} does not add up: {estimate} / {error} is not its t of {t}. "
+            "Check that it was copied whole."
+        )
+    reading.note(f"{name}_error", error)
+    if name == "slope":
+        reading.note("t", t)

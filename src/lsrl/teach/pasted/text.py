@@ -13,7 +13,7 @@ _LONGEST_LINE = 600
 _PLAIN = str.maketrans(
     dict.fromkeys("−–—‐‑⁻﹣－", "-")
     | dict.fromkeys("×·⋅∙∗", "*")
-    | dict.fromkeys('\ufeff\u200b`"“”', "")
+    | dict.fromkeys('`"“”', "")
     | {"²": "^2", "³": "^3", "ᴇ": "e", "₀": "0", "₁": "1", "₂": "2", "≈": "=", "＝": "=", "|": " "}
 )
 _WITH_COMMA = re.compile(r"(?<![0-9.])[0-9.]+(?:,[0-9][0-9.]*)+")
@@ -21,7 +21,8 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?")
 
 
 def tidy(text: str) -> str:
-    lines = [" ".join(line.split()) for line in text.translate(_PLAIN).splitlines()]
+    visible = "".join(each for each in text.translate(_PLAIN) if each.isprintable() or each.isspace())
+    lines = [" ".join(line.split()) for line in visible.splitlines()]
     # R's prompt marks what was typed, and knitr puts ## before what was printed.
     lines = [line.removeprefix("## ") for line in lines if not line.startswith(">") or len(lines) == 1]
     if long := next((line for line in lines if len(line) > _LONGEST_LINE), None):
@@ -29,6 +30,8 @@ def tidy(text: str) -> str:
     text = "\n".join(line for line in lines if line.strip("#"))
     if saved := re.search(r"^Intercept([,;])-?[0-9]", text, re.MULTILINE):  # a sheet saved as CSV
         text = "\n".join(" ".join(line.replace(saved[1], " ").split()) for line in text.splitlines())
+    # A calculator's interval, whose comma is neither a decimal mark nor a thousands separator.
+    text = re.sub(r"^\(-?[0-9]*\.[0-9]+,-?[0-9]*\.[0-9]+\)\n", "", text, flags=re.MULTILINE)
     return _without_commas(text)
 
 

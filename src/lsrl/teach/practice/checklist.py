@@ -4,23 +4,17 @@ from __future__ import annotations
 
 from lsrl.analysis.comparison import reverse
 from lsrl.teach.practice.dice import Dice
-from lsrl.teach.practice.figures import (
-    INSIST,
-    intercept_question,
-    prediction_question,
-    reciprocal_of,
-    slope_question,
-)
+from lsrl.teach.practice.figures import intercept_question, prediction_question, reciprocal_of, slope_question
 from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import Sample, point_text, prediction_at
 from lsrl.words.equation import equation, printed_coefficients
-from lsrl.words.findings import verdict
 from lsrl.words.numbers import correlation, fixed, percent
-from lsrl.words.predictions import prediction_sentence, range_sentences, residual_sentence
+from lsrl.words.predictions import residual_sentence
 from lsrl.words.sentences import sentences_of
-from lsrl.words.values import case_text, change_text, fitted_places
+from lsrl.words.values import case_text, change_text, fitted_places, range_text
+from lsrl.words.verdict import pattern
 
 
 class Checklist:
@@ -36,9 +30,14 @@ class Checklist:
             f"Describe the association between {self.x} and {self.y}: its form, direction and strength, "
             "and any unusual points."
         )
-        return [
-            self._written("description", prompt, f"{self.said.r} {verdict(self.model, self.sample.results)}")
-        ]
+        sample, flagged = self.sample, self.sample.flagged
+        rows = sorted({int(at) for result in flagged.values() for at in result.indices})
+        points = [f"the case with {point_text(self.model, sample.xs[at], sample.ys[at])}" for at in rows[:3]]
+        unusual = f"Unusual: {'; '.join(points)}." if points else "No point stands out."
+        form = self.said.r
+        if "curvature" in flagged:
+            form = f"{pattern(self.model, sample.results)} So r does not describe its strength."
+        return [self._written("description", prompt, f"{form} {unusual}")]
 
     def correlation(self, _: Dice) -> list[Question]:
         model, routes = self.model, self.routes
@@ -52,9 +51,11 @@ class Checklist:
 
     def meaning(self, _: Dice) -> list[Question]:
         intercept = "Interpret the intercept in context, and say whether it has a meaning here."
+        low, high = self.model.x_range() or (0, 0)
+        inside = f" That has a meaning here, because {self.x} = 0 is inside the data." * (low <= 0 <= high)
         return [
             self._written("slope_meaning", "Interpret the slope in context.", self.said.slope),
-            self._written("intercept_meaning", intercept, self.said.intercept),
+            self._written("intercept_meaning", intercept, self.said.intercept + inside),
         ]
 
     def prediction(self, dice: Dice) -> list[Question]:
@@ -77,13 +78,21 @@ class Checklist:
         ]
 
     def range(self, dice: Dice) -> list[Question]:
-        model, far = self.model, self.sample.x_far_outside(dice)
-        refusal = prediction_sentence(model, prediction_at(model, far), 0, INSIST)
-        beyond = f"Should the line be used to predict {self.y} for {case_text(model, [far])}? Explain."
+        model, far = self.model, case_text(self.model, [self.sample.x_far_outside(dice)])
+        beyond = f"Should the line be used to predict {self.y} for {far}? Explain."
+        refusal = (
+            f"No. In the data, {self.x} runs only from {range_text(model)}, so that would be an "
+            "extrapolation: "
+            "the pattern may not hold there."
+        )
         cause = f"Do these data show that a change in {self.x} causes a change in {self.y}? Explain."
+        denial = (
+            f"Not by themselves. They show an association, and another variable could lie behind both. "
+            f"To show cause, {self.x} would have to be assigned at random in an experiment."
+        )
         return [
             Question("extrapolation", beyond, refusal, model),
-            Question("causation", cause, f"Not by themselves. {range_sentences(model)[-1]}", model),
+            Question("causation", cause, denial, model),
         ]
 
     def reverse(self, _: Dice) -> list[Question]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from lsrl.teach.practice.dice import Dice
-from lsrl.teach.practice.question import Question
+from lsrl.teach.practice.question import Exhibit, Question
 from lsrl.teach.practice.sample import Sample
-from lsrl.words.numbers import percent, significant
+from lsrl.teach.practice.supply import Supply
+from lsrl.words.equation import equation
+from lsrl.words.numbers import correlation, percent, significant
 from lsrl.words.sentences import sentences_of
 from lsrl.words.values import change_text, range_text, readable_step, value_text, y_text
 
@@ -20,10 +22,17 @@ class Error:
     why: str
 
 
-def claim_questions(sample: Sample, dice: Dice) -> list[Question]:
+def claim_questions(supply: Supply, dice: Dice) -> list[Question]:
+    sample, name = supply.another(dice)
+    model = sample.model
     first, second = errors_for(sample, dice)
-    prompt = f"A student writes of the first table: “{first.claim} {second.claim}” Find the two errors."
-    return [Question("claim", prompt, f"First: {first.why} Second: {second.why}", sample.model)]
+    exhibit = Exhibit(
+        f"In {name}, {model.xs[0].name} runs from {range_text(model)}. The line is {equation(model)}, with "
+        f"r = {correlation(model.r, model.is_perfect)} and r² = "
+        f"{correlation(model.r_squared, model.is_perfect)}."
+    )
+    prompt = f"A student writes of that line: “{first.claim} {second.claim}” Find the two errors."
+    return [Question("claim", prompt, f"First: {first.why} Second: {second.why}", model, exhibit=exhibit)]
 
 
 def errors_for(sample: Sample, dice: Dice) -> list[Error]:
@@ -78,7 +87,7 @@ def _about_fit(sample: Sample) -> list[Error]:
         Error(
             "points_on_line",
             f"The value of r² shows that the predictions are {share} accurate.",
-            f"r² is a share of the variation, and no rate of success. {better}",
+            f"r² is a share of the variation. It does not say how often a prediction is right. {better}",
         ),
     ]
     if abs(model.r) - model.r_squared > 0.02:

@@ -12,8 +12,6 @@ from lsrl.words.numbers import fixed
 from lsrl.words.predictions import prediction_sentence
 from lsrl.words.values import case_text, fitted_places
 
-INSIST = "give the figure with a warning that it is an extrapolation"
-
 
 def slope_question(routes: Routes) -> Question:
     model = routes.model
@@ -59,7 +57,7 @@ def prediction_question(model: Model, x: float, routes: Routes | None = None) ->
     return Question(
         "prediction",
         f"Use the line to predict {model.y.name} for {case_text(model, [x])}.",
-        prediction_sentence(model, made, 0, INSIST),
+        prediction_sentence(model, made, 0, insist=""),
         model,
         Target(predicted, honest, fitted_places(model), slips, spread_of(model)),
     )

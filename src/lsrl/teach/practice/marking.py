@@ -77,8 +77,10 @@ class Target:
         if count == 1:
             return None
         if count > _MOST_LISTED:
-            return f"Honest rounding gives {low:,f} to {high:,f}."
-        return f"Honest rounding gives {joined([f'{low + at * step:,f}' for at in range(count)], 'or')}."
+            return f"Accept {low:,f} to {high:,f}, also to fewer digits."
+        return (
+            f"Accept {joined([f'{low + at * step:,f}' for at in range(count)], 'or')}, also to fewer digits."
+        )
 
     def _matches(self, span: Span, answer: Decimal) -> bool:
         """An answer stands for all that rounds to it, but 0.8 is read as 0.80: two digits at least."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from lsrl.core.inference import coefficient_tests
+from lsrl.analysis.coefficients import coefficient_tests
 from lsrl.fitting.model import Model
 from lsrl.words.numbers import places_for, rounded
 
@@ -23,7 +23,7 @@ def _calculator(model: Model, form: str) -> str:
 
 def _minitab(model: Model) -> str:
     rows = [["Predictor", "Coef", "SE Coef", "T", "P"]]
-    for name, c in zip(("Constant", _short_name(model)), coefficient_tests(model.solution, model.level)):
+    for name, c in zip(("Constant", _short_name(model)), coefficient_tests(model)):
         rows.append([name, _digits(c.estimate, 5), _digits(c.std_error, 4), f"{c.t:.2f}", f"{c.p_value:.3f}"])
     plain, adjusted = model.r_squared, max(adjusted_r_squared(model), 0)
     figures = f"S = {_digits(model.residual_sd, 4)}   R-Sq = {plain:.1%}   R-Sq(adj) = {adjusted:.1%}"
@@ -32,7 +32,7 @@ def _minitab(model: Model) -> str:
 
 def _r(model: Model) -> str:
     rows = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)"]]
-    for name, c in zip(("(Intercept)", _short_name(model)), coefficient_tests(model.solution, model.level)):
+    for name, c in zip(("(Intercept)", _short_name(model)), coefficient_tests(model)):
         p = "<2e-16" if c.p_value < 2e-16 else f"{c.p_value:.3g}"
         rows.append([name, _digits(c.estimate, 5), _digits(c.std_error, 4), f"{c.t:.3f}", p])
     freedom = model.solution.degrees_of_freedom

@@ -43,6 +43,13 @@ class Question:
         return self.target.accepted if self.target else None
 
     def mark(self, text: str) -> Mark:
+        """Whether a number is right, allowing for rounding, and the slip behind it if that is known.
+
+        >>> (sheet,) = lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics="line").worksheets
+        >>> slope = sheet.questions[0]
+        >>> slope.mark("0.6").is_right, slope.mark("-0.6").slip
+        (True, 'lost_sign')
+        """
         if self.target is None:
             return Mark(None, None, f"Compare your answer with the key: {self.answer}")
         return self.target.mark(text)

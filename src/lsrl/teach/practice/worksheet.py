@@ -106,7 +106,7 @@ def _assemble(
         "r-squared": own.r_squared,
         "range": own.range,
         "reverse": own.reverse,
-        "claim": partial(claim_questions, sample),
+        "claim": partial(claim_questions, supply),
         "summary": partial(summary_questions, supply),
         "output": partial(output_questions, supply),
         "flaw": partial(flaw_questions, supply),

@@ -169,7 +169,8 @@ def _check_wording(reading: Reading) -> None:
         return
     for sign, worded in _WORDED.items():
         patterns = (
-            f"@{worded} ,|and|linear|strong|weak|moderate*|fairly|very|straight|line?5 {_LINK}",
+            f"@{worded} ,|and|linear|curved|nonlinear|strong|weak|moderate*|fairly|very|straight|line?5 "
+            f"{_LINK}",
             f"@{worded} and|linearly?2 correlated|associated|related|linked|sloping|sloped",
             f"{_LINK} is|was|looks|seems|be ,|and|linear|strong|weak|moderate*|fairly|very|also|"
             f"clearly?6 @{worded}",

@@ -213,6 +213,11 @@ def _owner(quantity: Quantity, sentence: Sentence, mentions: Mentions) -> tuple[
         f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get|"
         "reaches?7"
     )
+    # In "the predicted score for 5 hours studied is 95", the nearer name is not the subject.
+    if quantity.unit is None and sentence.follows(
+        at, f"{PREDICTED} Y Y? for|at|with ~3 # ~4 is|be {_FILLER}?"
+    ):
+        return RESPONSE, False
     before = sentence.follows(at, f"@X|Y {links}")
     # In "the height for size 9", and in "the height at 9", the 9 is no height.
     if (

@@ -54,4 +54,7 @@ class Verdict:
             return f"Found {counted(len(self.mistakes), 'mistake')}."
         if self.topics:
             return "Found none of the mistakes that this review looks for."
-        return "Could not tell what this answer is about, so it was not checked."
+        return (
+            "Could not tell what this answer is about, so it was not checked. "
+            "Name the variables, with their units, and what you are interpreting."
+        )

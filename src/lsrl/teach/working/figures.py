@@ -31,6 +31,7 @@ def hand_note(formula: str, rough: Sequence[float], result: float, exact: float,
     if rounded(result, places) == rounded(exact, places) or max(map(abs, [exact, *rough])) >= _HUGE:
         return None
     return (
-        f"With figures rounded by hand, {formula.format(*map(operand, rough))} is {fixed(result, places)}; "
-        f"{name} is {fixed(exact, places)}. Round only at the end."
+        f"With figures rounded by hand, {formula.format(*map(operand, rough))} is "
+        f"{fixed(result, places, commas=False)}; "
+        f"{name} is {fixed(exact, places, commas=False)}. Round only at the end."
     )

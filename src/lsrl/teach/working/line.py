@@ -10,17 +10,16 @@ import numpy as np
 from lsrl.analysis.prediction import Predictions
 from lsrl.core.column import Column
 from lsrl.core.rows import Rows
-from lsrl.core.solution import decimal
 from lsrl.errors import UsageError
 from lsrl.fitting.model import Model
 from lsrl.fitting.survey import Survey
 from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand
 from lsrl.teach.working.step import Step, step
+from lsrl.teach.working.summaries import summary_steps
 from lsrl.words.numbers import significant
 from lsrl.words.values import change_text, fitted_name
 
 NOTATIONS = ("a+bx", "b0+b1x")
-_MOST_LISTED = 8
 
 
 def working_of(
@@ -51,7 +50,9 @@ class _Working:
     def steps(self, made: Predictions | None, observed: Sequence[float]) -> Iterator[Step]:
         model = self.model
         if model.knows_centre:
-            yield from self._given() if model.origin == "summary" else self._summaries()
+            yield from (
+                self._given() if model.origin == "summary" else summary_steps(model, self.names, self.values)
+            )
             yield from self._line()
         yield self._equation()
         if not model.knows_centre and not math.isnan(model.r):
@@ -59,6 +60,8 @@ class _Working:
         yield from self._prediction(made, observed)
         if not math.isnan(model.r):
             yield from self._r_squared()
+        if model.solution.degrees_of_freedom:
+            yield self._residual_sd()
         if model.knows_centre:
             yield from self._facts()
         if model.origin == "summary" and model.r:
@@ -75,38 +78,6 @@ class _Working:
         ]
         key = "" if self.names == ["x", "y"] else f", with x for {self.names[0]} and y for {self.names[1]}"
         yield step(f"The summary{key}", given, self.model.r)
-
-    def _summaries(self) -> Iterator[Step]:
-        moments, n = self.model.moments, self.model.moments.n
-        for at, letter in enumerate("xy"):
-            total = figure(float(moments.sums[0][at + 1]))
-            listed = (
-                " + ".join(map(operand, self.values[at].tolist()))
-                if self.values and n <= _MOST_LISTED
-                else None
-            )
-            numbers = [rf"= \frac{{{listed}}}{{{n}}}"] if listed else []
-            lines = [
-                rf"\bar {letter} = \frac{{\sum {letter}}}{{n}}",
-                *numbers,
-                rf"= \frac{{{total}}}{{{n}}} = {figure(self.means[at])}",
-            ]
-            yield step(f"Mean of {self.names[at]} ({letter})", lines, self.means[at])
-        for at, letter in enumerate("xy"):
-            squares = figure(float(decimal(moments.centred(at + 1, at + 1))))
-            formula = rf"s_{letter} = \sqrt{{\frac{{\sum ({letter} - \bar {letter})^2}}{{n - 1}}}}"
-            yield step(
-                f"Standard deviation of {self.names[at]}",
-                [formula, rf"= \sqrt{{\frac{{{squares}}}{{{n - 1}}}}} = {figure(self.sds[at])}"],
-                self.sds[at],
-            )
-        if not math.isnan(r := self.model.r):
-            products = figure(float(decimal(moments.centred(1, 2))))
-            divisor = rf"{n - 1} \times {operand(self.sds[0])} \times {operand(self.sds[1])}"
-            numbers = [rf"= \frac{{{products}}}{{{divisor}}} = {figure(r)}"]
-            yield step(
-                "Correlation", [r"r = \frac{\sum (x - \bar x)(y - \bar y)}{(n - 1)\,s_x\,s_y}", *numbers], r
-            )
 
     def _line(self) -> Iterator[Step]:
         (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
@@ -152,12 +123,17 @@ class _Working:
             numbers = f"= {figure(self.intercept)} + {self._slope_times(x)} = {figure(predicted)}"
             rough = hand_rounded(self.intercept), hand_rounded(self.slope), x
             note = hand_note("{} + {} × {}", rough, rough[0] + rough[1] * x, predicted, "the prediction")
+            note = note if made else f"This x is only an example. {note or ''}".strip()
             yield step(
                 f"Prediction at x = {figure(x)}",
                 [rf"\hat y = {self.a} + {self.b}x", numbers],
                 predicted,
                 note,
             )
+            if self.model.terms.log_y and predicted < 700:
+                lines = [rf"e^{{\hat y}} = e^{{{figure(predicted)}}} = {figure(math.exp(predicted))}"]
+                note = "The line predicts the log, and a residual is on that scale too."
+                yield step(f"The predicted {self.model.y.name} itself", lines, math.exp(predicted), note)
             if math.isfinite(y):
                 residual = 0 if abs(y - predicted) < 1e-12 * abs(y) else y - predicted
                 side = "on" if not residual else "above" if residual > 0 else "below"
@@ -224,6 +200,15 @@ class _Working:
             note = "Each sum is n - 1 times a variance, so n cancels."
         lines = [formula, rf"= \frac{{{explained}}}{{{total}}} = {figure(model.r_squared)}"]
         yield step("r², from sums of squares", lines, model.r_squared, note)
+
+    def _residual_sd(self) -> Step:
+        solution = self.model.solution
+        numbers = rf"\sqrt{{\frac{{{figure(float(solution.error))}}}{{{solution.degrees_of_freedom}}}}}"
+        lines = [
+            r"s = \sqrt{\frac{\sum (y - \hat y)^2}{n - 2}}",
+            f"= {numbers} = {figure(solution.residual_sd)}",
+        ]
+        return step("Standard deviation of the residuals", lines, solution.residual_sd)
 
     def _facts(self) -> Iterator[Step]:
         (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r

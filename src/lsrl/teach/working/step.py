@@ -19,6 +19,7 @@ _SYMBOLS = {
     "_1": "₁",
     "s_([xy])": r"s\1",
     r"\\text\{([^{}]*)\}": r"\1",
+    r"e\^\{([^{}]*)\}": r"e^(\1)",
 }
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _ROOT = re.compile(r"\\sqrt\{([^{}]*)\}")
@@ -31,6 +32,8 @@ class Step:
     latex: tuple[str, ...]
     value: float
     note: str | None = None
+    table: tuple[tuple[str, ...], ...] = ()
+    """Figures that the step draws on, under a row of headings."""
 
 
 def step(name: str, latex: list[str], value: float, note: str | None = None) -> Step:
@@ -55,10 +58,18 @@ def latex_of(steps: Sequence[Step]) -> str:
     for each in steps:
         lines = " \\\\\n".join("  " + (line.replace("=", "&=", 1)) for line in each.latex)
         note = f"\n{_escaped(each.note)}" if each.note else ""
-        blocks.append(
-            f"\\paragraph{{{_escaped(each.name)}}}\n\\begin{{align*}}\n{lines}\n\\end{{align*}}{note}"
-        )
+        heading = f"\\paragraph{{{_escaped(each.name)}}}\n{_tabular(each.table)}"
+        blocks.append(f"{heading}\\begin{{align*}}\n{lines}\n\\end{{align*}}{note}")
     return "\n\n".join(blocks) + "\n"
+
+
+def _tabular(table: Sequence[Sequence[str]]) -> str:
+    if not table:
+        return ""
+    head, *body, sums = (" & ".join(map(_escaped, row)) + " \\\\" for row in table)
+    rows = "\n".join([head, r"\hline", *body, r"\hline", sums])
+    start = f"\\leavevmode\\begin{{center}}\\begin{{tabular}}{{{'r' * len(table[0])}}}"
+    return f"{start}\n{rows}\n\\end{{tabular}}\\end{{center}}\n"
 
 
 def _escaped(text: str) -> str:
@@ -69,11 +80,13 @@ def _escaped(text: str) -> str:
         "²": "$^2$",
         "×": r"$\times$",
         "ŷ": r"$\hat y$",
+        "ȳ": r"$\bar y$",
+        "x̄": r"$\bar x$",
         "<": "$<$",
         ">": "$>$",
     }
     return re.sub(
-        r"[\\^~²×ŷ<>&%$#_{}]",
+        r"x̄|[\\^~²×ŷȳ<>&%$#_{}]",
         lambda match: special.get(match[0], "\\" + match[0]),
         printable(" ".join(text.split())),
     )

@@ -1,0 +1,68 @@
+"""What the checks come to, taken together."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from lsrl.checks.finding import LackOfFit, Result, UnusualRows
+from lsrl.fitting.model import Model
+from lsrl.fitting.survey import Survey
+from lsrl.words.findings import REASONS, SUBJECTS, caveat
+from lsrl.words.numbers import joined
+from lsrl.words.sentences import shape_name, strength
+
+
+def _sways(model: Model, result: Result) -> bool:
+    if not isinstance(result, UnusualRows | LackOfFit) or not result.count:
+        return False
+    other, slope = result.without, model.solution.slope
+    return (
+        other is None
+        or abs(other.slope - slope) > abs(slope) / 4
+        or abs(other.r_squared - model.r_squared) >= 0.2
+    )
+
+
+def verdict(model: Model, results: Sequence[Result]) -> str:
+    """One sentence, to be read before any interpretation."""
+    shape, flagged = shape_name(model), {result.kind: result for result in results if result.flagged}
+    if all(result.reason for result in results):
+        return f"Whether a {shape} suits the data was not checked: {REASONS[results[0].reason or '']}."
+    if not flagged:
+        subjects = [SUBJECTS[result.kind] for result in results if not result.reason]
+        return f"No sign of {joined(subjects, 'or')}{caveat(model)}."
+    if flagged.keys() & {"curvature", "reversal"} or any(
+        _sways(model, result) for result in flagged.values()
+    ):
+        return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
+    return f"The {shape} follows the trend, but use it with care."
+
+
+def pattern(model: Model, results: Sequence[Result]) -> str | None:
+    """Form, direction and strength."""
+    bend = next(result for result in results if result.kind == "curvature")
+    if bend.reason or not model.terms.is_plain_line or math.isnan(model.r):
+        return None
+    direction = "positive" if model.r > 0 else "negative"
+    if bend.flagged:
+        return f"The pattern is curved{f', and {direction} overall' if abs(model.r) >= 0.5 else ''}."
+    if abs(model.r) < 0.1:
+        return "The points show little or no straight-line trend."
+    return f"The pattern is roughly linear, {direction} and {strength(model.r, model.is_perfect)}."
+
+
+def doubt_about_r(model: Model, results: Sequence[Result]) -> str | None:
+    is_bent = any(result.kind == "curvature" and result.flagged for result in results)
+    if is_bent and not math.isnan(model.r):
+        return "But r measures only the straight-line part of a pattern, and this one bends."
+    return None
+
+
+def sampling_note(survey: Survey | None) -> str | None:
+    if survey is None or survey.is_complete:
+        return None
+    return (
+        f"Every row was searched for outliers and influence. The plots and the other checks use a random "
+        f"sample of {int(survey.is_random.sum()):,} of the {survey.n:,} rows."
+    )

@@ -1,0 +1,187 @@
+"""What programmers pass, from habit with pandas, scikit-learn and statsmodels."""
+
+import datetime as dt
+import io
+import pickle
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import statsmodels.api as sm
+from pytest import approx
+
+import lsrl
+
+X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+RESIDUALS = [-0.8, 0.6, 1, -0.6, -0.2]
+
+
+@pytest.fixture
+def frame():
+    return pd.DataFrame({"a": X, "b": Y, "c": [3, 1, 4, 1, 5], "g": list("aabbb")})
+
+
+@pytest.fixture
+def line(frame):
+    return lsrl.fit(frame, x="a", y="b")
+
+
+@pytest.fixture
+def plane(frame):
+    return lsrl.fit(frame, x=["a", "c"], y="b")
+
+
+def test_weights_that_were_worked_out_from_a_column_are_not_that_column(frame):
+    assert lsrl.fit(frame, x="a", y="b", weights=1 / frame.c**2).predictions(frame)["low"].null_count() == 5
+    assert lsrl.fit(frame, x="a", y="b", weights=1 / frame.a).slope == lsrl.fit(x=X, y=Y, weights="1/x").slope
+
+
+@pytest.mark.parametrize(("rule", "column", "power"), [("1/c^2", "c", 2), ("1/c", "c", 1), ("1/y²", "b", 2)])
+def test_a_rule_weights_by_any_column(frame, rule, column, power):
+    weights = 1 / frame[column] ** power
+    peer = sm.WLS(frame.b, sm.add_constant(frame.a), weights).fit()
+    low = peer.get_prediction(sm.add_constant(frame.a), weights=weights).conf_int(obs=True)[:, 0]
+    lsrl.fit(frame, x="a", y="b", weights=rule).save("model.json")
+    frame.to_csv("new.csv")
+    for new in (frame, "new.csv"):
+        assert lsrl.load("model.json").predictions(new)["low"].to_list() == approx(list(low))
+
+
+def test_a_column_of_standard_deviations_is_not_taken_for_weights():
+    with pytest.raises(lsrl.UsageError, match=r"Give '1/SD\^2'"):
+        lsrl.fit({"x": X, "y": Y, "SD": Y}, x="x", y="y", weights="sd")
+
+
+def test_series_are_paired_by_index_in_predictions_too(frame, line, plane):
+    assert line.residual(x=frame.a, y=frame.b[::-1]) == approx(RESIDUALS)
+    assert plane.predict({"a": frame.a, "c": frame.c[::-1]}) == approx(plane.predict(frame))
+
+
+def test_predictions_take_x_in_each_form_that_a_fit_does(frame, line, plane):
+    peer = sm.OLS(frame.b, sm.add_constant(frame[["a", "c"]])).fit().fittedvalues
+    assert plane.predict([frame.a[1:3], frame.c[1:3]]) == approx(list(peer[1:3]))
+    assert plane.predict([[2, 1], [3, 4]]) == approx(list(peer[1:3]))
+    assert line.predict([[2], [3]]) == approx([3.4, 4])
+    assert frame.apply(line.predict, axis=1).tolist() == approx(np.subtract(Y, RESIDUALS))
+
+
+@pytest.mark.parametrize("new", [{"len (m)": [2]}, pd.Series([2], name="len (m)"), "2 m", ["2 m", "3 m"]])
+def test_another_unit_is_refused_wherever_it_is_written(new):
+    with pytest.raises(lsrl.DataError, match="in cm, but"):
+        lsrl.fit({"len (cm)": X, "b": Y}).predict(new)
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [("$", "$000"), ("ug/L", "mg/L"), ("$", "€"), ("$m", "$bn")])
+def test_units_differ_by_scale_and_by_part(mine, theirs):
+    with pytest.raises(lsrl.DataError, match="The model has"):
+        lsrl.fit({f"v ({mine})": X, "b": Y}).predict({f"v ({theirs})": 2})
+
+
+def test_scatter_is_not_excused_by_the_rounding_of_a_huge_x():
+    assert "perfect" not in lsrl.fit(x=[10**18 + x for x in X], y=[2, 4, 50, 4, 5]).sentences.r
+
+
+@pytest.mark.parametrize("form", [Decimal, int, lambda value: value])
+def test_long_integers_keep_their_digits_beside_a_nan(form):
+    assert lsrl.fit(x=[*(form(10**17 + 10 * x) for x in X), np.nan], y=[*Y, 1]).slope == approx(
+        0.06, rel=1e-13
+    )
+
+
+def test_the_arrays_inside_series_are_columns(frame):
+    table = lsrl.fit_groups(x=frame.a.astype("Int64").array, y=frame.b[::-1].values[::-1], by=frame.g.array)
+    assert table["slope"].to_list() == [2, 0]
+
+
+def test_labels_need_not_be_text(frame, plane):
+    numbered = pd.DataFrame(frame[["a", "c", "b"]].to_numpy())
+    assert lsrl.fit(numbered, x=[0, 1], y=2).r_squared == plane.r_squared
+    nested = pd.concat({"p": frame}, axis=1)
+    assert lsrl.fit(nested, x=("p", "a"), y=("p", "b")).slope == 0.6
+    assert lsrl.fit_groups(frame.set_index(["g", "c"]), x="a", y="b", by="g")["n"].to_list() == [2, 3]
+    assert lsrl.fit_groups(frame, x="a", y="b", by=[frame.a > 2, "g"])["n"].to_list() == [2, 3]
+
+
+def test_groups_keep_their_type_and_order(frame):
+    ordered = pd.Categorical(frame.g, ["b", "a"], ordered=True)
+    assert lsrl.fit_groups(frame, x="a", y="b", by=ordered)["by"].to_list() == ["b", "a"]
+    days = pd.to_datetime(["2024-01-01"] * 2 + ["2024-01-02"] * 3).tz_localize("Europe/Paris")
+    assert lsrl.fit_groups(frame, x="a", y="b", by=days)["by"].dtype.time_zone == "Europe/Paris"
+
+
+def test_a_partitioned_data_set_has_its_keys_and_may_come_as_a_generator(frame):
+    frame.to_parquet("parts", partition_cols=["g"])
+    assert lsrl.fit_groups("parts", x="a", y="b", by="g")["slope"].to_list() == [2, 0]
+    assert lsrl.fit(Path("parts").rglob("*.parquet"), x="a", y="b").slope == 0.6
+
+
+def test_where_takes_any_collection_a_blank_and_a_day(frame):
+    assert lsrl.fit(frame, x="a", y="b", where={"c": np.array([1, 3])}).n == 3
+    assert lsrl.fit(frame.assign(g=["a", None, None, "b", None]), x="a", y="b", where={"g": None}).n == 3
+    dated = pl.DataFrame({"a": X, "b": Y, "t": [dt.datetime(2024, 1, 1 + x // 3) for x in X]})
+    assert lsrl.fit(dated, x="a", y="b", where={"t": "2024-01-02"}).n == 3
+
+
+def test_a_model_predicts_after_its_array_is_reused():
+    data = np.random.default_rng(1).normal(size=(300, 3))
+    fit, peer = lsrl.fit(x=data[:, :2], y=data[:, 2]), sm.OLS(data[:, 2], sm.add_constant(data[:, :2])).fit()
+    data *= 2
+    assert fit.predict([0, 0]) == approx(peer.params[0])
+
+
+def test_a_table_of_predictions_never_raises_for_one_row(frame, line):
+    assert line.predictions([2, "abc"])["status"].to_list() == ["ok", "missing"]
+    weighted = lsrl.fit(frame, x="a", y="b", weights="c")
+    assert weighted.predictions(frame.assign(c=[0, 1, 1, 1, 1]))["low"].is_null().to_list()[:2] == [
+        True,
+        False,
+    ]
+
+
+def test_columns_called_x_and_y_keep_their_roles():
+    assert lsrl.fit({"y": Y, "x": X}).slope == 0.6
+
+
+def test_a_transformed_column_keeps_its_whole_name():
+    assert lsrl.fit({"log(a)": X, "log(count)": Y}).equation == "predicted log(count) = 2.2 + 0.6 × log(a)"
+
+
+def test_the_numbers_that_pandas_writes_for_names_are_not_data():
+    numbered = pd.DataFrame(np.c_[X, Y].astype(float))
+    numbered.to_csv("indexed.csv")
+    assert lsrl.fit("indexed.csv").slope == 0.6
+    numbered.to_csv("bare.csv", index=False)
+    with pytest.raises(lsrl.DataError, match="--header-row 1"):
+        lsrl.fit("bare.csv")
+
+
+def test_a_fit_of_a_generator_can_be_pickled():
+    assert pickle.loads(pickle.dumps(lsrl.fit(x=(x for x in X), y=Y))).slope == 0.6
+
+
+SLIPS = {
+    "a mask as where": lambda frame, _: lsrl.fit(frame, x="a", y="b", where=frame.a > 1),
+    "text as units": lambda *_: lsrl.fit(x=X, y=Y, units="cm"),
+    "a list as names": lambda *_: lsrl.fit(x=X, y=Y, names=["u", "v"]),
+    "a dict as read": lambda *_: lsrl.fit(x=X, y=Y, read={"decimal": "comma"}),
+    "a number as x_range": lambda *_: lsrl.from_equation(slope=1, intercept=2, x_range=5),
+    "a stream to save to": lambda _, line: line.save(io.StringIO()),
+    "a stream to plot to": lambda _, line: line.plot(io.BytesIO()),
+    "a dict to load": lambda *_: lsrl.load({}),
+    "a path to predict": lambda _, line: line.predict(Path("new.csv")),
+    "a complex number": lambda _, line: line.predict(1j),
+    "complex x": lambda *_: lsrl.fit(x=np.array(X) * 1j, y=Y),
+    "intervals as x": lambda frame, _: lsrl.fit(x=pd.cut(frame.a, 3), y=Y),
+    "lists as x": lambda *_: lsrl.fit(x=pl.Series([[x] for x in X]), y=Y),
+    "a list of frames": lambda frame, _: lsrl.fit([frame, frame], x="a", y="b"),
+    "a stream of numbers": lambda *_: lsrl.fit(iter(X), x="a", y="b"),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_slip_gets_one_of_lsrls_own_errors(frame, line, slip):
+    with pytest.raises(lsrl.LsrlError):
+        SLIPS[slip](frame, line)
