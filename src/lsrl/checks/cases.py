@@ -15,6 +15,9 @@ from lsrl.core.inference import f_tail
 from lsrl.core.rows import Rows
 from lsrl.core.terms import Terms
 
+# Above this many rows, it pays to reduce them to a triangle first.
+_MOST_UNREDUCED = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Refit:
@@ -85,11 +88,13 @@ def least_squares(design: Floats, response: Floats) -> Refit:
     """Terms that add nothing are passed over, because a subset of the rows may not support them all."""
     norms = np.sqrt(np.einsum("ij,ij->j", design, design))
     norms[norms == 0] = 1
-    triangle = np.asarray(np.linalg.qr(np.column_stack([design / norms, response]), mode="r"))
-    left, sizes, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
+    reduced = np.column_stack([design / norms, response])
+    if len(reduced) > _MOST_UNREDUCED:
+        reduced = np.asarray(np.linalg.qr(reduced, mode="r"))
+    left, sizes, right = np.linalg.svd(reduced[:, :-1], full_matrices=False)
     kept = sizes > sizes[0] * 1e-11
     whitener = right[kept].T / sizes[kept] / norms[:, None]
-    coefficients = whitener @ (triangle[:, -1] @ left[:, kept])
+    coefficients = whitener @ (reduced[:, -1] @ left[:, kept])
     residuals = response - design @ coefficients
     return Refit(coefficients, whitener, float(residuals @ residuals), len(response) - int(kept.sum()))
 
@@ -142,8 +147,8 @@ def _resolution(sizes: Floats) -> float:
         return 0
     first = -math.floor(math.log10(typical))
     for places in range(first, first + 8):
-        whole = np.rint(sizes * 10.0**places)
-        if np.allclose(sizes * 10.0**places, whole, rtol=0, atol=1e-4):
+        whole = np.rint(scaled := sizes * 10.0**places)
+        if np.abs(scaled - whole).max() <= 1e-4:
             step = int(np.gcd.reduce(whole.astype(np.int64)))
             # A common factor of a few tidy values, as in 20, 40, 60, is not how they were recorded.
             return (step if len(sizes) >= 20 else 1) * min(10.0**-places, math.inf if len(sizes) >= 20 else 1)

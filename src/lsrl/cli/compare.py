@@ -50,8 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from lsrl.analysis.comparison import reverse
-    from lsrl.report.analysis import analyse
-    from lsrl.report.comparison import compare_analyses
+    from lsrl.report.comparison import compare_models
 
     question = question_of(arguments)
     check_outputs(arguments, [file.path for file in question.data])
@@ -61,7 +60,8 @@ def run(arguments: Namespace) -> int:
         else:
             models = _fits(question, arguments)
         models += list(map(reverse, models)) if arguments.reverse else []
-        view = compare_analyses(list(map(analyse, models)), None)
+        view = compare_models(models, None)
+        view.analyses  # noqa: B018 (the checks belong under the progress bar)
     deliver(arguments, lambda _: view.document(), view.record, view.draw)
     return DONE
 

@@ -17,9 +17,10 @@ _LIST = re.compile(r"(?:([^=:<{\[]{1,60}?) ?(?:=|:|<-) ?)?(?:\{(.*)\}|\[(.*)\]|c
 
 def unbracketed(lines: Sequence[str]) -> Grid | None:
     """The rows of "(1, 2), (2, 4)", or of "x = {1, 2}" above "y = {2, 4}". None for any other text."""
-    filled = [" ".join(line.split()) for line in lines if line.strip()]
-    if not filled or not filled[-1].rstrip(",;.").endswith((")", "]", "}")):
+    last = next(filter(str.strip, reversed(lines)), "")
+    if not last.rstrip().rstrip(",;.").endswith((")", "]", "}")):
         return None
+    filled = [" ".join(line.split()) for line in lines if line.strip()]
     if len(filled) > 1 and all(_DEBTS.fullmatch(line) for line in filled[1:]):
         return None
     has_names = not re.search("[0-9]", filled[0])

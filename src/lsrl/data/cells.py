@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Mask
-from lsrl.data.spelling import EXACT, VALUES, spelling_of
+from lsrl.data.spelling import EXACT, VALUES, count_spellings
 
 if TYPE_CHECKING:
     import polars as pl
@@ -69,7 +69,9 @@ def kind_of(raw: Any) -> str:
 
 
 def kind_of_texts(texts: Iterable[str]) -> str:
-    kinds = Counter(spelling_of(text).kind for text in texts)
+    kinds: Counter[str] = Counter()
+    for spelling, count in count_spellings(texts):
+        kinds[spelling.kind] += count
     kind = max(VALUES, key=lambda kind: kinds[kind])
     if kinds[kind] and kinds[kind] + kinds["mistyped"] >= kinds["text"]:
         return kind
@@ -181,11 +183,14 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
         return series.cast(pl.String)
     if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):
         return _from_polars(series_of(series.to_list()))
-    missing = series.is_null().to_numpy() if series.has_nulls() else None
-    stored = series.to_physical()
-    if missing is not None:  # far quicker than leaving the nulls to to_numpy
-        stored = stored.fill_null(math.nan) if dtype.is_float() else stored.fill_null(strategy="zero")
-    values = stored.to_numpy()
+    stored, missing = series.to_physical() if dtype.is_temporal() else series, None
+    if not series.has_nulls():
+        values = stored.to_numpy()
+    elif dtype.is_float():  # far quicker than leaving the nulls to to_numpy, or to fill_null
+        values = stored.zip_with(stored.is_not_null(), pl.Series([math.nan], dtype=dtype)).to_numpy()
+        missing = np.isnan(values)
+    else:
+        values, missing = stored.fill_null(strategy="zero").to_numpy(), series.is_null().to_numpy()
     if not dtype.is_temporal():
         return _from_numpy(values if missing is None else np.ma.masked_array(values, missing))
     if dtype == pl.Date:

@@ -28,11 +28,15 @@ class Split:
 
 def split_lines(lines: Sequence[str], separator: str | None) -> Split:
     if separator is None:
-        content = [line for line in lines if line.strip() and not line.startswith("#")]
+        content = [line for line in lines if line[0] != "#" and not line.isspace()]
         # The header is likeliest at the start of what was read, and the data at the end.
         sample = content if len(content) <= _JUDGED_LINES else content[:20] + content[20 - _JUDGED_LINES :]
-        present = [mark for mark in "\t;|," if any(mark in line for line in sample)]
-        separator = max([*present, GAPS, SPACES], key=lambda mark: _score(sample, mark))
+        text = "".join(sample)
+        present = [mark for mark in "\t;|," if mark in text]
+        if len(present) == 1 and " " not in text and "\t" not in text:
+            separator = present[0]
+        else:
+            separator = max([*present, GAPS, SPACES], key=lambda mark: _score(sample, mark))
     separator = "\t" if separator in ("tab", "\\t") else SPACES if separator == " " else separator
     grid, numbers = [], [0]
     for row, used in _rows(lines, separator):

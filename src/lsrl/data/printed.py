@@ -12,7 +12,7 @@ from lsrl.data.cells import kind_of_texts, series_of
 from lsrl.data.layout import Layout, find_layout
 from lsrl.data.request import Request
 from lsrl.data.sample import Grid
-from lsrl.data.spelling import EXACT, spelling_of
+from lsrl.data.spelling import EXACT, count_spellings, spelling_of
 from lsrl.data.table import Block, Table, check_width
 
 _NAMES_A_DATE = re.compile(r"date|datum|\bday\b|yyyymmdd", re.IGNORECASE)
@@ -40,14 +40,15 @@ class PrintedTable(Table):
 
     @cached_property
     def decimal(self) -> str | None:  # type: ignore[override]
-        cells = {cell for row in self.layout.body[:100] for cell in row[:100]}
-        # Nobody writes 0,981 for nine hundred and eighty-one.
-        marks = {
-            "point" if "." in cell else "comma"
-            for cell in cells
-            if len(spelling_of(cell).marks) == 2 and cell.lstrip("-+").startswith("0")
-        }
-        marks |= {only[0] for cell in cells if len(only := spelling_of(cell).marks) == 1}
+        cells = [cell for row in self.layout.body[:100] for cell in row[:100]]
+        spellings = [spelling for spelling, _ in count_spellings(cells)]
+        marks = {spelling.marks[0] for spelling in spellings if len(spelling.marks) == 1}
+        if any(len(spelling.marks) == 2 for spelling in spellings):
+            # Nobody writes 0,981 for nine hundred and eighty-one.
+            below_one = (cell for cell in cells if cell.lstrip("-+").startswith("0"))
+            marks |= {
+                "point" if "." in cell else "comma" for cell in below_one if len(spelling_of(cell).marks) == 2
+            }
         return marks.pop() if len(marks) == 1 else None
 
 
@@ -91,5 +92,5 @@ def layout_of(
 
 def _has_compact_dates(header: str, head: Sequence[str]) -> bool:
     """20240105 under a header such as Date is a day, and as a number would jump at each month's end."""
-    values = [cell for cell in head if cell[-1:].isdigit()]
-    return bool(_NAMES_A_DATE.search(header) and values and all(map(_COMPACT_DATE.fullmatch, values)))
+    values = [cell for cell in head if cell[-1:].isdigit()] if _NAMES_A_DATE.search(header) else []
+    return bool(values and all(map(_COMPACT_DATE.fullmatch, values)))

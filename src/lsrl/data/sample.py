@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lsrl.data.spelling import EXACT, VALUES, Spelling, spelling_of
+from lsrl.data.spelling import EXACT, VALUES, Spelling, shape_of, spelling_of
 
 Grid = list[list[str]]
 
@@ -22,26 +22,31 @@ class Sample:
     def __init__(self, grid: Grid, first: int = 0) -> None:
         self.grid = grid
         self.spellings: dict[int, list[Spelling]] = {}
+        shapes: dict[int, str] = {}
+        spelt: dict[str, tuple[list[Spelling], int]] = {}  # rows of one shape are judged once
         cells = judged = 0
         for index in range(first, len(grid)):
-            if any(grid[index]) and not is_comment(grid[index]):
-                self.spellings[index] = list(map(spelling_of, grid[index]))
-                cells += len(grid[index])
-                judged += sum(s.kind in VALUES for s in self.spellings[index]) > 1  # not the settings above
+            if any(row := grid[index]) and not is_comment(row):
+                if (shape := shape_of("\0".join(row))) not in spelt:
+                    spellings = list(map(spelling_of, row))
+                    spelt[shape] = spellings, sum(s.kind in VALUES for s in spellings)
+                shapes[index], (self.spellings[index], count) = shape, spelt[shape]
+                cells += len(row)
+                judged += count > 1  # not the settings above
             if judged >= _JUDGED_ROWS or (cells > _JUDGED_CELLS and len(self.spellings) >= 30):
                 break
-        counts = {index: sum(s.kind in VALUES for s in row) for index, row in self.spellings.items()}
-        least = min(max(counts.values(), default=0), 2)
-        rich = [self.spellings[index] for index, count in counts.items() if count >= max(least, 1)]
-        seen = Counter(
-            (at, s.kind if s.kind not in VALUES else "value") for row in rich for at, s in enumerate(row)
-        )
+        least = max(min(max((count for _, count in spelt.values()), default=0), 2), 1)
+        seen, units = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        for shape, rows in Counter(shapes.values()).items():
+            for at, s in enumerate(spelt[shape][0] if spelt[shape][1] >= least else ()):
+                seen[at, "value" if s.kind in VALUES else s.kind] += rows
+                units[at, s.unit] += rows * (s.kind in VALUES)
         self.numeric = {
             at for (at, kind), count in seen.items() if kind == "value" and count > seen[at, "text"]
         }
-        units = Counter((at, s.unit) for row in rich for at, s in enumerate(row) if s.kind in VALUES)
-        self._usual_unit = {at: unit for (at, unit), _ in reversed(units.most_common())}
-        self.solid = [index for index in self.spellings if self._is_solid(index)]
+        self._usual_unit = {at: unit for (at, unit), _ in reversed((+units).most_common())}
+        solid = {shape for shape, (spellings, _) in spelt.items() if self._is_solid(spellings)}
+        self.solid = [index for index, shape in shapes.items() if shape in solid]
 
     def nameliness(self, at: int, spelling: Spelling) -> float:
         """How far a cell in a column of values looks like that column's name."""
@@ -50,8 +55,8 @@ class Sample:
         has_odd_unit = spelling.unit.isalpha() and spelling.unit != self._usual_unit.get(at)
         return 0.6 if spelling.kind == "mistyped" or has_odd_unit else 0
 
-    def _is_solid(self, index: int) -> bool:
-        cells = [(at, s) for at, s in enumerate(self.spellings[index]) if at in self.numeric]
+    def _is_solid(self, spellings: list[Spelling]) -> bool:
+        cells = [(at, s) for at, s in enumerate(spellings) if at in self.numeric]
         names = sum(self.nameliness(at, s) > 0 for at, s in cells)
         values = sum(s.kind in VALUES for _, s in cells)
         return values >= max(min(2, len(self.numeric)), 1) and names * 10 <= values
@@ -95,7 +100,7 @@ class Sample:
 
 def is_comment(row: Sequence[str]) -> bool:
     """But `#1` and `#ff0000` may be labels, `#N/A` a missing value, and `# of kids` a name."""
-    if not row or not re.match(r"#(?![\dA-Z/]+[!?]?$| ?of )|//", row[0]):
+    if not row or row[0][:1] not in "#/" or not re.match(r"#(?![\dA-Z/]+[!?]?$| ?of )|//", row[0]):
         return False
     return not re.fullmatch(r"#\w+", row[0]) or sum(spelling_of(cell).kind in VALUES for cell in row) < 2
 
@@ -105,4 +110,7 @@ def uncommented(row: list[str]) -> list[str]:
 
 
 def filled_width(row: list[str]) -> int:
-    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
+    width = len(row)
+    while width and not row[width - 1]:
+        width -= 1
+    return width

@@ -6,6 +6,8 @@ A column of a million cells has a few dozen shapes, so this can be thorough and 
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -100,6 +102,12 @@ class Spelling:
 
 def spelling_of(cell: str) -> Spelling:
     return spelling_of_shape(shape_of(cell.strip())) if len(cell) < 500 else Spelling("text")
+
+
+def count_spellings(cells: Iterable[str]) -> list[tuple[Spelling, int]]:
+    """Far quicker than asking of each cell, since few of them differ in shape."""
+    shapes = Counter(shape_of("\0".join(cells)).split("\0"))
+    return [(spelling_of(shape), count) for shape, count in shapes.items()]
 
 
 def shape_of(text: str) -> str:

@@ -10,7 +10,7 @@ from lsrl.data.writing import PathLike
 from lsrl.errors import UsageError
 from lsrl.regression.fit import Fit
 from lsrl.regression.results import Comparison
-from lsrl.report.comparison import compare_analyses
+from lsrl.report.comparison import compare_models
 
 
 def load(path: PathLike) -> Fit:
@@ -39,7 +39,7 @@ def compare(*fits: Fit, labels: Sequence[str] | None = None) -> Comparison:
     >>> lsrl.compare(fit, without).sentences[1]
     'The slope changes from 0.6 for “all rows” to 0.2 for “without 1 row”: 67% flatter.'
     """
-    return Comparison(compare_analyses([fit._analysis for fit in _only_fits(fits)], labels))
+    return Comparison(compare_models([fit._model for fit in _only_fits(fits)], labels))
 
 
 def _only_fits(fits: Sequence[Fit]) -> Sequence[Fit]:

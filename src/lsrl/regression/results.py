@@ -126,9 +126,9 @@ class Comparison(Shown):
         >>> lsrl.compare(fit, fit.reverse()).table["fit"].to_list()
         ['y on x', 'x on y']
         """
-        import polars as pl
+        from lsrl.report.tables import record_table
 
-        return pl.DataFrame(self._view.rows(), schema_overrides={"n": pl.Int64}).fill_nan(None)
+        return record_table(self._view.rows())
 
     @property
     def sentences(self) -> list[str]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lsrl.analysis.comparison import Entry, are_comparable, entry_of
 from lsrl.errors import DataError, UsageError
-from lsrl.report.analysis import Analysis
+from lsrl.fitting.model import Model
+from lsrl.report.analysis import Analysis, analyse
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
@@ -22,11 +24,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ComparisonView:
     labels: Sequence[str]
     entries: Sequence[Entry]
-    analyses: Sequence[Analysis]
+
+    @cached_property
+    def analyses(self) -> list[Analysis]:
+        return [analyse(entry.model) for entry in self.entries]
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -113,11 +118,10 @@ class ComparisonView:
         )
 
 
-def compare_analyses(analyses: Sequence[Analysis], labels: Sequence[str] | None) -> ComparisonView:
-    if len(analyses) < 2 or (labels is not None and len(labels) != len(analyses)):
+def compare_models(models: Sequence[Model], labels: Sequence[str] | None) -> ComparisonView:
+    if len(models) < 2 or (labels is not None and len(labels) != len(models)):
         raise UsageError("A comparison needs two or more fits and, if they are labelled, one label each.")
-    models = [analysis.model for analysis in analyses]
-    return ComparisonView(list(map(str, labels or labels_for(models))), list(map(entry_of, models)), analyses)
+    return ComparisonView(list(map(str, labels or labels_for(models))), list(map(entry_of, models)))
 
 
 def _columns(is_perfect: bool) -> list[tuple[str, Any]]:

@@ -21,8 +21,18 @@ from lsrl.report.analysis import Analysis
 from lsrl.report.records import coefficient_records
 
 
+def record_table(records: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
+    """A few rows. A column keeps its type where it is undefined."""
+    columns = []
+    for name in records[0]:
+        values = [record[name] for record in records]
+        kind = pl.String if isinstance(values[0], str) else {"n": pl.Int64}.get(name, pl.Float64)
+        columns.append(pl.Series(name, [None if value != value else value for value in values], kind))
+    return pl.DataFrame(columns)
+
+
 def coefficient_table(model: Model) -> pl.DataFrame:
-    return pl.DataFrame(coefficient_records(model)).fill_nan(None)
+    return record_table(coefficient_records(model))
 
 
 def prediction_columns(predictions: Predictions) -> list[pl.Series]:
