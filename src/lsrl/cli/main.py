@@ -34,7 +34,7 @@ COMMANDS = {
 def launch() -> int:
     """As a program, which may tune its own process."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # lsrl has its own threads, and idle ones spin
-    gc.set_threshold(50_000)  # the libraries' objects are not worth searching for garbage as they load
+    gc.set_threshold(500_000)  # the libraries' objects are not worth searching for garbage as they load
     status = main()
     gc.freeze()  # nor at exit
     return status

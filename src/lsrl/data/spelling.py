@@ -60,9 +60,7 @@ _TIME = (
 _ZONE = r"\s*(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hour>99):?(?P<zone_minute>99)?)?"
 _NAME, _DAY, _YEAR = r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<day>99?)(?:st|nd|rd|th|\.)?", r"'?(?P<year>9999|99)"
 _DATES = [
-    re.compile(
-        rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:T|,? +){_TIME}{_ZONE})?", re.IGNORECASE
-    )
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:T|,? +){_TIME}{_ZONE})?"
     for date in (
         r"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?",
         rf"(?P<first>99?)(?P<between>[-/.]) ?(?P<middle>99?)(?P=between) ?{_YEAR}",
@@ -78,10 +76,8 @@ _DATES = [
 ]
 _COMPACT_DATE = re.compile(r"(?P<year>9999)(?P<month>99)(?P<day>99)")
 _DURATIONS = [
-    re.compile(r"(?P<minus>-)?(?P<leading>9{1,6}):(?P<trailing>99)(?:[.,](?P<fraction>9{1,9}))?"),
-    re.compile(
-        r"(?:(?P<days>9{1,5}) days?,? |(?P<minus>-))?" + _TIME.replace("99?", "9{1,6}", 1), re.IGNORECASE
-    ),
+    r"(?P<minus>-)?(?P<leading>9{1,6}):(?P<trailing>99)(?:[.,](?P<fraction>9{1,9}))?",
+    r"(?:(?P<days>9{1,5}) days?,? |(?P<minus>-))?" + _TIME.replace("99?", "9{1,6}", 1),
 ]
 _WORDS = ("name", "half", "zone_sign", "minus", "between")
 
@@ -131,11 +127,9 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
         )
     if compact_date and (match := _COMPACT_DATE.fullmatch(shape)):
         return _timely("date", match)
-    for kind, patterns in (("date", _DATES), ("duration", _DURATIONS)):
-        for pattern in patterns:
-            match = pattern.fullmatch(shape)
-            if match and (match.groupdict().get("name") or "may").lower() in _MONTHS:
-                return _timely(kind, match)
+    # Compiling the patterns of dates takes longer than reading a small table of plain numbers.
+    if not re.fullmatch(r"[-+]?9*[.,]?9+", shape) and (timely := _date_or_duration(shape)):
+        return timely
     starts_as_number = re.match(rf"(?:[-+−–(<>≤≥~.,\s]|{CURRENCY})*9", shape)
     letters = sum(map(str.isalpha, shape))
     return _number(shape) or Spelling(
@@ -145,6 +139,15 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
 
 def is_currency(unit: str | None) -> bool:
     return bool(unit and re.search(CURRENCY + "|dollar|euro", unit))
+
+
+def _date_or_duration(shape: str) -> Spelling | None:
+    for kind, patterns in (("date", _DATES), ("duration", _DURATIONS)):
+        for pattern in patterns:
+            match = re.fullmatch(pattern, shape, re.IGNORECASE)
+            if match and (match.groupdict().get("name") or "may").lower() in _MONTHS:
+                return _timely(kind, match)
+    return None
 
 
 def _timely(kind: str, match: re.Match[str]) -> Spelling:
