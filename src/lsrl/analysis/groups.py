@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lsrl.analysis.group_keys import tidy_keys
 from lsrl.analysis.group_passes import Part, exact_pass, first_pass, residual_pass
@@ -29,6 +28,8 @@ from lsrl.fitting.model import Model, Weighting
 from lsrl.fitting.question import Question, weighting_of
 from lsrl.fitting.run import UnfittableError, model_of, solve_or_explain, too_few_rows
 
+_STATUSES = ("ok", "too_few_rows", "constant_x", "dependent_terms", "unusable_values")
+_OK = 0
 # Up to here, every group can afford exact arithmetic.
 _MOST_EXACT_GROUPS, _MOST_EXACT_ROWS = 50, 20_000
 
@@ -74,26 +75,26 @@ def fit_each_group(question: Question) -> Groups:
     keys.columns = list(dict.fromkeys(table.headers[index] for index in source.selection.by))
 
     status = _statuses(part, moments, terms)
-    figures, doubtful = _in_doubles(source, terms, part, status == "ok")
+    figures, doubtful = _in_doubles(source, terms, part, status == _OK)
     if len(doubtful):
         exact = exact or exact_pass(source, terms, part[doubtful])
         for at, key in zip(doubtful.tolist(), part.keys[doubtful].iter_rows()):
             try:
                 solution = solve_or_explain(exact[key], terms, variables[:-1], {})
             except UnfittableError as error:
-                status[at] = error.status
+                status[at] = _STATUSES.index(error.status)
             else:
                 figures[not terms.intercept :, at] = (
                     *solution.coefficients,
                     solution.r_squared,
                     solution.residual_sd,
                 )
-    is_ok = status == "ok"
+    is_ok = status == _OK
     *coefficients, r_squared, residual_sd = np.where(is_ok, figures, np.nan)
     return Groups(
         keys=keys,
         counts=part.sums.counts,
-        status=pl.Series("status", status),
+        status=pl.Series("status", _STATUSES).gather(status),
         coefficients=coefficients,
         r_squared=r_squared,
         residual_sd=residual_sd,
@@ -132,10 +133,11 @@ def _refined(source: Source, terms: Terms, part: Part, rough: GroupEstimates) ->
     return GroupEstimates(local, error, rough.explained, rough.is_trusted | refined.is_trusted)
 
 
-def _statuses(part: Part, overall: Moments, terms: Terms) -> NDArray[np.str_]:
-    """What can be told before solving."""
-    status = np.where(part.sums.counts < max(terms.parameters, 2), "too_few_rows", "ok")
-    status = np.where(part.is_spoilt, "unusable_values", status)
+def _statuses(part: Part, overall: Moments, terms: Terms) -> Ints:
+    """What can be told before solving, as positions in _STATUSES."""
+    status = np.full(len(part.keys), _OK)
+    status[part.sums.counts < max(terms.parameters, 2)] = _STATUSES.index("too_few_rows")
+    status[part.is_spoilt] = _STATUSES.index("unusable_values")
     if terms.intercept and overall.centred(1, 1) > 1e-200:
         sums = part.sums.sums
         no_squares = np.any(
@@ -143,7 +145,7 @@ def _statuses(part: Part, overall: Moments, terms: Terms) -> NDArray[np.str_]:
         )
         # Tiny values have squares of zero too, but not sums of zero.
         no_sums = np.all([sums[at][0] == 0 for at in range(1, terms.count + 1)], axis=0)
-        status[(status == "ok") & no_squares & no_sums] = "constant_x"
+        status[(status == _OK) & no_squares & no_sums] = _STATUSES.index("constant_x")
     return status
 
 

@@ -55,8 +55,13 @@ def open_text(stream: TextStream, request: Request) -> Table:
 class _Typing:
     """The columns that the parser itself can turn into numbers, each with its marker of a missing value."""
 
-    markers: dict[int, str]
+    markers: dict[int, str | None]
     decimal: str
+
+    def attempts(self) -> list[dict[int, str | None]]:
+        """Watching for a marker slows the parser by an eighth, so one not yet seen is only the second try."""
+        usual: dict[int, str | None] = {index: marker or "NA" for index, marker in self.markers.items()}
+        return [usual] if usual == self.markers else [self.markers, usual]
 
 
 class TextTable(PrintedTable):
@@ -99,7 +104,7 @@ class TextTable(PrintedTable):
 
     def _typing(self, measured: Sequence[int]) -> _Typing:
         decimal = self._options.decimal or self.decimal or ("point" if self.separator == "," else "")
-        markers = {}
+        markers: dict[int, str | None] = {}
         for index in measured if decimal in _PLAIN else ():
             shapes = set(shape_of("\0".join(self.head(index))).split("\0"))
             odd = {shape for shape in shapes if not re.fullmatch(_PLAIN[decimal], shape)}
@@ -109,7 +114,7 @@ class TextTable(PrintedTable):
                 and len(odd) < 2
                 and all(spelling_of(c).kind == "missing" for c in odd)
             ):
-                markers[index] = odd.pop() if odd else "NA"
+                markers[index] = odd.pop() if odd else None
         return _Typing(markers, decimal)
 
     def _delimited(self, chunk: bytes, typing: _Typing) -> Parsed:
@@ -117,7 +122,9 @@ class TextTable(PrintedTable):
         is_quoted = b'"' in chunk
         # With decimal commas Polars would still read 1.234 as a little over one.
         is_typed = typing.markers and not (typing.decimal == "comma" and b"." in chunk)
-        for markers in (typing.markers, {}) if is_typed else ({},):
+        attempts = typing.attempts() if is_typed else []
+        attempts.append({})  # every column as text
+        for markers in attempts:
             columns = range(len(self.headers) + self._spare)
             try:
                 frame = pl.read_csv(
@@ -126,7 +133,7 @@ class TextTable(PrintedTable):
                     separator=self._separator,
                     quote_char='"' if is_quoted else None,
                     schema={str(index): pl.Float64 if index in markers else pl.String for index in columns},
-                    null_values={str(index): marker for index, marker in markers.items()} or None,
+                    null_values={str(index): marker for index, marker in markers.items() if marker} or None,
                     decimal_comma=bool(markers) and typing.decimal == "comma",
                     missing_columns="insert",
                     extra_columns="raise",

@@ -92,8 +92,8 @@ def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]
         if str(column[0] or "") < "A" and "!" <= str(column.max() or "!") < "A":
             continue  # numbers or dates, with no word among them
         # Looking at each of a few categories once is several times quicker than looking at every row.
-        is_category = count > 10_000 and column.head(1000).n_unique() < 200
-        if is_category and not column.gather(column.hash().arg_unique()).str.contains(LABEL).any():
+        categories = _categories(column) if count > 10_000 else None
+        if categories is not None and not categories.str.contains(LABEL).any():
             continue
         found = column.str.contains(LABEL).fill_null(False)
         if found.any():
@@ -104,6 +104,17 @@ def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]
             labelled |= found.to_numpy()
             is_total |= (found & ~column.str.contains(rf"(?i)\b(?:{_AVERAGE})\b")).fill_null(False).to_numpy()
     return labelled, is_total
+
+
+def _categories(column: pl.Series) -> pl.Series | None:
+    """Its different values, unless they seem to be many."""
+    first = column.head(1000).unique()
+    if len(first) >= 200:
+        return None
+    hashes = column.hash()
+    if len(first) <= 8 and sum((hashes == each).sum() for each in first.hash()) == len(column):
+        return first
+    return column.gather(hashes.arg_unique())
 
 
 def _ledger_of(numbers: Sequence[Numbers], labelled: Mask, is_total: Mask, rows: Ints) -> Ledger:
