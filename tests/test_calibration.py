@@ -92,7 +92,7 @@ def test_readings_of_different_samples_are_not_averaged():
 
 def test_a_table_of_samples_gets_a_row_for_each(cli):
     lsrl.fit(x=[0, 1, 2, 3], y=[1, 3, 5, 7], names={"y": "area"}).save("m.json")
-    Path("samples.csv").write_text("id,area\nA,3.9\nA,4.1\nB,6\nC,\nD,99\n")
+    Path("samples.csv").write_text("id,area\nA,3.9\nA,4.1\nB,6\nC,\nD,99\nE,1\nE,7\n")
     ran = cli(
         "calibrate", "m.json", "--samples", "samples.csv", "--sample-column", "id", "--table", "out.csv"
     )
@@ -103,6 +103,7 @@ def test_a_table_of_samples_gets_a_row_for_each(cli):
         ("B", 1, "ok", 2.5),
         ("C", 0, "missing", None),
         ("D", 1, "refused", None),
+        ("E", 2, "discordant", None),
     ]
 
 

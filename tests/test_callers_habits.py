@@ -164,6 +164,7 @@ def test_a_fit_of_a_generator_can_be_pickled():
 
 SLIPS = {
     "a mask as where": lambda frame, _: lsrl.fit(frame, x="a", y="b", where=frame.a > 1),
+    "a name as log_x": lambda frame, _: lsrl.fit(frame, x=["a", "c"], y="b", log_x="a"),
     "text as units": lambda *_: lsrl.fit(x=X, y=Y, units="cm"),
     "a list as names": lambda *_: lsrl.fit(x=X, y=Y, names=["u", "v"]),
     "a dict as read": lambda *_: lsrl.fit(x=X, y=Y, read={"decimal": "comma"}),
@@ -185,3 +186,34 @@ SLIPS = {
 def test_a_slip_gets_one_of_lsrls_own_errors(frame, line, slip):
     with pytest.raises(lsrl.LsrlError):
         SLIPS[slip](frame, line)
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs"), [("mg/L", "µg/mL"), ("$000", "k$"), ("pounds", "£"), ("ppm", "parts per million")]
+)
+def test_one_unit_may_be_written_two_ways(mine, theirs):
+    assert lsrl.fit({"v": X, "b": Y}, units={"v": mine}).predict({f"v ({theirs})": 3}) == 4
+
+
+def test_arrays_in_a_list_are_rows_and_series_go_by_name(frame, line, plane):
+    expected = plane.predict(frame)
+    assert plane.predict(list(frame[["a", "c"]].to_numpy()[1:3])) == approx(expected[1:3])
+    assert plane.predict([frame.c, frame.a]) == approx(expected)
+    assert line.predict(pd.Series([2, 3], index=["A", "B"])) == approx([3.4, 4])
+
+
+def test_a_rule_may_name_x_or_y_by_its_column():
+    table = {"conc": X, "area": Y}
+    by_name, by_role = lsrl.fit(table, weights="1/conc^2"), lsrl.fit(table, weights="1/x^2")
+    assert by_name.predictions(3).equals(by_role.predictions(3))
+    by_y = lsrl.fit({"conc": X, "area": [2, 4.1, 5.9, 8, 10.1]}, weights="1/area")
+    assert by_y.calibrate(4).high == by_y.calibrate(4, weight=1 / 4).high < 3
+    assert lsrl.fit(table | {"inverse variance": Y}, x="conc", y="area", weights="inverse variance").n == 5
+
+
+def test_where_heeds_the_offset_of_a_time(frame):
+    times = pd.to_datetime(["2024-01-01 10:00"] * 2 + ["2024-01-01 11:00"] * 3, utc=True)
+    assert (
+        lsrl.fit(frame.assign(t=times), x="a", y="b", where={"t": pd.Timestamp("2024-01-01 11:00+01:00")}).n
+        == 2
+    )

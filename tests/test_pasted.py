@@ -172,6 +172,7 @@ def test_a_peers_summary_is_read_as_the_peer_computed_it():
     fit = lsrl.from_output(str(peer.summary()))
     assert (fit.intercept, fit.slope, fit.r_squared) == pytest.approx((*peer.params, peer.rsquared), abs=5e-4)
     assert fit.n == 25
+    assert lsrl.from_output(str(peer.summary2())).to_dict()["y"] == "y"
 
 
 @pytest.mark.parametrize(
@@ -363,3 +364,10 @@ def test_a_logged_y_keeps_its_name_takes_no_unit_and_is_undone(cli):
     assert "predicted ln(weight) is 3." in ran.text
     assert f"Undoing the log gives weight = {math.exp(3):.2f}." in ran.text
     assert cli("from-output", "ln(weight) = 1 + 2x", "--y-unit", "grams").status == 2
+
+
+def test_the_printed_t_stands_where_the_error_has_one_digit():
+    fit = lsrl.from_output(
+        "Predictor Coef SE Coef T P\nConstant 53.852 2.009 26.80 0\nshoe 0.002 0.001 3.20 0.019\nn = 8"
+    )
+    assert fit.coefficients()["t"][1] == pytest.approx(3.2)

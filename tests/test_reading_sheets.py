@@ -1,6 +1,5 @@
 """A sheet is read as its reader sees it, and what sums up its rows is not one of them."""
 
-import json
 from pathlib import Path
 
 import openpyxl
@@ -40,6 +39,7 @@ def saved(rows, formats=(), merged=(), name="book.xlsx"):
         ("#,##0 [$€-407]", "€", 1),
         ("[$-409]0.00", None, 1),
         ("0.00_$", None, 1),
+        ("0.0_)_%", None, 1),
     ],
 )
 def test_a_format_gives_the_unit_and_a_percentage_is_read_as_shown(code, unit, scale):
@@ -123,4 +123,24 @@ def test_a_filter_is_named_and_a_slip_in_it_is_caught(cli):
     assert "2 rows of t.csv, where region = North." in cli(*fit, "region=North").text
     assert "has region = Soutj" in cli(*fit, "region=North", "--where", "region=Soutj").err
     assert cli(*fit, "region=North", "--where", "region=East").status == 0
-    assert json.loads(cli(*fit, "v=1.10", "--json").out)["slope"] == 1
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[f"Std{x}", x, y] for x, y in zip(XS, YS)],
+        [*(["Y", x, y] for x, y in zip(XS[:4], YS)), ["N", 4, 4], ["N", 6, 8]],
+        [*ROWS[:3], ["N", 5, 5], ["SE", 6, 8], ["Max", 7, 9]],
+        [*([name, 2000 + x, 1010 + y] for name, x, y in ROWS[:5]), ["Max", 2007, 1016]],
+        [["a", 2, 5], ["b", 2, 5], ["c", 3, 7], ["d", 3, 7], ["e", 9, 9], ["Total", 9.5, 16.5]],
+    ],
+    ids=["standards", "yes and no", "compass", "near the largest", "pairs"],
+)
+def test_rows_that_only_look_like_summaries_are_kept(rows):
+    assert lsrl.fit(saved([["label", "x", "y"], *rows])).n == 6
+
+
+def test_a_percent_column_keeps_its_codes_its_text_and_a_unit_of_its_own():
+    rows = [["x", "y"], [0.01, 2], ["0.02", 4], [0.03, 5], [-999, 1]]
+    assert lsrl.fit(saved(rows, {"A2:A5": "0%"})).observations()["x"].to_list() == [1, 2, 3]
+    assert lsrl.fit(saved([["x (kg/kg)", "y"], *rows[1:]], {"A2:A5": "0%"})).slope == approx(150)

@@ -29,6 +29,8 @@ def test_a_list_is_not_taken_for_one_number(cli, text):
 def test_a_value_may_be_written_as_the_data_was(cli):
     Path("eu.csv").write_text("x;y\n1,5;2\n2,5;4\n3,5;5\n")
     assert asked(cli("fit", "eu.csv", "--predict", "2,3", "--json")) == 2.3
+    lsrl.fit("eu.csv").save("eu.json")
+    assert asked(cli("predict", "eu.json", "2,3", "--json")) == 2.3
     Path("us.csv").write_text("day,y\n01/13/2024,2\n02/14/2024,4\n03/15/2024,5\n")
     assert asked(cli("fit", "us.csv", "--predict", "02/03/2024", "--json")) == "2024-02-03"
 
@@ -43,6 +45,7 @@ def test_figures_may_have_a_true_minus_a_comma_or_a_percent_sign(cli):
     [
         "(1,2)\n(2,4)\n(3,5)\n(4,4)\n(5,5)",
         "hours, score\n(1, 2), (2, 4), (3, 5), (4, 4) and (5, 5).",
+        "(1.0, 2), (2, 4)\n(3, 5), (4, 4) , (5 , 5)",
         "L1 = {1,2,3,4,5}\nL2 = {2,4,5,4,5}",
         "x <- c(1, 2, 3, 4, 5)\ny <- c(2, 4, 5, 4, 5)",
         "x = [1 2 3 4 5];\ny = [2 4 5 4 5];",
@@ -53,9 +56,20 @@ def test_points_and_lists_in_brackets(text):
     assert lsrl.fit("typed.txt").slope == approx(0.6)
 
 
-def test_debts_in_brackets_are_not_points():
-    Path("debts.txt").write_text("(1,200)\t(2,400)\n(2,200)\t(4,400)\n(3,200)\t(6,400)\n")
-    assert lsrl.fit("debts.txt", read=lsrl.ReadOptions(decimal="point")).slope == approx(2)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(1,200)\t(2,400)\n(2,200)\t(4,400)\n(3,200)\t(6,400)\n(950)\t(1,900)\n(400)\t(800)",
+        "a b\n(1,200.50) (2,401.00)\n(2,200.00) (4,400.00)\n(3,000.00) (6,000.00)",
+        "a;b\n(1,5);(3,0)\n(2,5);(5,0)\n(3,5);(7,0)",
+        "(1, 2,000.5), (2, 2,002.5), (3, 2,004.5)",
+        "(100) (200)\n(200) (400)\n(300) (600)",
+        "x = [1,000.5, 2,000, 3,000]\ny = [2,001.0, 4,000, 6,000]",
+    ],
+)
+def test_debts_in_brackets_are_not_points_nor_are_thousands_two_values(text):
+    Path("debts.txt").write_text(text)
+    assert lsrl.fit("debts.txt").slope == approx(2)
 
 
 def test_points_that_may_mark_thousands_are_asked_about():
@@ -95,3 +109,35 @@ def test_a_scored_european_file_has_one_decimal_mark_in_the_models_columns(cli):
         '1500.0,"',
         '1250.5,"',
     ]
+
+
+def test_a_saved_model_reads_values_as_its_fit_did(cli):
+    Path("de.csv").write_text("x;y\n0,5;1\n900;2\n2.000;3\n")
+    lsrl.fit("de.csv").save("de.json")
+    assert [asked(cli("predict", "de.json", x, "--json")) for x in ("1,500", "1.500", "0.750")] == [
+        1.5,
+        1500,
+        0.75,
+    ]
+    Path("new.csv").write_text("x\n1.500\n")
+    assert "--decimal" in cli("predict", "de.json", "new.csv").err
+    lsrl.fit({"day": ["13/01/2024", "14/06/2024"], "y": [1, 2]}).save("days.json")
+    assert asked(cli("predict", "days.json", "03/04/2024", "--json")) == "2024-04-03"
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["Jan 10", "Jan 11", "Jan 12", "Jan 13"], "a month and a day"),
+        (["22:00:00", "23:00:00", "00:00:00", "01:00:00"], "pass midnight at '00:00:00'"),
+    ],
+)
+def test_times_that_would_be_misread_are_refused(cells, cause):
+    with pytest.raises(lsrl.DataError, match=cause):
+        lsrl.fit({"when": cells, "y": [4, 3, 2, 1]})
+
+
+def test_brackets_in_a_header_may_hold_a_role_or_a_condition_and_not_a_unit():
+    fit = lsrl.fit({"Absorbance (595 nm) (y)": [2, 4, 5], "Dose (x)": [1, 2, 3]})
+    assert fit.slope == 1.5
+    assert lsrl.fit({"x": [1, 2, 3], "A (595 nm)": [2, 4, 5]}).to_dict()["units"] == {}

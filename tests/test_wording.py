@@ -98,9 +98,16 @@ def test_the_printed_equation_reproduces_the_predictions(seed, offset, scale, de
 
 
 @pytest.mark.parametrize(
-    ("slope", "unit", "said"), [(12.34, "dollars", "$12.34"), (7.19, "$m", "$7.19 million")]
+    ("slope", "unit", "said"),
+    [
+        (12.34, "dollars", "$12.34"),
+        (7.19, "$m", "$7.19 million"),
+        (3, "per minute", "3 per minute"),
+        (2, "ft.", "2 ft"),
+        (2, "in", "2 inches"),
+    ],
 )
-def test_money_keeps_its_cents_and_its_scale(slope, unit, said):
+def test_units_read_as_a_person_would_write_them(slope, unit, said):
     assert f"by {said}." in lsrl.from_equation(slope=slope, intercept=10, units={"y": unit}).sentences.slope
 
 

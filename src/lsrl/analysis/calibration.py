@@ -14,19 +14,25 @@ from lsrl.analysis.new_values import read_values
 from lsrl.checks.replicates import MOST_LEVELS
 from lsrl.core.column import Column, Floats
 from lsrl.core.inference import t_critical
+from lsrl.data.variable import Variable
+from lsrl.data.weights import weight_rule
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
+from lsrl.fitting.model import Model, Weighting
 from lsrl.fitting.survey import Survey
 
 # As a share of the range of the standards.
 _WIDEST_REPEATS = 0.25
 
 
+class DiscordantError(DataError):
+    """For one sample among many, that is only a status."""
+
+
 @dataclass(frozen=True, slots=True)
 class Estimate:
     readings: tuple[float, ...]
     status: str
-    """As for a prediction."""
+    """As for a prediction, or "discordant"."""
     x: float
     low: float
     high: float
@@ -71,7 +77,7 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
         return Estimate(given, "refused", math.nan, math.nan, math.nan, math.nan)
 
     if weight is None and model.weighting:
-        weight = x**-model.weighting.power if model.weighting.power and x > 0 else math.nan
+        weight = _weight_at(model.weighting, model.y, x, float(values.mean()))
     # In steps from the estimate, so that a narrow interval is not the small difference of two large roots.
     around = Polynomial([at, 1])
     gap = gap(around)
@@ -98,13 +104,21 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     )
 
 
+def _weight_at(weighting: Weighting, y: Variable, x: float, reading: float) -> float:
+    """Known only where the weights follow from x or y."""
+    name, power = weight_rule(weighting.name, [])
+    is_known = weighting.power or (power and name == y.name)
+    base = x if weighting.power else reading
+    return float(base**-power) if is_known and base > 0 else math.nan
+
+
 def _require_one_sample(model: Model, curve: Polynomial, readings: Column) -> None:
     """Readings that span much of the curve, far beyond its scatter, are of different samples."""
     width = float(np.ptp(model.terms.scale_y(readings).floats()))
     rise = abs(float(np.subtract(*curve(np.array(_local_range(model))))))
     scatter = model.residual_sd / math.sqrt(model.moments.weight / (model.moments.n or 1))
     if rise and width > _WIDEST_REPEATS * rise and width > 10 * scatter:
-        raise DataError(
+        raise DiscordantError(
             f"Readings from {readings.values.min():g} to {readings.values.max():g} are too far apart to be "
             "repeats of one sample. Give each sample by itself."
         )

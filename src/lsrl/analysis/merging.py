@@ -53,9 +53,14 @@ def _difference(first: Model, second: Model) -> str | None:
             return how
     if first.weighting != second.weighting:
         return "they are not weighted alike"
+    names = [[x.name for x in model.xs] for model in (first, second)]
+    if names[0] != names[1] and sorted(names[0]) == sorted(names[1]):
+        return "their predictors are not in the same order"
     for a, b in zip((*first.xs, first.y), (*second.xs, second.y)):
-        if (a.name.casefold(), a.kind) != (b.name.casefold(), b.kind):
-            return f"one has the {a.kind} {a.name!r} where another has the {b.kind} {b.name!r}"
+        if a.name.casefold() != b.name.casefold():
+            return f"one has {a.name!r} where another has {b.name!r}"
+        if a.kind != b.kind:
+            return f"{a.name!r} is a {a.kind} in one and a {b.kind} in another"
         if a.unit and b.unit and standard_unit(a.unit) != standard_unit(b.unit):
             return f"{a.name!r} is in {a.unit} in one and in {b.unit} in another"
     return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -74,9 +74,9 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
 
 
 def read_typed(model: Model, slot: int, text: str, options: ReadOptions = DEFAULT_OPTIONS) -> Any:
-    """In the way that the data was written, where that is still known."""
-    options = model.source.options_of(slot) if model.source else options
-    return typed_value(text, (*model.xs, model.y)[slot], options, model.extent(slot))
+    """In the way that the data was written, unless `options` say otherwise."""
+    ways: dict[str, Any] = {name: getattr(options, name) or way for name, way in model.formats.items()}
+    return typed_value(text, (*model.xs, model.y)[slot], replace(options, **ways), model.extent(slot))
 
 
 def wrong_kind(variable: Variable, kind: str) -> DataError:
@@ -96,8 +96,13 @@ def _named(model: Model, new: Any) -> tuple[list[str], list[Any]] | None:
         new = new.collect()
     if library == "pandas" and getattr(new, "ndim", 0) == 1 and hasattr(new, "iloc"):
         labels = list(map(str, new.index[: limits.COLUMNS])) if new.index.dtype.kind == "O" else []
-        is_one_row = len(model.xs) > 1 or matching(model.xs[0].name, labels)
+        x = model.xs[0].name
+        is_one_row = len(model.xs) > 1 or (x in (split_unit(label)[0] for label in labels) and new.name != x)
         return (list(map(str, new.index)), new.tolist()) if is_one_row else None
+    if isinstance(new, list | tuple) and len(new) == len(model.xs) > 1:
+        headers = [name_of(each, "") for each in new]
+        if all(matching(x.name, headers) for x in model.xs):
+            return headers, list(new)
     return None if isinstance(new, np.ndarray) and not new.dtype.names else named_columns(new)
 
 
@@ -114,14 +119,18 @@ def _column_of(model: Model, slot: int, headers: Sequence[str], columns: Sequenc
 
 
 def _by_position(model: Model, new: Any) -> list[Any]:
-    """As `fit` takes them: a list of arrays holds columns, and a list of lists holds rows."""
+    """One case, or rows of cases, or else an entry for each predictor."""
     count = len(model.xs)
     if is_scalar(new):
         columns = [new.item() if isinstance(new, np.ndarray) else new]
-    elif count > 1 and hasattr(new, "__len__") and len(new) == count and all(map(is_scalar, new)):
-        columns = list(new)
-    else:
+    elif count == 1:
         columns = predictor_columns(new)[1]
+    elif getattr(new, "ndim", 0) == 2:
+        columns = list(np.asarray(new).T)
+    else:
+        columns = list(new)
+        if all(not is_scalar(row) and hasattr(row, "__len__") and len(row) == count for row in columns):
+            columns = [[row[at] for row in map(list, columns)] for at in range(count)]
     if len(columns) != count:
         example = ", ".join(f"{x.name!r}: ..." for x in model.xs[:4])
         raise UsageError(

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.analysis.calibration import Estimate, calibrate
+from lsrl.analysis.calibration import DiscordantError, Estimate, calibrate
 from lsrl.data.labels import labels_of
-from lsrl.data.naming import quote
+from lsrl.data.naming import quote, require_type
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.source import Source
 from lsrl.data.variable import require_same_unit
@@ -25,7 +25,15 @@ def calibrate_samples(
     model: Model, data: Any, by: str | None, options: ReadOptions, *, extrapolate: bool
 ) -> list[Estimate]:
     """Rows with the same value of `by` are repeats. Without it, each row is a sample."""
-    request = Request(xs=(model.y.name,), by=(by,) if by else (), needs_y=False, options=options)
+    require_type("by", by, str | None, '"sample"')
+    options = replace(options, keep_totals=True)  # every row gets an answer
+    request = Request(
+        xs=(model.y.name,),
+        by=(by,) if by else (),
+        needs_y=False,
+        doubts_points=model.formats.get("decimal") == "comma",
+        options=options,
+    )
     source = Source(data, request)
     source.settle()
     require_same_unit(model.y, source.variables()[0].unit, source.selection.table.name)
@@ -56,5 +64,7 @@ def _estimate(model: Model, name: str, readings: list[float], extrapolate: bool)
         return Estimate((), "missing", math.nan, math.nan, math.nan, math.nan)
     try:
         return calibrate(model, readings, weight=None, extrapolate=extrapolate)
+    except DiscordantError:
+        return Estimate(tuple(readings), "discordant", math.nan, math.nan, math.nan, math.nan)
     except DataError as error:
         raise DataError(f"For {quote(name)}: {error}") from None

@@ -41,6 +41,7 @@ def open_for_scoring(
         sheet=sheet,
         needs_y=False,
         is_lenient=is_lenient,
+        doubts_points=model.formats.get("decimal") == "comma",
         options=replace(options, keep_totals=True),
     )
     source = Source(data, request)

@@ -14,6 +14,7 @@ from lsrl.analysis.prediction import leverage_limit
 from lsrl.core.moments import Moments, symmetric
 from lsrl.core.terms import Terms
 from lsrl.data import limits
+from lsrl.data.request import CHOICES
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
 from lsrl.data.writing import PathLike, as_path, replacing
@@ -49,6 +50,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "level": model.level,
         "weights": model.weighting and asdict(model.weighting),
         "from_summary": model.origin == "summary",
+        "formats": model.formats,
         "left_out": {reason: rows.count for reason, rows in model.left_out.items()},
         "numbers": numbers,
         "checksum": _checksum(numbers),
@@ -93,6 +95,8 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     _require(not weighting or (isinstance(weighting.name, str) and weighting.power in (0, 1, 2)))
     _require(all(map(_is_count, record["left_out"].values())))
     check_level(record["level"])
+    formats = record.get("formats", {})
+    _require(all(way in CHOICES[name] for name, way in formats.items()))
     limit, stated = numbers["leverage_limit"], numbers["stated"]
     _require(limit is None or _is_figure(limit))
     _require(stated is None or (all(map(_is_figure, stated.values())) and abs(stated.get("r", 0)) <= 1))
@@ -110,6 +114,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
         origin=origin if stated is None else "equation",
         leverage_limit=limit,
         stated=stated,
+        formats=formats,
         inputs=(path,),
     )
 

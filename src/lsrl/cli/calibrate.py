@@ -87,4 +87,4 @@ def run(arguments: Namespace) -> int:
         lambda: calibration_record(analysis, estimates),
         lambda: draw("line", model, analysis.scene, bands=True),
     )
-    return REFUSED if any(estimate.status == "refused" for estimate in estimates) else DONE
+    return REFUSED if any(estimate.status in ("refused", "discordant") for estimate in estimates) else DONE

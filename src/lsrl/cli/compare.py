@@ -19,6 +19,7 @@ from lsrl.cli.main import DONE
 from lsrl.cli.output import check_outputs, deliver
 from lsrl.cli.progress import progress
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
+from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
     from lsrl.fitting.model import Model
@@ -71,10 +72,11 @@ def _fits(question: Question, arguments: Namespace) -> list[Model]:
     from lsrl.fitting.run import fit_model
 
     if arguments.without:
-        return [
-            fit_model(question),
-            fit_model(replace(question, exclude=[*(arguments.exclude or ()), *arguments.without])),
-        ]
+        whole = fit_model(question)
+        part = fit_model(replace(question, exclude=[*(arguments.exclude or ()), *arguments.without]))
+        if part.n == whole.n:
+            raise UsageError("The rows of --without are left out already, so there is nothing to compare.")
+        return [whole, part]
     if arguments.reverse:
         return [fit_model(question)]
     if len(arguments.x or ()) > 1:

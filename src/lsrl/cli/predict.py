@@ -60,7 +60,7 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
     from lsrl.report.checklist import prediction_items
     from lsrl.report.document import Document, Section
     from lsrl.report.records import finite, prediction_records
-    from lsrl.words.equation import equation
+    from lsrl.words.equation import dated_equation
     from lsrl.words.predictions import COMMAND_INSIST
 
     check_outputs(arguments, model.inputs)
@@ -81,7 +81,7 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
     if arguments.json:
         print(as_json(finite({"predictions": prediction_records(analysis)})))
     else:
-        print(as_text(Document(equation(model), [], [Section("", prediction_items(analysis))])))
+        print(as_text(Document(dated_equation(model), [], [Section("", prediction_items(analysis))])))
     return REFUSED if analysis.has_refusal else DONE
 
 

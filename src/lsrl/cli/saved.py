@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import LABELS, OF_A_TABLE, READING, given, refuse
+from lsrl.cli.arguments import LABELS, OF_A_TABLE, READING, refuse
 from lsrl.cli.output import wrote
 from lsrl.data.writing import PathLike
 
@@ -31,7 +31,7 @@ def loaded(path: PathLike, level: float | None) -> Model:
 
 def loaded_in_place_of_a_table(path: PathLike, arguments: Namespace) -> Model:
     why = "does not go with a saved model, which cannot be changed. Give the data itself"
-    reads_samples = READING if given(arguments, "samples") else ()
+    reads_samples = READING if hasattr(arguments, "samples") else ()  # these then apply to the readings
     refuse(arguments, [name for name in (*OF_A_TABLE, *LABELS, "without") if name not in reads_samples], why)
     return loaded(path, arguments.level)
 

@@ -33,7 +33,7 @@ def setting_of(selection: Selection, slot: int, request: Request) -> Setting:
     table, index = selection.table, selection.measured[slot]
     header = table.headers[index]
     unit = split_unit(header)[1] or table.units.get(index)
-    return Setting(header, unit, request.options, table.separator, table.decimal)
+    return Setting(header, unit, request, table.separator, table.decimal)
 
 
 class BlockReader:
@@ -111,8 +111,7 @@ class BlockReader:
         by = " To fit a line for each of its values, use --by (in Python, lsrl.fit_groups)."
         return DataError(
             f"{quote(self._table.headers[index])} holds text, such as {quote(next(texts, ''))}, where "
-            "numbers are "
-            f"needed.{by if self._request.needs_y else ''}"
+            f"numbers are needed.{by if self._request.needs_y else ''}"
         )
 
 

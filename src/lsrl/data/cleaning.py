@@ -137,7 +137,7 @@ class Cleaning:
     def _find_totals(self) -> None:
         columns = (self.block.columns[index] for index in self.selection.total_labels)
         labels = [column.cast(str) for column in columns if not column.dtype.is_numeric()]
-        if summaries := summary_rows(labels, self._figures()):
+        if summaries := summary_rows(labels, self._figures(), is_whole=not self.table.is_large):
             self._drop("total", self._mask(np.array(summaries)))
         if self.plan:
             self._drop_ids("total", self.plan.totals)
@@ -158,8 +158,7 @@ class Cleaning:
 
     def _filter(self, index: int, wanted: Sequence[str]) -> None:
         labels = labels_of(self.block.columns[index])
-        first_cells = {cell for cell in self.table.head(index) if isinstance(cell, str)}
-        found = {value: matches(labels, value, first_cells) for value in wanted}
+        found = {value: matches(labels, value) for value in wanted}
         self._drop("where", ~np.any(list(found.values()), axis=0))
         self.evidence.values_found |= {value for value, mask in found.items() if mask.any()}
         seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)
@@ -171,9 +170,8 @@ class Cleaning:
             raise DataError(
                 f"The fields in {self._reader.place(int(ragged.argmax()))} do not match the "
                 f"{len(self.table.headers)} columns, so its values cannot be told apart. A cell that "
-                "contains "
-                "the separator needs quotation marks. "
-                f"Correct the row{', or leave it out with --exclude' if self.request.needs_y else ''}."
+                "contains the separator needs quotation marks. Correct the "
+                f"row{', or leave it out with --exclude' if self.request.needs_y else ''}."
             )
         for slot, text in self._reader.texts.items():
             if not self.request.is_lenient and (example := text.cells.example(text.unreadable & kept)):

@@ -45,9 +45,13 @@ def span_of(values: Floats) -> Span:
         low = float(values.min())
         if math.isnan(low):
             values = values[~np.isnan(values)]
-        elif low < -9 and _CODE.fullmatch(f"{low:.7g}"):
+        elif low < -9 and looks_like_code(f"{low:.7g}"):
             suspects[low] = int(np.count_nonzero(values == low))
             values = values[values != low]
         else:
             return Span(suspects, low, float(values.max()))
     return Span(suspects, math.inf, -math.inf)
+
+
+def looks_like_code(text: str) -> bool:
+    return bool(_CODE.fullmatch(text))

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from lsrl.core.column import Mask
 from lsrl.data.evidence import Evidence
@@ -14,8 +18,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def matches(labels: pl.Series, wanted: str, first_cells: Collection[str]) -> Mask:
-    """Text matches in any letter case. 0.5 matches 0.50, unless `first_cells` have 0.5 itself."""
+def matches(labels: pl.Series, wanted: str) -> Mask:
+    """Text matches in any letter case. Numbers match by value, so that 0.5 matches 0.50."""
     import polars as pl
 
     if not wanted:
@@ -26,19 +30,24 @@ def matches(labels: pl.Series, wanted: str, first_cells: Collection[str]) -> Mas
     elif labels.dtype.is_float():
         found = labels == value.cast(pl.Float64, strict=False).cast(labels.dtype)
     elif labels.dtype == pl.Datetime:
-        found = _plain_time(labels.dt.replace_time_zone(None).cast(pl.String)) == _plain_time(value)
+        return _at_moment(labels, wanted)
     else:
         text, number = labels.cast(pl.String), value.cast(pl.Float64, strict=False).item()
         found = text.str.to_lowercase() == value.str.to_lowercase()
-        if number is not None and abs(number) < 2**53 and wanted not in first_cells:
+        if number is not None and abs(number) < 2**53:
             found |= text.cast(pl.Float64, strict=False) == number
     return found.fill_null(False).to_numpy()
 
 
-def _plain_time(text: pl.Series) -> pl.Series:
-    """Without a zone, or the zeros at its end."""
-    text = text.str.replace("T", " ").str.replace(r"[+-]\d\d:\d\d$", "").str.replace(r"(\.\d*?)0+$", "$1")
-    return text.str.strip_suffix(".").str.replace(r"(:\d\d):00$", "$1").str.strip_suffix(" 00:00")
+def _at_moment(times: pl.Series, wanted: str) -> Mask:
+    """Without an offset of its own, `wanted` is by the column's clock."""
+    try:
+        moment = dt.datetime.fromisoformat(wanted)
+    except ValueError:
+        return np.zeros(len(times), bool)
+    if moment.tzinfo and getattr(times.dtype, "time_zone", None):
+        times, moment = times.dt.convert_time_zone("UTC"), moment.astimezone(dt.UTC)
+    return (times.dt.replace_time_zone(None) == moment.replace(tzinfo=None)).fill_null(False).to_numpy()
 
 
 def filter_text(where: Mapping[str, Sequence[str]]) -> str:
@@ -61,7 +70,7 @@ def require_matches(
         for column, values in where.items()
         for value in values
         if value not in evidence.values_found
-        and not any(map(str.isdigit, value))
+        and re.fullmatch(r"[^\W\d]{3,}( [^\W\d]{3,})*", value)  # Group C is no slip for Group B
         and get_close_matches(value.lower(), unasked, cutoff=0.8)
     }
     if slips or is_empty:

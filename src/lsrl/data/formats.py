@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lsrl.data.naming import quote
-from lsrl.data.request import ReadOptions, option
+from lsrl.data.request import ReadOptions, Request, option
 from lsrl.data.spelling import is_currency
 from lsrl.errors import DataError
 
@@ -23,9 +23,13 @@ class Setting:
 
     header: str
     unit: str | None
-    options: ReadOptions
+    request: Request
     separator: str | None
     table_decimal: str | None
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.request.options
 
 
 def seen(signs: Signs, topic: str) -> dict[str, str]:
@@ -44,7 +48,8 @@ def decimal_mark(signs: Signs, setting: Setting) -> str | None:
         return "point"
     if "." in either:
         # 1.200 beside 950 may well be twelve hundred.
-        return None if setting.separator == ";" or ("hundreds", "") in signs else "point"
+        is_doubtful = setting.separator == ";" or setting.request.doubts_points or ("hundreds", "") in signs
+        return None if is_doubtful else "point"
     # 1,234 beside 950 is far likelier to be a thousand and more than a little over one.
     return "point" if ("hundreds", "") in signs else None
 
@@ -110,13 +115,25 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
             )
         readings["order"] = date_order(signs, setting) or _ask(
             f"The dates in {column}, such as {example}, could be "
-            f"{' or '.join(_ORDERS[o] for o in possible)}. "
-            f"Choose with {option('date_order', *possible)}."
+            f"{' or '.join(_ORDERS[o] for o in possible)}. Choose with {option('date_order', *possible)}."
         )
     if example := signs.get(("two parts", "")):
         readings["clock"] = clock(signs, setting) or _ask(
             f"In {column}, {example} could be hours and minutes, or minutes and seconds. "
             f"Choose with {option('clock', 'hh:mm', 'mm:ss')}."
+        )
+    if (example := signs.get(("day or year", ""))) and not (
+        setting.options.date_order or "year" in setting.header.lower()
+    ):
+        _ask(
+            f"In {column}, {example} could be a month and a day, or a month and a year. Write the year in "
+            "full "
+            f"or, if these are years, give {option('date_order', 'mdy')}."
+        )
+    if (example := signs.get(("midnight", ""))) and setting.request.needs_y:
+        _ask(
+            f"In {column}, the times pass midnight at {example}, and would start again from 0. Give each "
+            "its date."
         )
     is_money = any(map(is_currency, [*seen(signs, "unit"), setting.unit]))
     if (example := signs.get(("dash", ""))) and is_money and not setting.options.dash:

@@ -37,7 +37,7 @@ def untrimmed_labels(raw: Any) -> pl.Series:
     if library_of(raw) == "pandas" and raw.dtype.kind == "M" and (zone := getattr(raw.dtype, "tz", None)):
         instants = pl.Series(raw.dt.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
         return instants.dt.convert_time_zone(getattr(zone, "key", None) or getattr(zone, "zone", "UTC"))
-    if getattr(raw.dtype, "ordered", False):  # its groups are sorted in that order
+    if getattr(raw.dtype, "ordered", False) and raw.cat.categories.dtype.kind == "O":  # sorted in that order
         order = pl.Enum(list(map(str, raw.cat.categories)))
         return pl.Series([*order.categories, None], dtype=order).gather(raw.cat.codes.to_numpy())
     if library_of(raw) == "pandas" and len(raw) > 1000:

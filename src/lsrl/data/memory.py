@@ -120,10 +120,8 @@ def paired_by_label(columns: list[Any], names: Sequence[str]) -> list[Any]:
         ):
             raise DataError(
                 f"The series {quote(names[labelled[0]])} and {quote(names[at])} have different index "
-                "labels, so "
-                "their values cannot be paired. Align them first, or pass .to_numpy() of each to pair "
-                "them by "
-                "position."
+                "labels, so their values cannot be paired. Align them first, or pass .to_numpy() of each "
+                "to pair them by position."
             )
         columns[at] = columns[at].reindex(labels)
     return columns

@@ -72,6 +72,8 @@ class Request:
     """An unusable value spoils its own group, and does not stop the rest."""
     is_lenient: bool = False
     """A cell that cannot be read is missing. That suits a table of predictions, which has every row."""
+    doubts_points: bool = False
+    """For new values of a model whose data had decimal commas, so that 1.500 may be fifteen hundred."""
     options: ReadOptions = DEFAULT_OPTIONS
 
     @property

@@ -9,7 +9,7 @@ from functools import cached_property
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request, option
 from lsrl.data.table import Table
-from lsrl.data.variable import Variable, split_unit
+from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
 from lsrl.errors import DataError
 
@@ -101,9 +101,13 @@ def select(table: Table, request: Request) -> Selection:
     by = tuple(find(table, name) for name in request.by)
     where = {find(table, name): values for name, values in request.where.items()}
     if not xs or (y is None and request.needs_y):
-        xs, y = _obvious(table, xs, y, {weights, *by, *where})
+        # A rule may divide by x or y itself.
+        is_spare = not power or len(set(usable_columns(table)) - {*by, *where}) > 2
+        xs, y = _obvious(table, xs, y, {weights if is_spare else None, *by, *where})
     if is_role and rule == "y":
         weights = y
+    if power and (weights,) == xs:
+        is_role, rule, weights = True, "x", None
     if weights is not None and not power and request.needs_y:
         require_inverse_variances(table.headers[weights])
     if is_role and rule == "x" and len(xs) > 1:
@@ -146,7 +150,7 @@ def _obvious(
         raise _misaligned(table)
     free = [index for index in usable_columns(table) if index not in {*taken, *xs, y}]
     if len(free) == (not xs) + (y is None):
-        if [split_unit(table.headers[index])[0].lower() for index in free] == ["y", "x"]:
+        if [_stated_role(table.headers[index]) for index in free] == ["y", "x"]:
             free.reverse()
         return xs or (free[0],), free[-1] if y is None else y
     if len(free) > 1:
@@ -161,6 +165,12 @@ def _obvious(
         f"Cannot find two columns of numbers in {table.name}. Its columns are: "
         f"{listing(table.headers)}.{hint}"
     )
+
+
+def _stated_role(header: str) -> str | None:
+    """As in "y", "y (cm)" and "Score (y)"."""
+    parts = [part.lower() for part in split_brackets(header) if part]
+    return next((part for part in parts if part in ("x", "y")), None)
 
 
 def _misaligned(table: Table) -> DataError:

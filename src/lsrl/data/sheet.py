@@ -12,13 +12,16 @@ from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
 from lsrl.data import limits
 from lsrl.data.cells import text_of
+from lsrl.data.codes import looks_like_code
 from lsrl.data.layout import HEAD_ROWS, Layout
 from lsrl.data.printed import GridTable, layout_of, table_across
-from lsrl.data.request import Request
+from lsrl.data.request import ReadOptions, Request
 from lsrl.data.sample import Grid
 from lsrl.data.sheet_formats import Format, Place, cell_formats, column_formats, is_number
 from lsrl.data.sheet_span import check_span, check_stated_span
 from lsrl.data.table import Table
+from lsrl.data.units import standard_unit
+from lsrl.data.variable import split_unit
 from lsrl.data.xlsx import part_of
 
 _HEAD_CELLS = 100_000
@@ -45,11 +48,13 @@ def open_sheet(
     layout = layout_of(_as_text(head, {}), request, name)
     if height * width <= _MOST_CELLS_MERGED and _has_gaps(layout):
         _fill_merged_cells(rows, book, sheet_name, layout.start)
-    shown = column_formats(formats, rows, layout.start)
-    for column, found in shown.items():
-        for row in rows[layout.start :] if found.is_scaled else ():
-            row[column] = found.shown(row[column])
-    units = {column: found.unit for column, found in shown.items()} | layout.units
+    units = dict(layout.units)
+    for column, found in column_formats(formats, rows, layout.start).items():
+        stated = units.get(column) or split_unit("".join(layout.headers[column : column + 1]))[1]
+        units.setdefault(column, found.unit)
+        # A header such as "water (kg/kg)" is about the values that are stored.
+        if found.is_scaled and standard_unit(stated) in (None, "%"):
+            _scale(rows[layout.start :], column, found, request.options)
     return GridTable(rows, replace(layout, units=units), name)
 
 
@@ -60,6 +65,14 @@ def _as_text(rows: Cells, formats: Mapping[Place, Format]) -> Grid:
             # With a power of ten, so that no point can be taken for a thousands separator.
             grid[row][column] = f"{found.shown(cell):.16e} {found.unit}"
     return grid
+
+
+def _scale(rows: Cells, column: int, found: Format, options: ReadOptions) -> None:
+    """What stands for a missing value is left to be known as such."""
+    for row in rows:
+        text = str(row[column]).removesuffix(".0")
+        if text not in options.missing and (options.keep_codes or not looks_like_code(text)):
+            row[column] = found.shown(row[column])
 
 
 def _has_gaps(layout: Layout) -> bool:

@@ -15,9 +15,9 @@ from lsrl.data.xlsx import column_number, elements
 _HEAD_BYTES = 1 << 18
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _STYLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})" s="([0-9]{1,9})"')
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
-# [$€-407] is a currency, but [$-407] only a language; and _$ is a space as wide as the sign.
-_CURRENCY = re.compile(r"(?<![\[_])[$€£¥₹]")
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
+# [$€-407] is a currency, but [$-407] only a language.
+_CURRENCY = re.compile(r"(?<!\[)[$€£¥₹]")
 
 Place = tuple[int, int]
 
@@ -28,8 +28,9 @@ class Format:
     is_scaled: bool = False
 
     def shown(self, cell: Any) -> Any:
+        is_plain = is_number(cell) or (isinstance(cell, str) and re.fullmatch(r"-?[0-9]*\.?[0-9]+", cell))
         # In decimal, because 0.07 × 100 is not 7 in doubles.
-        return float(Decimal(repr(cell)).scaleb(2)) if self.is_scaled and is_number(cell) else cell
+        return float(Decimal(str(cell)).scaleb(2)) if self.is_scaled and is_plain else cell
 
 
 def is_number(cell: Any) -> bool:
@@ -69,6 +70,7 @@ def column_formats(
 
 
 def _format(code: str) -> Format | None:
+    code = re.sub(r"[_*].", "", code)  # padding
     if "%" in code:
         return Format("%", is_scaled="%" in _LITERAL.sub("", code))
     sign = _CURRENCY.search(code)

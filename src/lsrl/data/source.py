@@ -22,7 +22,7 @@ from lsrl.data.evidence import Evidence, Plan
 from lsrl.data.filtering import require_matches
 from lsrl.data.opening import files_of, listed_if_files, table_of
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
-from lsrl.data.request import ReadOptions, Request
+from lsrl.data.request import Request
 from lsrl.data.selection import Selection, select
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
@@ -125,15 +125,14 @@ class Source:
                 variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
         return variables
 
-    def options_of(self, slot: int) -> ReadOptions:
-        """With all that reading a column has settled, for further values of it."""
-        given, settled = self.request.options, self._plan.readings.get(slot, {}) if self._plan else {}
-        return replace(
-            given,
-            decimal=given.decimal or settled.get("decimal") or self.selection.table.decimal,
-            date_order=given.date_order or settled.get("order"),
-            clock=given.clock or settled.get("clock"),
-        )
+    def settled_formats(self) -> dict[str, str]:
+        """As fields of ReadOptions, for reading further values in the same way."""
+        settled: dict[str, str] = {}
+        for slot, signs in self._evidence.signs.items():
+            readings = self._plan.readings.get(slot, {}) if self._plan else {}
+            settled |= {{"order": "date_order"}.get(topic, topic): way for topic, way in readings.items()}
+            settled |= {"decimal": "comma"} if ("mark", "comma") in signs else {}
+        return settled
 
     def left_out(self) -> dict[str, RowList]:
         return {

@@ -14,7 +14,7 @@ from lsrl.data.cells import Numbers
 from lsrl.data.spelling import VALUES
 from lsrl.data.text_cells import TextCells
 from lsrl.data.text_numbers import Masks, number_signs, number_values, unit_signs
-from lsrl.data.text_times import date_signs, date_values, duration_signs, duration_values
+from lsrl.data.text_times import date_signs, date_values, duration_signs, duration_values, past_midnight
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,7 @@ def read_text_column(
         clock = reading("clock", formats.clock(signs, setting), "mm:ss", matters=("two parts", "") in signs)
         column, exists = duration_values(cells, clock)
         valid = valid & exists
+        row_signs["midnight", ""] = past_midnight(column, valid & heeded)
     unreadable = ~valid & ~dash & cells.each(lambda spelling: spelling.kind != "missing")
     mistyped = unreadable & cells.each(lambda spelling: spelling.kind != "text")
     missing = None if np.all(valid) else ~valid

@@ -15,7 +15,7 @@ _CENTURY_PIVOT = 50
 
 def date_signs(cells: TextCells) -> Masks:
     if not cells.any(lambda spelling: "first" in spelling.spans):
-        return {}
+        return _day_or_year(cells)
     unordered = cells.each(lambda spelling: "first" in spelling.spans)
     short_year = unordered & (_length(cells, "year") == 2)
     first, middle, last = (cells.whole(name) for name in ("first", "middle", "year"))
@@ -30,6 +30,18 @@ def date_signs(cells: TextCells) -> Masks:
         ("year first", ""): short_year & may_lead,
         ("dotted", ""): cells.each(lambda spelling: spelling.words.get("between") == "."),
     }
+
+
+def _day_or_year(cells: TextCells) -> Masks:
+    """Jan-10, Feb-10 are months, but in Jan-10, Jan-11 the number moves as days do."""
+    if not cells.any(lambda spelling: spelling.month and "day" not in spelling.spans):
+        return {}
+    bare = cells.each(lambda spelling: spelling.month and "day" not in spelling.spans) & (
+        _length(cells, "year") == 2
+    )
+    numbers, months = cells.whole("year")[bare], cells.each(lambda spelling: spelling.month, np.int64)[bare]
+    moves_as_days = np.count_nonzero(np.diff(numbers)) > np.count_nonzero(np.diff(months))
+    return {("day or year", ""): bare} if moves_as_days and 1 <= numbers.min() <= numbers.max() <= 31 else {}
 
 
 def date_values(cells: TextCells, order: str) -> tuple[Column, Mask]:
@@ -77,6 +89,16 @@ def duration_values(cells: TextCells, clock: str) -> tuple[Column, Mask]:
     ticks = _with_fraction(cells, seconds + cells.whole("days") * SECONDS_PER_DAY)
     signed = np.where(cells.each(lambda spelling: spelling.negative), -ticks.values, ticks.values)
     return Column(signed, ticks.ticks), is_time & (trailing < 60)
+
+
+def past_midnight(column: Column, valid: Mask) -> Mask:
+    """The row at which times of day, rising through one night, drop back to the small hours."""
+    places = np.flatnonzero(valid)
+    seconds = column.floats()[places]
+    falls, found = np.flatnonzero(np.diff(seconds) < 0), np.zeros(len(valid), bool)
+    if len(falls) == 1 and len(seconds) > 3 and seconds[-1] < seconds[0] and seconds.max() <= SECONDS_PER_DAY:
+        found[places[falls + 1]] = seconds[falls] - seconds[falls + 1] > SECONDS_PER_DAY * 0.75
+    return found
 
 
 def _clock_seconds(cells: TextCells) -> tuple[Ints, Mask]:

@@ -150,6 +150,7 @@ def _sums_up(claim: Claim, rows: Floats) -> bool:
     return is_sum or (bool(means) and sum(means) >= max(len(means) * 0.6, min(len(means), 2)))
 
 
-def rounds_to(exact: float, shown: float) -> bool:
+def rounds_to(exact: float, shown: float, leeway: float = 0.002) -> bool:
+    """The usual leeway is for a total of figures that were themselves rounded."""
     places = len(f"{shown:.10g}".partition(".")[2])
-    return abs(exact - shown) <= max(0.5000001 * 10.0**-places, abs(exact) * 0.002)
+    return abs(exact - shown) <= max(0.5000001 * 10.0**-places, abs(exact) * leeway)

@@ -36,7 +36,9 @@ def typed_value(text: str, variable: Variable, options: ReadOptions, extent: flo
         raise unreadable
     require_same_unit(variable, spelling.unit, quote(text), extent)
     # 2,3 is as likely to be two values, unless the data had decimal commas.
-    has_comma = options.decimal == "comma" and "comma" in spelling.marks and "," in text
+    is_plainly_one = spelling.marks == ("comma",) and bool(spelling.unit or "." in text)
+    has_comma = (options.decimal == "comma" or is_plainly_one) and "comma" in spelling.marks
+    has_comma &= not re.match(r"\D*0\.", text)
     try:
         column = read_column(
             [text], variable, replace(options, decimal="comma" if has_comma else "point")

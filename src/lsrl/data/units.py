@@ -36,6 +36,12 @@ _SHORT_SCALES = {
     "bn": "billion",
 }
 
+_METRIC = {
+    prefix + base: (base, power)
+    for prefix, power in {"k": 3, "d": -1, "c": -2, "m": -3, "u": -6, "n": -9}.items()
+    for base in ("g", "l", "mol", "m", "s")
+}
+
 
 def looks_like_unit(text: str) -> bool:
     text = text.strip().lower()
@@ -54,9 +60,22 @@ def units_conflict(first: str | None, second: str | None) -> bool:
     if not first or not second:
         return False
     (first, scale), (second, other_scale) = split_scale(first), split_scale(second)
-    parts = zip(first.split("/"), second.split("/")) if first.count("/") == second.count("/") else ()
-    familiar = set(_SPELLINGS.values())
-    return scale != other_scale or any(len(set(map(standard_unit, pair)) & familiar) > 1 for pair in parts)
+    mine, theirs = (
+        [standard_unit(part.strip()) or "" for part in unit.split("/")] for unit in (first, second)
+    )
+    familiar = {*_SPELLINGS.values(), ""}
+    if len(mine) != len(theirs) or {*mine, *theirs} == {"lb", "£"}:  # both are pounds
+        return False
+    if scale != other_scale:
+        return {*mine, *theirs} <= familiar
+    differing = any(a != b and {a, b} <= familiar for a, b in zip(mine, theirs))
+    return differing and not (len(mine) == 2 and _ratio(*mine) == _ratio(*theirs))
+
+
+def _ratio(above: str, below: str) -> tuple[str, str, int]:
+    """The base units and the power of ten, so that mg/L is seen to be µg/mL."""
+    (top, power), (bottom, other) = (_METRIC.get(unit, (unit, 0)) for unit in (above, below))
+    return top, bottom, power - other
 
 
 def split_scale(unit: str) -> tuple[str, str | None]:

@@ -10,6 +10,10 @@ from functools import lru_cache
 from lsrl.data.units import looks_like_unit, standard_unit, units_conflict
 from lsrl.errors import DataError
 
+# Growth of 500%, say.
+_LARGEST_FRACTION = 5
+# Such as the 595 nm at which absorbance was read, but not 100 km or 1,000 people.
+_CONDITION = re.compile(r"(?:at |@ ?)?(?![10][0,]* ?[^\d.])\d[\d.]* ?(?:°|[^\W\d])[^\d/]*")
 _BRACKETED = re.compile(r"(.*\S)\s*(?:\(([^()]+)\)|\[([^\[\]]+)\])", re.DOTALL)
 _FUNCTION = re.compile(r"(ln|log|log2|log10|sqrt) ?\(|(exp|abs|logit|log1p)\(", re.IGNORECASE)
 
@@ -32,7 +36,7 @@ def split_unit(header: str) -> tuple[str, str | None]:
     """`Height (cm)` has a unit; `Weight (before)` and `log(count)` do not."""
     header = " ".join(header.split())
     name, inside = split_brackets(header)
-    if is_transformed(header):
+    if is_transformed(header) or _CONDITION.fullmatch(inside or ""):
         return header, None
     if inside and (looks_like_unit(inside) or re.fullmatch(r"[a-z]{2,}[^sui]s", inside)):
         return name, inside
@@ -43,11 +47,11 @@ def require_same_unit(variable: Variable, unit: str | None, place: str, extent: 
     """`extent` is the size of the variable's largest value, which shows whether it may be a fraction."""
     if units_conflict(variable.unit, unit):
         raise DataError(f"The model has {variable.name!r} in {variable.unit}, but {place} has it in {unit}.")
-    if standard_unit(unit) == "%" and not variable.unit and extent <= 1:
+    if standard_unit(unit) == "%" and not variable.unit and extent <= _LARGEST_FRACTION:
         raise DataError(
-            f"The model has {variable.name!r} as plain numbers no larger than 1, but {place} has "
-            "percentages. "
-            "Write 13% as 0.13, or fit the model to percentages."
+            f"The model has {variable.name!r} as small plain numbers, which may be fractions, but {place} "
+            "has "
+            "percentages. Write 13% as 0.13, or fit the model to percentages."
         )
 
 

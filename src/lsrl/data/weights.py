@@ -36,7 +36,7 @@ def rule_text(name: str, power: int) -> str:
 def require_inverse_variances(header: str) -> None:
     """A column of spreads would give the noisiest rows the most say."""
     name = split_brackets(header)[0]
-    if spread := _SPREAD.fullmatch(name):
+    if (spread := _SPREAD.fullmatch(name)) and not re.search("inv|recip|weight|over|/", name, re.IGNORECASE):
         rule = rule_text(name, 1 if spread["variance"] else 2)
         raise UsageError(
             f"Weights are inverse variances, but {quote(header)} is named like a spread. Give {quote(rule)} "

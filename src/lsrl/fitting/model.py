@@ -40,6 +40,8 @@ class Model:
     """The data's largest leverage, where that was found before the rows were given up."""
     stated: Mapping[str, float] | None = None
     """Of a line given by its equation: whichever of r, residual_sd, n and standard errors came with it."""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """The data's `decimal`, `date_order` and `clock`, which the values that its user types will share."""
     inputs: tuple[Path, ...] = ()
     """The files that it came from, which no output may overwrite."""
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from lsrl.core.terms import Terms
 from lsrl.data import limits
 from lsrl.data.naming import quote, require_type
@@ -49,6 +51,8 @@ class Question:
         if self.degree not in range(1, limits.DEGREE + 1):
             raise UsageError(f"degree must be a whole number from 1 to {limits.DEGREE}, not {self.degree!r}.")
         require_type("read", self.read, ReadOptions, 'lsrl.ReadOptions(decimal="comma")')
+        for name in ("log_x", "log_y", "through_origin"):
+            require_type(name, getattr(self, name), int | np.bool_ | None, "True, for the whole model")
         require_type("where", self.where, Mapping | None, '{"region": "North"}')
         data, named = as_names(self.data, {"x": self.x, "y": self.y, "weights": self.weights, "by": self.by})
         xs, by = named["x"], named["by"]

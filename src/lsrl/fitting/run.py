@@ -53,6 +53,7 @@ def model_of(question: Question, source: Source, terms: Terms, moments: Moments 
         left_out=left_out,
         origin="data" if is_repeatable else "stream",
         source=source if is_repeatable else None,
+        formats=source.settled_formats(),
         inputs=source.paths,
     )
 

@@ -13,10 +13,10 @@ from lsrl.fitting.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, mark_means, panels
 from lsrl.plots.scene import Scene, line_of, residual_axis
-from lsrl.words.equation import equation, printed_origins
+from lsrl.words.equation import dated_equation
 from lsrl.words.predictions import level_text
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import date_text, labelled
+from lsrl.words.values import labelled
 
 
 def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
@@ -40,7 +40,7 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
     ax.plot(scene.line_x, scene.line_y, color=INK, linewidth=1.6, zorder=4, label=name)
     if model.terms.is_plain_line and model.knows_centre:
         mark_means(ax, model, scene)
-    dress(ax, scene.x_axis, scene.y_axis, equation(model) + _date_note(model), note=_sample_note(scene))
+    dress(ax, scene.x_axis, scene.y_axis, dated_equation(model), note=_sample_note(scene))
     add_legend(ax)
     return ax
 
@@ -84,11 +84,6 @@ def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
         note=_sample_note(scene),
     )
     return ax
-
-
-def _date_note(model: Model) -> str:
-    dates = [date_text(origin) for x, origin in zip(model.xs, printed_origins(model)) if x.kind == "date"]
-    return f" (from {dates[0]})" if len(dates) == 1 else ""
 
 
 def _sample_note(scene: Scene) -> str:

@@ -54,7 +54,7 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate], *, i
         headers = [labelled(model.xs[0]), "n", "found", "recovery", "sd"]
         sections.append(Section("Recovery at each level", [Grid(headers, grid)]))
     if estimates:
-        tones = {"refused": "refusal", "extrapolated": "flag"}
+        tones = {"refused": "refusal", "discordant": "refusal", "extrapolated": "flag"}
         said = [
             Paragraph(calibration_sentence(model, each, analysis.insist), tones.get(each.status, "plain"))
             for each in estimates

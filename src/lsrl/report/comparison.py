@@ -15,7 +15,7 @@ from lsrl.report.analysis import Analysis, analyse
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
-from lsrl.words.equation import equation
+from lsrl.words.equation import dated_equation, equation
 from lsrl.words.findings import SUBJECTS
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import provenance
@@ -88,7 +88,7 @@ class ComparisonView:
             items.append(Grid(headers[:-1], [row[:-1] for row in grid]))
         each_fit = list[Item]()
         for label, analysis in zip(self.labels, self.analyses):
-            each_fit.append(Paragraph(f"{label}: {equation(analysis.model)}"))
+            each_fit.append(Paragraph(f"{label}: {dated_equation(analysis.model)}"))
             if flagged := [SUBJECTS[result.kind] for result in analysis.results if result.flagged]:
                 each_fit.append(Paragraph(f"The checks found {joined(flagged)}.", "flag"))
         sentences = list(map(Paragraph, comparison_sentences(self.entries, self.labels)))

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from lsrl.data.writing import PathLike, replacing
 from lsrl.report.document import Document, Plot
-from lsrl.words.hints import without_hints
+from lsrl.words.hints import for_a_reader
 from lsrl.words.safety import printable
 
 
@@ -33,7 +33,7 @@ def environment() -> Environment:
 
 def page(document: Document) -> str:
     """It is sent to others, who have no use for options."""
-    return environment().get_template("report.html").render(document=document.reworded(without_hints))
+    return environment().get_template("report.html").render(document=document.reworded(for_a_reader))
 
 
 def fragment(document: Document) -> str:

@@ -27,7 +27,8 @@ def inference_items(model: Model) -> list[Item]:
     ]
     if model.knows_centre:
         items.append(_variation(anova(model.solution)))
-    notes = ["These assume independent rows, with normal errors of even spread."]
+    spread = "whose variance is inverse to their weight" if model.weighting else "of even spread"
+    notes = [f"These assume independent rows, with normal errors {spread}."]
     if any(x.kind == "date" for x in model.xs):
         notes.append("Here dates are counted in days from 1970-01-01.")
     return [*items, Paragraph(" ".join(notes), "aside")]

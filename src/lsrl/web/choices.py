@@ -69,7 +69,9 @@ def choose(form: Form, reading: Reading) -> Choices:
     measured = {f"@{at + 1}": table.headers[at] for at in usable}
     for role, other in ("xy", "yx"):
         if form[role] not in measured:
-            form[role] = next(column for column in measured if column != form[other])
+            free = [column for column in measured if column != form[other]]
+            numbers = [column for column in free if "date" not in table.kind(int(column[1:]) - 1)]
+            form[role] = (numbers or free)[0] if role == "y" else free[0]
     _obey(form)
     everything = {f"@{at + 1}": name for at, name in enumerate(table.headers[:_MOST_COLUMNS_OFFERED])}
     groups = {column: name for column, name in everything.items() if column not in (form["x"], form["y"])}

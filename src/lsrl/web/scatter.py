@@ -18,7 +18,7 @@ from lsrl.web import limits
 from lsrl.web.chart import Chart, Curve, Marker, Point
 from lsrl.web.form import FieldError
 from lsrl.words.comparison import labels_for
-from lsrl.words.equation import equation
+from lsrl.words.equation import dated_equation
 from lsrl.words.groups import group_name
 from lsrl.words.rows import row_word
 from lsrl.words.values import case_text, value_text, y_text
@@ -66,13 +66,15 @@ def line_chart(analysis: Analysis, whole: Whole | None) -> Chart:
     model, scene = analysis.model, analysis.scene
     points = points_of(model, scene, scene.thinned(limits.PLOTTED_POINTS))
     note = _thinning_note(len(points), model.n or 0)
-    curves = [Curve(scene.line_x, scene.line_y, equation(model))]
+    curves = [Curve(scene.line_x, scene.line_y, dated_equation(model))]
     if whole:
         all_rows, kept = labels_for([whole.model, model])
         points += whole.points()
         curves = [
             replace(curves[0], label=f"{kept}: {curves[0].label}"),
-            Curve(whole.scene.line_x, whole.scene.line_y, f"{all_rows}: {equation(whole.model)}", "before"),
+            Curve(
+                whole.scene.line_x, whole.scene.line_y, f"{all_rows}: {dated_equation(whole.model)}", "before"
+            ),
         ]
     return _with_prediction(_framed(scene.x_axis, scene.y_axis, points, curves, note), analysis)
 

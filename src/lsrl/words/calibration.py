@@ -26,6 +26,8 @@ def _sentence(model: Model, estimate: Estimate, insist: str) -> str:
         if model.moments.ranges
         else "nowhere on the curve"
     )
+    if estimate.status == "discordant":
+        return f"No estimate for {subject}: those are too far apart to be repeats of one sample."
     if estimate.status == "refused":
         return f"No estimate for {subject}: that falls {outside}. To insist, {insist}."
     places = (

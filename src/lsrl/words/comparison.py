@@ -81,9 +81,8 @@ def reverse_sentence(forward: Model, backward: Model) -> str:
         return f"{text}, which is 1/slope only because every point lies on the line."
     inverse = f", not 1/{significant(slope)} = {significant(1 / slope)}" if slope else ""
     return (
-        f"{text}{inverse}. It is another line, because it makes the squared errors in {x} least, not "
-        f"those in {y}. "
-        f"The two slopes multiply to r² = {correlation(forward.r_squared)}, not to 1."
+        f"{text}{inverse}. It is another line, because it makes the squared errors in {x} least, not those "
+        f"in {y}. The two slopes multiply to r² = {correlation(forward.r_squared)}, not to 1."
     )
 
 

@@ -11,7 +11,7 @@ from lsrl.core.surface import about
 from lsrl.core.terms import Terms
 from lsrl.data.variable import Variable
 from lsrl.fitting.model import Model
-from lsrl.words.numbers import fixed, places_for, rounded
+from lsrl.words.numbers import fixed, joined, places_for, rounded
 from lsrl.words.values import date_text, fitted_name, fitted_places
 
 _POWERS = {1: "", 2: "²", 3: "³"}
@@ -108,3 +108,9 @@ def equation_notes(model: Model) -> list[str]:
     if model.weighting:
         notes.append(f"Each row is weighted by {model.weighting.name}, taken as the inverse of its variance.")
     return notes
+
+
+def dated_equation(model: Model) -> str:
+    """For where it stands without its notes."""
+    dates = [date_text(origin) for x, origin in zip(model.xs, printed_origins(model)) if x.kind == "date"]
+    return equation(model) + (f" (from {joined(dates)})" if dates else "")

@@ -13,6 +13,7 @@ from lsrl.data.source import RowList
 from lsrl.fitting.model import Model
 from lsrl.fitting.revisit import NO_ROWS
 from lsrl.fitting.survey import Survey
+from lsrl.words.equation import term_names
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
@@ -108,10 +109,9 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
         case Serial():
             return (
                 "The residuals follow one another in time (each has a correlation of "
-                f"{correlation(result.correlation)} "
-                "with the last). The rows carry less information than their number suggests, so "
-                "intervals are too "
-                "narrow and p-values too small. Try averaging over longer periods, or a time-series method."
+                f"{correlation(result.correlation)} with the last). The rows carry less information than "
+                "their number suggests, so intervals are too narrow and p-values too small. Try averaging "
+                "over longer periods, or a time-series method."
             )
         case Collinear():
             names = joined([model.xs[at].name for at in result.predictors[:8]])
@@ -165,9 +165,12 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
     if all(math.isclose(new, old, rel_tol=1e-4) for new, old in pairs):
         return f"Without {them}, the slope and {symbol} barely change."
     if model.terms.count > 1:
+        solution, first = model.solution, model.terms.intercept
+        changes = list(zip(term_names(model), other.coefficients, solution.coefficients, solution.std_errors))
+        name, new, old, _ = max(changes[first:], key=lambda each: abs(each[1] - each[2]) / (each[3] or 1))
         return (
-            f"Without {them}, {r_squared}, and the residual sd {significant(other.residual_sd)} instead "
-            f"of {significant(model.residual_sd)}."
+            f"Without {them}, the coefficient of {name} is {significant(new)} instead of "
+            f"{significant(old)}, and {r_squared}."
         )
     digits = next(
         (d for d in range(3, 6) if significant(other.slope, d) != significant(model.solution.slope, d)), 3
@@ -194,12 +197,10 @@ def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> st
     )
     estimate = " The count is estimated from a sample." if found.is_estimate else ""
     return (
-        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, "
-        f"by {size} "
-        f"standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
-        f"{'it' if is_one else 'them'} "
-        f"against the source, and leave rows out{_how_to_exclude(rows)} only if they are wrong or do not "
-        "belong."
+        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, by "
+        f"{size} standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
+        f"{'it' if is_one else 'them'} against the source, and leave rows out{_how_to_exclude(rows)} only "
+        "if they are wrong or do not belong."
     )
 
 
@@ -224,11 +225,10 @@ def _fan(fan: Fan, model: Model) -> str:
         else "Try weights that are the inverse of each row's variance (--weights)."
     )
     return (
-        f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as "
-        f"wide where {along} is {wide} "
-        f"as where it is {narrow}. The {shape_name(model)} is still a fair average, but the typical error "
-        "and the "
-        f"intervals are too small at the wide end and too large at the other. {advice}"
+        f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
+        f"where {along} is {wide} as where it is {narrow}. The {shape_name(model)} is still a fair average, "
+        "but the typical error and the intervals are too small at the wide end and too large at the other. "
+        f"{advice}"
     )
 
 
@@ -238,9 +238,8 @@ def _reversal(found: Reversal, model: Model) -> str:
     )
     return (
         "The direction reverses within groups (Simpson's paradox): the slope is "
-        f"{significant(model.solution.slope)} overall, but "
-        f"{significant(found.within_slope)} among rows with the same {found.column}, and has that sign in "
-        f"{groups}. "
+        f"{significant(model.solution.slope)} overall, but {significant(found.within_slope)} among rows "
+        f"with the same {found.column}, and has that sign in {groups}. "
         f'The overall line mostly reflects how the groups differ. Fit each group (--by "{found.column}").'
     )
 
@@ -250,9 +249,8 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
     if found.level is None:
         return (
             f"The averages at repeated values of {x.name} stray from the {shape_name(model)} by more than "
-            "the repeats differ "
-            f"from one another: {percent(round(found.share, 2))} of the squared error. Look for something "
-            f"that changed between one {x.name} and the next."
+            f"the repeats differ from one another: {percent(round(found.share, 2))} of the squared error. "
+            f"Look for something that changed between one {x.name} and the next."
         )
     gap = (
         f"{significant(abs(math.expm1(found.gap)) * 100)}%"

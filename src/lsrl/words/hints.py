@@ -11,3 +11,8 @@ _HINT = re.compile(
 
 def without_hints(text: str) -> str:
     return _HINT.sub("", text)
+
+
+def for_a_reader(text: str) -> str:
+    """Of a report, who has neither the command nor the page."""
+    return re.sub(r"To insist, [^.]+\.$", "To insist, ask lsrl to extrapolate.", without_hints(text))

@@ -122,9 +122,9 @@ def _curve_slopes(model: Model) -> str:
     ]
     step = readable_step(model, 0, max(map(abs, slopes)))
     near = [
-        f"near {value_text(x, end)} it {_moves(model, slope * step.size)}" for end, slope in zip(ends, slopes)
+        f"{_moves(model, slope * step.size)} near {value_text(x, end)}" for end, slope in zip(ends, slopes)
     ]
-    return f"{opening} For each increase of {step.text}, {near[0]}, and {near[1]}."
+    return f"{opening} For each increase of {step.text} in {x.name}, the prediction {near[0]}, and {near[1]}."
 
 
 def _intercept(model: Model) -> str:
@@ -217,10 +217,9 @@ def _r_squared(model: Model) -> str:
     weighted = "weighted " if model.weighting else ""
     if not terms.intercept:
         return (
-            f"{share} of the {weighted}variation in {y} about zero is explained by the {form} "
-            f"relationship with {xs} "
-            "through the origin. This R² is uncentred, so it cannot be compared with that of a fit with "
-            "an intercept."
+            f"{share} of the {weighted}variation in {y} about zero is explained by the {form} relationship "
+            f"with {xs} through the origin. This R² is uncentred, so it cannot be compared with that of a "
+            "fit with an intercept."
         )
     return f"{share} of the {weighted}variation in {y} is explained by the {form} relationship with {xs}."
 

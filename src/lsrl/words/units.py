@@ -43,7 +43,8 @@ def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> 
             if symbol in tuple("$€£¥")
             else f"{number} {scale} {base}".rstrip()
         )
-    unit = unit.removeprefix("in ")
+    unit = re.sub(r"^(\w+)\.$", r"\1", unit.removeprefix("in "))  # its stop would double a sentence's own
+    unit = "inch" if unit == "in" else unit
     if money := _MONEY.fullmatch(unit):
         digits = number.lstrip("+-")
         digits += "0" if re.search(r"\.\d$", digits) else ""
@@ -63,6 +64,8 @@ def amount(value: Number, places: int, unit: str | None, *, is_difference: bool 
 
 def _inflected(unit: str, *, is_one: bool) -> str:
     """Changes the noun that is counted: the "miles" of "miles per hour", the "feet" of "square feet"."""
+    if unit.startswith("per "):
+        return unit
     head = re.split(r" (?:per|of) |/", unit, maxsplit=1)[0]
     words = head.split(" ")
     at = 0 if words[0].lower().startswith("degree") else -1

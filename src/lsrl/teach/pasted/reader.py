@@ -30,7 +30,8 @@ _OTHER_MODELS = {
     r"\bcoded coefficients\b": "a fit to coded values of x",
 }
 _RESPONSE = re.compile(
-    r"formula = ([^~\n]+?) ?~|^regression analysis: (.+) versus |^(?:a\. )?dependent variable(?: is)?:? (.+)"
+    r"formula = ([^~\n]+?) ?~|^regression analysis: (.+) versus "
+    r"|^(?:a\. )?dependent variable(?: is)?:? (.+?)(?= AIC:|$)"
     r"|^dep\. variable: (.+) r-squared",
     re.IGNORECASE | re.MULTILINE,
 )

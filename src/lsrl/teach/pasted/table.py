@@ -113,6 +113,8 @@ def _read_row(name: str, row: _Row, reading: Reading, *, has_t: bool) -> None:
             f"The row for {quote(row.name)} does not add up: {estimate} / {error} is not its t of {t}. "
             "Check that it was copied whole."
         )
-    reading.note(f"{name}_error", error)
+    # An error that was rounded to a digit or two would give another t than the one printed.
+    is_rough = estimate and t and rounding_of(error) / error > max(Decimal("0.005"), rounding_of(t) / abs(t))
+    reading.note(f"{name}_error", abs(estimate / t) if is_rough else error)
     if name == "slope":
         reading.note("t", t)

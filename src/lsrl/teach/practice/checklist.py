@@ -82,8 +82,7 @@ class Checklist:
         beyond = f"Should the line be used to predict {self.y} for {far}? Explain."
         refusal = (
             f"No. In the data, {self.x} runs only from {range_text(model)}, so that would be an "
-            "extrapolation: "
-            "the pattern may not hold there."
+            "extrapolation: the pattern may not hold there."
         )
         cause = f"Do these data show that a change in {self.x} causes a change in {self.y}? Explain."
         denial = (

@@ -33,12 +33,10 @@ _OUTRIGHT = (
     "X @wears|eats|takes|knocks|shaves|uses|bumps|runs|drains down|away|up|into|off ~2 Y",
 )
 _ACTS = (
-    "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|"
-    "decreased|reduce|reduces"
-    "|reduced|boost*|improve|improves|improved|hurt|hurts|harm*|damage*|cut|cuts|drive|drives|drove|"
-    "push*|bring*|pull*"
-    "|drag*|shorten*|lengthen*|slow|slows|speeds|produce|produces|create*|generate*|kills|ruins|"
-    "stunts|destroys|worsens"
+    "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|decreased|"
+    "reduce|reduces|reduced|boost*|improve|improves|improved|hurt|hurts|harm*|damage*|cut|cuts|drive|"
+    "drives|drove|push*|bring*|pull*|drag*|shorten*|lengthen*|slow|slows|speeds|produce|produces|create*|"
+    "generate*|kills|ruins|stunts|destroys|worsens"
 )
 _ITS = "the|a|an|its|their|your|his|her|you|people|up|down|more|less|higher|lower|better|of|number|amount?4"
 _MAKES = (

@@ -14,15 +14,12 @@ _TRUST = (
     "works|holds|applies"
 )
 _DOUBT = (
-    "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|"
-    "nonsens*|silly"
-    "|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
-    "suspect|shaky"
-    "|inaccurate|unreasonable|anchor*|salt|stretch|bad|skeptical|sceptical|wary|refuse*|misleading|"
-    "wrong|wild",
+    "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|nonsens*|"
+    "silly|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
+    "suspect|shaky|inaccurate|unreasonable|anchor*|salt|stretch|bad|skeptical|sceptical|wary|refuse*|"
+    "misleading|wrong|wild",
     f"not|no|never|little ~5 {_TRUST}|sense|meaning*|use|used|predict*|know|say|tell|hold|apply|data|"
-    "realistic"
-    "|possible|reasonable|appropriate|believe|count|sure|continue|extrapolat*|idea|guarantee*|"
+    "realistic|possible|reasonable|appropriate|believe|count|sure|continue|extrapolat*|idea|guarantee*|"
     "practical|useful|work",
     "can|could|should|may|might not",
 )
@@ -76,8 +73,7 @@ def check_range(reading: Reading, xs: list[tuple[Quantity, int, float]], ys: lis
             if away > 3:
                 why = (
                     f"The range of {x.name} is unknown, but this is {significant(away, 2)} standard "
-                    "deviations "
-                    "from its mean, so it is likely to lie outside the data."
+                    "deviations from its mean, so it is likely to lie outside the data."
                 )
                 reading.advise("far_from_mean" if value else "intercept_outside", words, why)
 

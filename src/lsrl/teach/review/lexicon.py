@@ -124,11 +124,9 @@ UP = (
     "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
 )
 DOWN = (
-    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|"
-    "down|decline|"
-    "declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|"
-    "reduction|lowers|"
-    "lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off"
+    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|"
+    "decline|declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|"
+    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off"
 )
 MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
 LESS = "less|fewer|lower|smaller|shorter|low|small"
@@ -145,8 +143,7 @@ MODEL = "line|model|equation|regression|curve|trend|formula"
 SMALL_WORDS = frozenset(
     re.findall(
         r"\w+",
-        "a an the of in on at to for from by with and or per is are was be it its as that this not "
-        "no each every "
-        "number amount total average mean level daily weekly monthly annual yearly",
+        "a an the of in on at to for from by with and or per is are was be it its as that this not no each "
+        "every number amount total average mean level daily weekly monthly annual yearly",
     )
 )

@@ -16,9 +16,8 @@ _IS = "variable? here|in_this_model|in_this_case? is|was|as|=|:|,|(|would_be"
 
 def why_swapped(model: Model) -> str:
     return (
-        f"This fit predicts {model.y.name} from {joined([x.name for x in model.xs])}. Predicting the "
-        "other way "
-        "round takes another line, which is not this one turned over."
+        f"This fit predicts {model.y.name} from {joined([x.name for x in model.xs])}. Predicting the other "
+        "way round takes another line, which is not this one turned over."
     )
 
 
