@@ -366,3 +366,15 @@ def test_any_text_gives_a_fit_or_a_message(tmp_path_factory, pieces):
 def test_a_summary_is_found_behind_a_space_and_above_a_note_with_a_year_in_it(foot):
     rows = "".join(f"{x}, Oak, {y}\n" for x, y in zip(range(1, 6), [2.5, 4, 5.5, 4, 5.5]))
     assert fit(f"size, site, price\n{rows}{foot}\n", x="size", y="price").slope == approx(SLOPE)
+
+
+@pytest.mark.parametrize("cell", ["{} Jan 2025", "202{}", ""])
+def test_a_total_is_found_under_any_column(cell):
+    rows = [f"{x},{y},1,1,{cell.format(x)}\n" for x, y in [(1, 2), (2, 5), (3, 7), (4, 7), (5, 10)]]
+    assert fit("x,y,a,b,when\n" + "".join(rows) + "15,31,5,5,Total\n", x="x", y="y").n == 5
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_dates_may_have_spaces_that_do_not_break(space):
+    rows = [f"{day} Jan 2025 3:00 PM".replace(" ", space) + f",{2 * day}\n" for day in (1, 2, 5, 19)]
+    assert fit("when,y\n" + "".join(rows)).slope == pytest.approx(2)

@@ -16,6 +16,7 @@ from lsrl.errors import DataError
 _MOST_LABEL_COLUMNS = 3
 _MOST_CATEGORY_COLUMNS = 12
 _MOST_COLUMNS_SEARCHED = 60
+_SHORT_TABLE = 200
 MOST_CATEGORIES = 12
 
 
@@ -41,9 +42,16 @@ class Selection:
 
     @cached_property
     def total_labels(self) -> list[int]:
-        """Where the word Total may stand, which is often under a first column of dates or numbers."""
-        first = [index for index in self._others if index < _MOST_LABEL_COLUMNS and self.table.is_printed]
-        return [index for index in dict.fromkeys([*first, *self.labels]) if index not in self.where]
+        """Where the word Total may stand, which is often under a column of dates or numbers."""
+        printed = filter(self._may_stand_above_a_word, self._others) if self.table.is_printed else ()
+        return [index for index in dict.fromkeys([*printed, *self.labels]) if index not in self.where]
+
+    def _may_stand_above_a_word(self, index: int) -> bool:
+        kind = self.table.kind(index)
+        if index < _MOST_LABEL_COLUMNS or kind in ("date", "compact date", "duration"):
+            return True
+        # To search every column of a long table would take longer than the fit.
+        return kind != "text" and len(self.table.head(index)) < _SHORT_TABLE
 
     @cached_property
     def categories(self) -> list[int]:

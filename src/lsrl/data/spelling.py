@@ -142,6 +142,7 @@ def is_currency(unit: str | None) -> bool:
 
 
 def _date_or_duration(shape: str) -> Spelling | None:
+    shape = re.sub(r"[\u00a0\u202f\u2009]", " ", shape)
     for kind, patterns in (("date", _DATES), ("duration", _DURATIONS)):
         for pattern in patterns:
             match = re.fullmatch(pattern, shape, re.IGNORECASE)
