@@ -22,7 +22,9 @@ from fuzz_cases import PARSERS, MisreadError
 import lsrl
 
 MOST_SECONDS = 5
-MOST_BYTES = 2 << 30
+MOST_MEGABYTES = 500
+# Polars may reserve, and never touch, 2 GB for a damaged length in an Arrow file.
+MOST_BYTES_RESERVED = 12 << 30
 
 
 def interrupt(*_):
@@ -51,7 +53,7 @@ def main():
     options.add_argument("--seed", type=int, default=1)
     given = options.parse_args()
     signal.signal(signal.SIGALRM, interrupt)
-    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES_RESERVED, MOST_BYTES_RESERVED))
     faults = 0
     print("| Parser | Read | Refused | Misread | Crashed | Slowest |\n|---|--:|--:|--:|--:|--:|")
     for name in given.parsers:
@@ -66,8 +68,9 @@ def main():
                 print(f"{name} {case} {outcome}: {details}", file=sys.stderr)
         cells = " | ".join(f"{counts[each]:,}" for each in ("read", "refused", "misread", "crashed"))
         print(f"| {name} | {cells} | {slowest:.2f} s |", flush=True)
-    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
-    return bool(faults)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    print(f"\nPeak memory: {peak} MB")
+    return bool(faults) or peak > MOST_MEGABYTES
 
 
 if __name__ == "__main__":
