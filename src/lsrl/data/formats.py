@@ -127,8 +127,7 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
     ):
         _ask(
             f"In {column}, {example} could be a month and a day, or a month and a year. Write the year in "
-            "full "
-            f"or, if these are years, give {option('date_order', 'mdy')}."
+            f"full or, if these are years, give {option('date_order', 'mdy')}."
         )
     if (example := signs.get(("midnight", ""))) and setting.request.needs_y:
         _ask(

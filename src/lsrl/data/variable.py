@@ -50,8 +50,7 @@ def require_same_unit(variable: Variable, unit: str | None, place: str, extent: 
     if standard_unit(unit) == "%" and not variable.unit and extent <= _LARGEST_FRACTION:
         raise DataError(
             f"The model has {variable.name!r} as small plain numbers, which may be fractions, but {place} "
-            "has "
-            "percentages. Write 13% as 0.13, or fit the model to percentages."
+            "has percentages. Write 13% as 0.13, or fit the model to percentages."
         )
 
 

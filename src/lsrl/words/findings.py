@@ -118,8 +118,8 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return (
                 f"{names} carry nearly the same information, which makes a coefficient up to "
                 f"{significant(math.sqrt(result.inflation), 2)} times as uncertain. Predictions inside "
-                "the data are "
-                "unharmed, but do not read these coefficients one by one. Try leaving one of them out."
+                "the data are unharmed, but do not read these coefficients one by one. "
+                "Try leaving one of them out."
             )
     raise TypeError(result)
 

@@ -93,8 +93,8 @@ def check_cause(reading: Reading) -> None:
             reading.topics.append("cause")
             why = (
                 f"A fit shows that {reading.x_name} and {reading.model.y.name} go together, not that "
-                "one changes "
-                "the other: something else may lie behind both. Only a randomised experiment can show cause."
+                "one changes the other: something else may lie behind both. "
+                "Only a randomised experiment can show cause."
             )
             reading.accuse("causal", sentence.quote_clause(hit.at), why)
 

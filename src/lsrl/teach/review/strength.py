@@ -117,8 +117,8 @@ def _check_counting(reading: Reading) -> None:
     sentence, model = reading.sentence, reading.model
     why = (
         f"{r_squared_symbol(model)} is the share of the variation in {model.y.name} that the "
-        f"{shape_name(model)} "
-        "explains. It does not count points or right predictions: it can be high when no prediction is exact."
+        f"{shape_name(model)} explains. It does not count points or right predictions: "
+        "it can be high when no prediction is exact."
     )
     for quantity in reading.having("level", "limit", "share", "r2", "change"):
         is_share = quantity.unit == "%" or sentence.starting(quantity.at + 1, "out of")
