@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from operator import mul
+from operator import lshift, mul
+
+import numpy as np
 
 from lsrl.core.column import Column
 from lsrl.core.moments import Sums, symmetric
 from lsrl.core.rows import Rows, UnusableValuesError
 from lsrl.core.terms import Terms
+
+_MANTISSA_BITS = 53
 
 
 def integer_sums(rows: Rows, terms: Terms) -> Sums:
@@ -25,21 +29,21 @@ def integer_sums(rows: Rows, terms: Terms) -> Sums:
         if min(weights) <= 0:
             raise UnusableValuesError
         weighted = [(list(map(mul, weights, values)), scale * denominator) for values, denominator in columns]
-    return symmetric(
-        [
-            [Fraction(sum(map(mul, left, right)), below * under) for right, under in columns[: i + 1]]
-            for i, (left, below) in enumerate(weighted)
+    lower = []
+    for i, (left, below) in enumerate(weighted):
+        products = [
+            Fraction(sum(map(mul, left, right)), below * under) for right, under in columns[1 : i + 1]
         ]
-    )
+        lower.append([Fraction(sum(left), below), *products])
+    return symmetric(lower)
 
 
 def _over_one_denominator(column: Column) -> tuple[list[int], int]:
-    values = column.values.tolist()
     if column.is_integer:
-        return values, column.ticks
-    try:
-        ratios = list(map(float.as_integer_ratio, values))
-    except (ValueError, OverflowError):
-        raise UnusableValuesError from None
-    common = max([denominator for _, denominator in ratios])  # all are powers of two
-    return [numerator * (common // denominator) for numerator, denominator in ratios], common * column.ticks
+        return column.values.tolist(), column.ticks
+    if np.count_nonzero(np.isfinite(column.values)) < len(column):
+        raise UnusableValuesError
+    mantissas, exponents = np.frexp(np.asarray(column.values, np.float64))
+    lowest = min(_MANTISSA_BITS, *exponents.tolist())
+    whole = (mantissas * 2.0**_MANTISSA_BITS).astype(np.int64).tolist()
+    return list(map(lshift, whole, (exponents - lowest).tolist())), column.ticks << (_MANTISSA_BITS - lowest)

@@ -49,8 +49,7 @@ class MemoryTable(Table):
         columns = dict(
             zip(columns, paired_by_label(list(columns.values()), [self.headers[i] for i in columns]))
         )
-        whole = all(_is_plain(columns[index]) for index in measured)
-        if whole or count <= BLOCK_ROWS:
+        if count <= BLOCK_ROWS or all(_is_plain(columns[index]) for index in measured):
             yield Block(columns, 0, count)
             return
         for start in range(0, count, BLOCK_ROWS):
@@ -62,6 +61,8 @@ class MemoryTable(Table):
 
 def as_column(values: Any, name: str) -> Any:
     """A one-dimensional NumPy array, or a pandas or Polars series."""
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind != "c":
+        return values
     library = library_of(values)
     if library in ("pandas", "polars") and hasattr(values, "dtype"):
         if library == "pandas" and not hasattr(values, "iloc"):  # an index, or the array inside a series

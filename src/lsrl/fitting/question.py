@@ -21,6 +21,8 @@ from lsrl.fitting.labelling import relabel
 from lsrl.fitting.model import USUAL_LEVEL, Weighting
 from lsrl.fitting.roles import as_names
 
+_SWITCH = int | np.bool_ | None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
@@ -52,8 +54,9 @@ class Question:
             raise UsageError(f"degree must be a whole number from 1 to {limits.DEGREE}, not {self.degree!r}.")
         require_type("read", self.read, ReadOptions, 'lsrl.ReadOptions(decimal="comma")')
         for name in ("log_x", "log_y", "through_origin"):
-            require_type(name, getattr(self, name), int | np.bool_ | None, "True, for the whole model")
-        require_type("where", self.where, Mapping | None, '{"region": "North"}')
+            require_type(name, getattr(self, name), _SWITCH, "True, for the whole model")
+        if self.where is not None:
+            require_type("where", self.where, Mapping, '{"region": "North"}')
         data, named = as_names(self.data, {"x": self.x, "y": self.y, "weights": self.weights, "by": self.by})
         xs, by = named["x"], named["by"]
         if len(xs) * self.degree > limits.TERMS:

@@ -14,12 +14,14 @@ from lsrl.errors import UsageError
 def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[str, ...]]]:
     """Values join the table as columns of its own. It gives that table, and each role's columns."""
     items = {role: _items(data, role, value) for role, value in given.items()}
-    names = {role: tuple(item for item in each if isinstance(item, str)) for role, each in items.items()}
+    names: dict[str, tuple[str, ...]] = {}
+    for role, each in items.items():
+        names[role] = tuple([item for item in each if isinstance(item, str)]) if each else ()
     if data is None and (not items["x"] or not items["y"] or names["x"] or names["y"]):
         raise UsageError("Give a table and the names of its columns, or give both x and y as values.")
     if len(items["y"]) > 1 or len(items["weights"]) > 1:
         raise UsageError("y and weights each take one column.")
-    if all(len(names[role]) == len(each) for role, each in items.items()):
+    if data is not None and all(len(names[role]) == len(each) for role, each in items.items()):
         return data, names
     table = ([], []) if data is None else named_columns(data)
     if table is None:
