@@ -19,7 +19,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch, doctest_namespace):
     monkeypatch.chdir(tmp_path)
-    doctest_namespace.update(lsrl=lsrl, fit=lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5]))
+    groups = lsrl.analyse_groups(x=[1, 2, 1, 2], y=[2, 4, 3, 7], by=["a", "a", "b", "b"])
+    doctest_namespace.update(groups=groups, lsrl=lsrl, fit=lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5]))
 
 
 @pytest.fixture(scope="session")

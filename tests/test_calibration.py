@@ -111,5 +111,5 @@ def test_a_straight_fan_is_not_told_to_take_logs():
     levels = np.repeat([0, 1, 5, 20, 50, 100.0], 5)
     areas = 20 + 1500 * levels + (1 + 20 * levels) * np.tile([-1.2, -0.5, 0, 0.6, 1.1], 6)
     (fan,) = (each for each in lsrl.fit(x=levels, y=areas).check() if each.kind == "spread")
-    assert "--log-y" not in fan.message
+    assert "log_y" not in fan.message
     assert "without the rows where x is 0" in fan.message

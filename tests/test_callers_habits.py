@@ -154,7 +154,7 @@ def test_the_numbers_that_pandas_writes_for_names_are_not_data():
     numbered.to_csv("indexed.csv")
     assert lsrl.fit("indexed.csv").slope == 0.6
     numbered.to_csv("bare.csv", index=False)
-    with pytest.raises(lsrl.DataError, match="--header-row 1"):
+    with pytest.raises(lsrl.DataError, match="header_row=1"):
         lsrl.fit("bare.csv")
 
 

@@ -63,11 +63,11 @@ def test_many_outliers_in_a_large_table_are_counted():
 @pytest.mark.parametrize(
     ("curve", "remedy"),
     [
-        (lambda x, e: np.exp(0.5 * x + 0.05 * e), "(--log-y)"),
-        (lambda x, e: 5 * np.log(x) + 0.1 * e, "(--log-x)"),
-        (lambda x, e: x**2.5 * np.exp(0.05 * e), "(--log-x --log-y)"),
-        (lambda x, e: (x - 6) ** 2 + e, "(--degree 2)"),
-        (lambda x, e: (x - 6) ** 3 + e, "(--degree 3)"),
+        (lambda x, e: np.exp(0.5 * x + 0.05 * e), "(log_y=True)"),
+        (lambda x, e: 5 * np.log(x) + 0.1 * e, "(log_x=True)"),
+        (lambda x, e: x**2.5 * np.exp(0.05 * e), "(log_x=True, log_y=True)"),
+        (lambda x, e: (x - 6) ** 2 + e, "(degree=2)"),
+        (lambda x, e: (x - 6) ** 3 + e, "(degree=3)"),
     ],
 )
 def test_a_bend_comes_with_what_straightens_it(curve, remedy):
@@ -100,7 +100,7 @@ def test_a_reversal_names_its_column():
         x="x",
         y="y",
     )
-    assert list(found) == ["reversal"] and '--by "site"' in found["reversal"].message
+    assert list(found) == ["reversal"] and "by='site'" in found["reversal"].message
 
 
 @pytest.mark.parametrize("n", [120, 100_000])

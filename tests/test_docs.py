@@ -51,6 +51,6 @@ def test_every_public_name_has_an_example_and_is_in_the_reference():
             owner, lambda each: inspect.isfunction(each) or isinstance(each, property)
         )
         things |= {f"{owner.__name__}.{name}": each for name, each in members if not name.startswith("_")}
-    assert [name for name, thing in things.items() if ">>>" not in (thing.__doc__ or "")] == []
+    assert [name for name, thing in things.items() if ">>>" not in (inspect.getdoc(thing) or "")] == []
     public = [*lsrl.__all__, *(name for name in dir(lsrl.Fit) if not name.startswith("_"))]
     assert [name for name in public if not re.search(rf"[`.]{name}\b", reference)] == []

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pytest
 from exact import digits, exact_fit
 from pytest import approx
+from scipy import stats
 
 import lsrl
-from lsrl.data import text_stream
+from lsrl.data.sources import text_stream
 
 
 def test_a_group_that_cannot_be_fitted_spoils_no_other():
@@ -143,3 +144,34 @@ def test_groups_say_what_was_fitted_and_what_was_left_out():
     assert groups.overall is None
     assert "Each fit is of ln(y) on x. The table is on that log scale. Rows are weighted by 1/x" in text
     assert "Left out 1 row (a value is missing): row 2." in text
+
+
+def two_sites():
+    rng = np.random.default_rng(5)
+    x, site = rng.uniform(0, 10, 60), np.array(["North", "South"] * 30)
+    y = np.where(site == "North", 2, -1) * x + rng.normal(size=60)
+    pl.DataFrame({"x": x, "y": y, "site": site}).write_csv("two.csv")
+    return x[::2], y[::2]
+
+
+def test_a_group_is_a_fit_of_its_own_rows():
+    x, y = two_sites()
+    groups, peer = lsrl.analyse_groups("two.csv", x="x", y="y", by="site"), stats.linregress(x, y)
+    north = groups["North"]
+    assert list(groups) == ["North", "South"] and "30 rows of two.csv, where site = North" in str(north)
+    assert north.coefficients()["std_error"][1] == pytest.approx(peer.stderr, rel=1e-10)
+    assert north.predict(5) == pytest.approx(peer.intercept + 5 * peer.slope, rel=1e-12)
+    assert north.observations()["row"].to_list() == list(range(2, 62, 2))
+    assert north.reverse().slope == pytest.approx(stats.linregress(y, x).slope, rel=1e-12)
+    with pytest.raises(lsrl.DataError, match=r"no group 'West'.*'North', 'South'"):
+        groups["West"]
+
+
+def test_groups_predict_and_show_their_tests_and_working(cli):
+    x, y = two_sites()
+    asked = ("fit", "two.csv", "-x", "x", "-y", "y", "--by", "site", "--inference", "--steps", "--predict")
+    north = json.loads(cli(*asked, 5, "--json").out)["groups"][0]
+    assert north["predictions"][0]["predicted"] == pytest.approx(np.polyval(np.polyfit(x, y, 1), 5))
+    assert north["steps"][0]["value"] == pytest.approx(x.mean())
+    refused = cli(*asked, 50)
+    assert refused.status == 3 and "The working: South" in refused.text and "std error" in refused.text

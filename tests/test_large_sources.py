@@ -12,7 +12,7 @@ import pytest
 from pytest import approx
 
 import lsrl
-from lsrl.data import text_stream
+from lsrl.data.sources import text_stream
 
 N = 3000
 GENERATOR = np.random.default_rng(0)

@@ -107,7 +107,7 @@ def test_a_stray_cell_is_refused_before_the_sheet_is_loaded_but_a_stray_format_i
     assert lsrl.fit("formatted.xlsx").n == 6
     book.active["CA1000000"] = "note"
     book.save("stray.xlsx")
-    monkeypatch.setattr("lsrl.data.sheet.check_span", lambda *_: pytest.fail("the sheet was loaded"))
+    monkeypatch.setattr("lsrl.data.sources.sheet.check_span", lambda *_: pytest.fail("the sheet was loaded"))
     with pytest.raises(lsrl.DataError, match="1,000,000 rows and 79 columns"):
         lsrl.fit("stray.xlsx")
 

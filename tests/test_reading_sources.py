@@ -136,7 +136,7 @@ def test_the_sheet_with_the_named_columns_is_used():
         ).slope
         == 3
     )
-    with pytest.raises(lsrl.DataError, match=r"--sheet.*'one', 'two'"):
+    with pytest.raises(lsrl.DataError, match=r"sheet=.*'one', 'two'"):
         lsrl.fit(workbook(one=table, two=table), x="x", y="y")
     assert lsrl.fit("book.xlsx", sheet="TWO").slope == 3
     with pytest.raises(lsrl.DataError, match="Did you mean 'two'"):

@@ -155,11 +155,11 @@ def test_numbers_as_people_write_them(cells, values):
 @pytest.mark.parametrize(
     ("cells", "flag", "option", "values"),
     [
-        (["1,234", "2,345"], "--decimal comma", {"decimal": "comma"}, [1.234, 2.345]),
-        (["$5", "-", "$7"], "--dash zero", {"dash": "zero"}, [5, 0, 7]),
-        (["$5", "$ -", "$7"], "--dash missing", {"dash": "missing"}, [5, 7]),
-        (["12:30", "13:00"], "--clock mm:ss", {"clock": "mm:ss"}, [750, 780]),
-        (["5", "absent", "7"], "--missing", {"missing": ("absent",)}, [5, 7]),
+        (["1,234", "2,345"], "decimal='comma'", {"decimal": "comma"}, [1.234, 2.345]),
+        (["$5", "-", "$7"], "dash='zero'", {"dash": "zero"}, [5, 0, 7]),
+        (["$5", "$ -", "$7"], "dash='missing'", {"dash": "missing"}, [5, 7]),
+        (["12:30", "13:00"], "clock='mm:ss'", {"clock": "mm:ss"}, [750, 780]),
+        (["5", "absent", "7"], "ReadOptions.missing", {"missing": ("absent",)}, [5, 7]),
     ],
 )
 def test_two_readings_stop_with_the_option_that_settles_them(cells, flag, option, values):
@@ -215,7 +215,7 @@ def test_months_and_quarters_start_on_their_first_day(cells):
 )
 def test_dates_in_no_evident_order_are_refused(dates):
     text = "date,y\n" + "".join(f"{date},{at}\n" for at, date in enumerate(dates))
-    with pytest.raises(lsrl.DataError, match="--date-order dmy"):
+    with pytest.raises(lsrl.DataError, match="date_order='dmy'"):
         fit(text)
     assert fit(text, read=lsrl.ReadOptions(date_order="mdy" if "/" in text else "ymd")).slope == 1
 
@@ -317,7 +317,7 @@ def test_columns_are_found_loosely_or_suggested():
         fit(text, x="@1", y="hieght")
     with pytest.raises(lsrl.DataError, match=r"@3.*@4"):
         fit(text, x="@1", y="w")
-    with pytest.raises(lsrl.DataError, match="-x and -y"):
+    with pytest.raises(lsrl.DataError, match="x= and y="):
         fit(text)
 
 

@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 import lsrl
-from lsrl.analysis.prediction import STATUSES
-from lsrl.report.analysis import analyse
+from lsrl.inference.analysis import analyse
+from lsrl.inference.prediction import STATUSES
 from lsrl.teach.review import KINDS
 from lsrl.words.equation import equation
 from lsrl.words.predictions import (
-    COMMAND_INSIST,
     interval_sentence,
     prediction_sentence,
     range_sentences,
@@ -194,16 +193,12 @@ def random_fit(seed):
 
 def own_sentences(seed):
     fit, cases, observed = random_fit(seed)
-    model = fit._model
+    model = fit.model
     texts = [*astuple(fit.sentences), *range_sentences(model), equation(model)]
     for extrapolate in (False, True):
-        made = (
-            analyse(model, checks=False)
-            .asking(cases, None, extrapolate=extrapolate, inference=True)
-            .predictions
-        )
+        made = analyse(model, checks=False).asking(cases, None, extrapolate=extrapolate).predictions
         assert STATUSES[made.status[1]] in ("refused", "extrapolated", "range_unknown")
-        texts += [prediction_sentence(model, made, at, COMMAND_INSIST) for at in range(2)]
+        texts += [prediction_sentence(model, made, at) for at in range(2)]
     texts.append(interval_sentence(model, made, 0))
     first = {name: values[0] for name, values in cases.items()} if isinstance(cases, dict) else cases[0]
     texts.append(fit.residual(x=first, y=observed).sentence)

@@ -74,7 +74,7 @@ def test_debts_in_brackets_are_not_points_nor_are_thousands_two_values(text):
 
 def test_points_that_may_mark_thousands_are_asked_about():
     Path("area.tsv").write_text("area\trent\n1.200\t9\n950\t7\n1.500\t11\n")
-    with pytest.raises(lsrl.DataError, match="--decimal"):
+    with pytest.raises(lsrl.DataError, match="decimal="):
         lsrl.fit("area.tsv")
 
 

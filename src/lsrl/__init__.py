@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING
 from lsrl.errors import DataError, ExtrapolationError, LsrlError, UsageError
 
 if TYPE_CHECKING:
+    from lsrl.api.fit import Fit
+    from lsrl.api.from_data import analyse_groups, fit, fit_groups
+    from lsrl.api.from_figures import from_equation, from_output, from_summary
+    from lsrl.api.from_fits import compare, load, merge
+    from lsrl.api.grouped import GroupedFit
+    from lsrl.api.practising import Practice, practice
+    from lsrl.api.results import Answers, Calibration, Comparison, Working
+    from lsrl.api.reviewed import Review
+    from lsrl.checks.finding import Finding
     from lsrl.data.request import ReadOptions
-    from lsrl.regression.fit import Fit
-    from lsrl.regression.from_data import analyse_groups, fit, fit_groups
-    from lsrl.regression.from_figures import from_equation, from_output, from_summary
-    from lsrl.regression.from_fits import compare, load, merge
-    from lsrl.regression.practising import Practice, practice
-    from lsrl.regression.results import Calibration, Comparison, GroupedFit, Working
-    from lsrl.regression.reviewed import Review
-    from lsrl.words.findings import Finding
     from lsrl.words.sentences import Sentences
 
 __version__ = "0.2.0"
 __all__ = [
+    "Answers",
     "Calibration",
     "Comparison",
     "DataError",
@@ -51,14 +53,16 @@ __all__ = [
 ]
 
 _HOMES = (
-    "regression.from_data",
-    "regression.from_figures",
-    "regression.from_fits",
-    "regression.results",
-    "words.findings",
+    "api.from_data",
+    "api.from_figures",
+    "api.from_fits",
+    "api.results",
+    "checks.finding",
     "words.sentences",
-    "regression.practising",
-    "regression.reviewed",
+    "api.practising",
+    "api.reviewed",
+    "api.grouped",
+    "data.request",
 )
 
 

@@ -12,6 +12,15 @@ class LsrlError(ValueError):
     r must lie between -1 and 1, not 2.
     """
 
+    @property
+    def message(self) -> str:
+        """With its advice still as data, for a front end to word.
+
+        >>> lsrl.DataError("No rows.").message
+        'No rows.'
+        """
+        return self.args[0] if self.args else ""
+
 
 class DataError(LsrlError):
     """The data or the file cannot be used as it is.

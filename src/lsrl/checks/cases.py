@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats
-from lsrl.core.inference import f_tail
+from lsrl.core.distributions import f_tail
 from lsrl.core.rows import Rows
 from lsrl.core.terms import Terms
+from lsrl.core.transforms import TRANSFORMS
 
 # Above this many rows, it pays to reduce them to a triangle first.
 _MOST_UNREDUCED = 200
@@ -25,7 +26,7 @@ class Refit:
     whitener: Floats
     """Turns a row of the design into coordinates whose sum of squares is its leverage."""
     error: float
-    freedom: int
+    dof: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +77,12 @@ class Cases:
 
     def improvement(self, before: Refit, after: Refit) -> tuple[float, float]:
         """The share of the squared error that more terms remove, and its p-value."""
-        added = before.freedom - after.freedom
-        if added < 1 or after.freedom < 1 or before.error <= 0:
+        added = before.dof - after.dof
+        if added < 1 or after.dof < 1 or before.error <= 0:
             return 0, 1
-        variance = max(after.error / after.freedom, self.least_sd**2)
+        variance = max(after.error / after.dof, self.least_sd**2)
         gain = before.error - after.error
-        return gain / before.error, f_tail(gain / added / variance, added, after.freedom)
+        return gain / before.error, f_tail(gain / added / variance, added, after.dof)
 
 
 def least_squares(design: Floats, response: Floats) -> Refit:
@@ -103,8 +104,8 @@ def cases_of(rows: Rows, terms: Terms) -> Cases:
     scaled = rows.on_scale_of(terms)
     centred = [_standardised(x, centre=True) for x in scaled.xs]
     bases = centred if terms.intercept else [_standardised(x, centre=False) for x in scaled.xs]
-    columns = [np.ones(len(rows))] if terms.intercept else []
-    columns += [x**power for x, _ in bases for power in range(1, terms.degree + 1)]
+    built = [np.ones(len(rows)), *terms.design.build([x for x, _ in bases], np.multiply)]
+    columns = [built[at] for at in terms.columns]
     y, y_scale = _standardised(scaled.y, centre=terms.intercept)
     weights = rows.weight_values
     root_weights = np.ones(len(rows)) if weights is None else np.sqrt(weights / np.median(weights))
@@ -128,13 +129,12 @@ def _standardised(column: Column, *, centre: bool) -> tuple[Floats, float]:
 def _floor(rows: Rows, terms: Terms, x_scales: list[float], y_scale: float) -> Floats:
     """The scatter that comes from y being recorded to few digits, or from doubles."""
     y = np.abs(rows.y.floats())
-    noise = np.maximum(_resolution(y) / math.sqrt(12), 8 * rows.y.rounding * np.median(y)) / (
-        y if terms.log_y else 1
-    )
-    floor: Floats = np.full(len(y), 1e-13) + noise / y_scale
-    for x, scale in zip(rows.xs, x_scales):
-        if not x.is_integer:
-            floor += 8 * x.rounding * (1 if terms.log_x else float(np.median(np.abs(x.values)))) / scale
+    noise = np.maximum(_resolution(y) / math.sqrt(12), 8 * rows.y.rounding * np.median(y))
+    floor: Floats = np.full(len(y), 1e-13) + noise * terms.y_transform.derivative(y) / y_scale
+    for (variable, transform), scale in zip(terms.scales, x_scales):
+        if not (x := rows.xs[variable]).is_integer:
+            size = float(np.median(np.abs(x.values))) or scale
+            floor += 8 * x.rounding * size * TRANSFORMS[transform].derivative(size) / scale
     return floor
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lsrl.checks.cases import Cases
 from lsrl.checks.finding import Collinear
-from lsrl.core.inference import f_tail
+from lsrl.core.distributions import f_tail
 
 _LEAST_INFLATION = 10
 _RISK = 0.005

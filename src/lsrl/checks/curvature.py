@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from lsrl.checks.cases import Cases, cases_of
 from lsrl.checks.finding import Bend
 from lsrl.core.column import Floats
 from lsrl.core.rows import Rows
-from lsrl.core.terms import Terms
+from lsrl.core.terms import Terms, switched_terms
 
 _SQUARE_RISK = 0.006
 _CUBE_RISK = 0.001
@@ -21,7 +21,7 @@ _MOST_PREDICTORS_TRIED = 20
 def check_curvature(cases: Cases, terms: Terms, leniency: float = 1) -> Bend:
     """`leniency` multiplies the p-values that count."""
     line = cases.refit()
-    if line.freedom < 3:
+    if line.dof < 3:
         return Bend(kind="curvature", reason="few rows")
     directions = _directions(cases, terms)
     if not directions:
@@ -59,22 +59,24 @@ def _directions(cases: Cases, terms: Terms) -> list[int | None]:
 
 def find_remedy(rows: Rows, terms: Terms, *, can_log_x: bool) -> Terms | None:
     """The model that leaves no bend to speak of and fits best, with a price on each further term."""
-    can_log_x = can_log_x and not terms.log_x and all(x.values.min() > 0 for x in rows.xs)
-    can_log_y = not terms.log_y and rows.y.values.min() > 0
-    free = replace(terms, intercept=True)
-    candidates = [] if terms.intercept else [free]
-    candidates += [replace(free, log_x=True)] if can_log_x else []
-    candidates += [replace(free, log_y=True)] if can_log_y else []
-    candidates += [replace(free, log_x=True, log_y=True)] if can_log_x and can_log_y else []
-    candidates += [replace(free, log_x=False, log_y=False)] if terms.log_x or terms.log_y else []
-    candidates += [replace(free, degree=terms.degree + more) for more in (1, 2) if terms.count <= 10]
+    old = terms.switches
+    can_log_x = can_log_x and not old["log_x"] and all(x.values.min() > 0 for x in rows.xs)
+    can_log_y = not old["log_y"] and rows.y.values.min() > 0
+    changes: list[dict[str, Any]] = [] if terms.intercept else [{}]
+    changes += [{"log_x": True}] * can_log_x + [{"log_y": True}] * bool(can_log_y)
+    changes += [{"log_x": True, "log_y": True}] if can_log_x and can_log_y else []
+    changes += [{"log_x": False, "log_y": False}] * terms.is_transformed
+    changes += [{"degree": terms.degree + more} for more in (1, 2) if terms.count <= 10]
+    candidates = [
+        switched_terms(terms.predictors, **old | {"through_origin": False} | each) for each in changes
+    ]
     scores = {}
     for candidate in candidates:
         cases = cases_of(rows, candidate)
         fit = cases.refit()
-        if fit.freedom < 2 or check_curvature(cases, candidate).flagged:
+        if fit.dof < 2 or check_curvature(cases, candidate).flagged:
             continue
         log_sd = np.log(max(np.sqrt(fit.error / len(rows)), cases.least_sd) * cases.y_scale)
-        log_sd += np.log(rows.y.floats()).mean() if candidate.log_y else 0  # so that all are on y's own scale
+        log_sd -= np.log(candidate.y_transform.derivative(rows.y.floats())).mean()  # back on y's own scale
         scores[candidate] = 2 * len(rows) * log_sd + candidate.parameters * (np.log(len(rows)) + 2)
     return min(scores, key=lambda candidate: scores[candidate], default=None)

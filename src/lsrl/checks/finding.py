@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -10,12 +11,17 @@ from lsrl.core.column import Ints
 from lsrl.core.solution import Solution
 from lsrl.core.terms import Terms
 
+Kind = Literal[
+    "curvature", "outlier", "influence", "spread", "reversal", "lack_of_fit", "serial", "collinearity"
+]
+Status = Literal["flagged", "clear", "not_checked"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     """Clear, unless `flagged` or there is a `reason` why the check was not made."""
 
-    kind: str
+    kind: Kind
     flagged: bool = False
     reason: str | None = None
     """Such as "few rows" or "skipped", or the origin of a model that has no rows."""
@@ -24,7 +30,7 @@ class Result:
     count: int = 0
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return "not_checked" if self.reason else "flagged" if self.flagged else "clear"
 
 
@@ -89,6 +95,20 @@ class Collinear(Result):
     """The largest variance inflation factor."""
 
 
-def not_checked(reason: str) -> list[Result]:
-    kinds = ("curvature", "outlier", "influence", "spread", "reversal")
-    return [Result(kind=kind, reason=reason) for kind in kinds]
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One check's verdict. `status` is "flagged", "clear" (no sign of it) or "not_checked".
+
+    >>> import lsrl
+    >>> findings = lsrl.fit(x=range(10), y=[0, 1, 4, 9, 16, 25, 36, 49, 64, 81]).check()
+    >>> [finding.kind for finding in findings if finding.status == "flagged"]
+    ['curvature']
+    """
+
+    kind: Kind
+    status: Status
+    count: int
+    rows: list[int]
+    message: str
+    files: list[str]
+    """Each row's file, where there are several."""

@@ -10,9 +10,9 @@ from lsrl.checks.cases import Cases, least_squares
 from lsrl.checks.finding import UnusualRows
 from lsrl.checks.leaving_out import solve_without
 from lsrl.core.column import Floats, Ints, Mask
-from lsrl.core.inference import f_tail
+from lsrl.core.distributions import f_tail
 from lsrl.core.solution import Solution
-from lsrl.fitting.survey import Survey
+from lsrl.model.survey import Survey
 
 _FAR_OUT_RISK = {1: 0.02, 2: 0.005, 3: 0.001}
 _R_SQUARED_CHANGE = 0.2
@@ -22,7 +22,7 @@ _STANDARD_ERRORS = 2
 
 def check_influence(cases: Cases, survey: Survey, solution: Solution, outliers: Mask) -> UnusualRows:
     """It looks again without the outliers, which may be hiding such a row."""
-    if solution.degrees_of_freedom < 2:
+    if solution.dof_residual < 2:
         return UnusualRows(kind="influence", reason="few rows")
     design = np.column_stack([np.ones(len(cases)), cases.xs])
     base = solve_without(survey, solution, outliers) if outliers.any() else solution
@@ -62,7 +62,7 @@ def _how_far(design: Floats, rest: Mask, chosen: Ints) -> tuple[float, float]:
     """The nearest chosen row's distance from the rest in their sds, and its chance if x is normal."""
     count, width = int(rest.sum()), design.shape[1] - 1
     fit = least_squares(design[rest], np.zeros(count))
-    if count - fit.freedom <= width:  # without these rows, some predictor does not vary
+    if count - fit.dof <= width:  # without these rows, some predictor does not vary
         others = design[rest]
         lost = np.ptp(others, axis=0)[1:] == 0
         is_needed = (design[chosen][:, 1:][:, lost] != others[0, 1:][lost]).any(axis=1).all()

@@ -6,8 +6,8 @@ import numpy as np
 
 from lsrl.core.column import Mask
 from lsrl.core.solution import DependentTermsError, Solution, solve
-from lsrl.core.summarise import summarise
-from lsrl.fitting.survey import Survey
+from lsrl.core.sums.summarise import summarise
+from lsrl.model.survey import Survey
 
 
 def solve_without(survey: Survey, solution: Solution, gone: Mask) -> Solution | None:

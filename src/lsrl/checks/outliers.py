@@ -8,7 +8,7 @@ import numpy as np
 
 from lsrl.checks.cases import Cases, least_squares
 from lsrl.core.column import Floats, Mask
-from lsrl.core.inference import t_critical
+from lsrl.core.distributions import t_critical
 
 _RISK = 0.008
 _GROUP_RISK = 0.008
@@ -27,14 +27,14 @@ def find_outliers(cases: Cases, is_random: Mask, n: int) -> tuple[Mask, Floats]:
     while True:
         used = inside & is_random
         fit = least_squares(design[used], response[used])
-        sd = max(math.sqrt(fit.error / max(fit.freedom, 1)), floor)
+        sd = max(math.sqrt(fit.error / max(fit.dof, 1)), floor)
         coordinates = design @ fit.whitener
         distances = (
             (response - design @ fit.coefficients)
             / sd
             / np.sqrt(1 + np.einsum("ij,ij->i", coordinates, coordinates))
         )
-        readmitted = ~inside & (np.abs(distances) < t_critical(1 - _RISK / n, max(fit.freedom, 1)))
+        readmitted = ~inside & (np.abs(distances) < t_critical(1 - _RISK / n, max(fit.dof, 1)))
         if not readmitted.any():
             break
         inside |= readmitted
@@ -86,5 +86,5 @@ def nearest_miss(cases: Cases) -> tuple[int, float] | None:
     residuals, leverage = cases.residuals(fit), np.square(cases.design @ fit.whitener).sum(axis=1)
     gains = residuals**2 / np.maximum(1 - leverage, 1e-9)
     at = int(gains.argmax())
-    distance = math.sqrt(gains[at] / max((fit.error - gains[at]) / (fit.freedom - 1), cases.least_sd**2))
-    return (at, distance) if distance > t_critical(1 - _USUAL_RISK / len(cases), fit.freedom - 1) else None
+    distance = math.sqrt(gains[at] / max((fit.error - gains[at]) / (fit.dof - 1), cases.least_sd**2))
+    return (at, distance) if distance > t_critical(1 - _USUAL_RISK / len(cases), fit.dof - 1) else None

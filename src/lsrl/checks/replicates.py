@@ -10,7 +10,7 @@ from lsrl.checks.cases import Cases, Refit
 from lsrl.checks.curvature import curve_terms
 from lsrl.checks.finding import LackOfFit
 from lsrl.core.column import Floats, Ints
-from lsrl.core.inference import t_tail
+from lsrl.core.distributions import t_tail
 from lsrl.core.terms import Terms
 
 MOST_LEVELS = 100
@@ -51,8 +51,8 @@ def find_odd_level(cases: Cases, levels: Ints, terms: Terms) -> tuple[Ints, floa
     share, _ = cases.improvement(line, fit)
     # Against the level's own scatter too, which may be the largest without anything being wrong.
     own = float(np.square(shifted.residuals(fit)[mine]).sum() / (mine.sum() - 1))
-    variance = max(own, fit.error / fit.freedom, cases.least_sd**2)
-    p = t_tail(math.sqrt(gains.max() / variance), fit.freedom)
+    variance = max(own, fit.error / fit.dof, cases.least_sd**2)
+    p = t_tail(math.sqrt(gains.max() / variance), fit.dof)
     is_whole_story = cases.improvement(fit, _pure_error(cases, levels, line))[1] > _RISK or share > 0.95
     curve = cases.with_terms(curve_terms(cases, terms, 0)[0]).refit()
     if (

@@ -7,10 +7,10 @@ import numpy as np
 from lsrl.checks.cases import Cases
 from lsrl.checks.finding import Reversal
 from lsrl.core.column import Floats, Ints
-from lsrl.core.inference import t_tail
+from lsrl.core.distributions import t_tail
 from lsrl.core.solution import Solution
 from lsrl.data.selection import MOST_CATEGORIES
-from lsrl.fitting.survey import Survey
+from lsrl.model.survey import Survey
 
 _RISK = 0.005
 _LEAST_CORRELATION = 0.1
@@ -30,11 +30,11 @@ def check_reversal(cases: Cases, survey: Survey, solution: Solution) -> tuple[Re
     for header, codes in groupings.items():
         used = survey.is_random & (codes > 0)
         xx, xy, yy, sizes = _within(cases[used], codes[used])
-        freedom = int(used.sum() - np.count_nonzero(sizes) - 1)
-        if min(xx.sum(), yy.sum(), freedom) <= 0:
+        dof = int(used.sum() - np.count_nonzero(sizes) - 1)
+        if min(xx.sum(), yy.sum(), dof) <= 0:
             continue
         r = xy.sum() / np.sqrt(xx.sum() * yy.sum())
-        p = t_tail(r * np.sqrt(freedom / max(1 - r * r, 1e-300)), freedom)
+        p = t_tail(r * np.sqrt(dof / max(1 - r * r, 1e-300)), dof)
         sloped = (xx > 1e-12 * xx.sum()) & (sizes > 1)
         opposed = int((xy[sloped] * np.sign(solution.slope) < 0).sum())
         if r * np.sign(solution.slope) < -_LEAST_CORRELATION and 2 * opposed > sloped.sum() and p < best:

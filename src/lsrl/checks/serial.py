@@ -10,7 +10,7 @@ import numpy as np
 from lsrl.checks.cases import Cases
 from lsrl.checks.finding import Serial
 from lsrl.data.variable import Variable
-from lsrl.fitting.survey import Survey
+from lsrl.model.survey import Survey
 
 _LEAST_ROWS = 12
 _LEAST_Z = 2.7

@@ -65,7 +65,7 @@ def _best_ratio(cases: Cases, along: Floats) -> tuple[float, float]:
     products[:, -1, -1] += weights @ (cases.floor * cases.root_weights) ** 2
     log_design = np.linalg.slogdet(products[:, :width, :width])[1]
     log_error = np.linalg.slogdet(products)[1] - log_design
-    likelihood = np.nan_to_num(-(fit.freedom * log_error + log_design) / 2, nan=-np.inf)
+    likelihood = np.nan_to_num(-(fit.dof * log_error + log_design) / 2, nan=-np.inf)
     at = int(np.clip(likelihood.argmax(), 1, len(likelihood) - 2))
     before, peak, after = likelihood[at - 1 : at + 2]
     curve = before - 2 * peak + after

@@ -7,13 +7,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lsrl.data.request import CHOICES, ReadOptions, flag, rows_in
+from lsrl.cli.voice import flag
+from lsrl.data.request import CHOICES, ReadOptions, rows_in
 from lsrl.errors import LsrlError, UsageError
-
-if TYPE_CHECKING:
-    from lsrl.fitting.question import Question
 
 LABELS = ("x_unit", "y_unit", "x_name", "y_name")
 MODEL = ("degree", "log_x", "log_y", "through_origin", "weights")
@@ -141,12 +139,12 @@ def table_choices(arguments: Namespace) -> dict[str, Any]:
     return chosen | {"where": where, "read": read_options_of(arguments)}
 
 
-def question_of(arguments: Namespace) -> Question:
-    from lsrl.data.opening import files_of
-    from lsrl.fitting.question import Question
+def fit_arguments(arguments: Namespace) -> dict[str, Any]:
+    """Those of `lsrl.fit`."""
+    from lsrl.data.sources.opening import files_of
 
-    model = given(arguments, *MODEL, "level", "by", "scheduler")
-    return Question(data=files_of(data_of(arguments.files)), **table_choices(arguments), **model)
+    model = given(arguments, *MODEL, "level", "scheduler")
+    return {"data": files_of(data_of(arguments.files)), **table_choices(arguments), **model}
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -167,7 +165,7 @@ def number(text: str) -> float:
     """As a textbook prints it too: −2, or 38,257."""
     with suppress(ValueError):
         return float(text)
-    from lsrl.data.typed import typed_number
+    from lsrl.data.values.typed import typed_number
 
     try:
         return typed_number(text)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
-from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, question_of, refuse
+import lsrl
+from lsrl.cli.arguments import add_columns, add_model, add_outputs, add_reading, fit_arguments, refuse
 from lsrl.cli.cases import values_of_y
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import check_outputs, deliver, wrote
@@ -43,30 +45,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.analysis.calibration import calibrate
-    from lsrl.analysis.samples import calibrate_samples
-    from lsrl.data.opening import files_of
-    from lsrl.fitting.run import fit_model
-    from lsrl.plots.catalogue import draw
-    from lsrl.report.analysis import analyse
-    from lsrl.report.calibration import calibration_document, calibration_record
+    from lsrl.api.results import Samples
+    from lsrl.data.sources.opening import files_of
+    from lsrl.inference.calibration import calibrate
+    from lsrl.inference.samples import calibrate_samples
     from lsrl.report.table_files import write_table
     from lsrl.report.tables import sample_table
-    from lsrl.words.predictions import COMMAND_INSIST
 
-    question, samples = question_of(arguments), files_of(arguments.samples) or []
+    given, samples = fit_arguments(arguments), files_of(arguments.samples) or []
     if not samples:
         refuse(arguments, ["sample_column"], "goes with --samples FILE")
-    check_outputs(arguments, [file.path for file in (*question.data, *samples)])
-    if are_saved(arguments.files):
-        model = loaded_in_place_of_a_table(arguments.files[0], arguments)
-    else:
-        model = fit_model(question)
+    check_outputs(arguments, [file.path for file in (*given["data"], *samples)])
+    is_saved = are_saved(arguments.files)
+    fit = loaded_in_place_of_a_table(arguments.files[0], arguments) if is_saved else lsrl.fit(**given)
+    answers = fit.ask(inference=arguments.inference)
+    model = answers.analysis.model
     insists = arguments.extrapolate
     estimates = [
         calibrate(
             model,
-            values_of_y(model, each, question.read),
+            values_of_y(model, each, given["read"]),
             weight=arguments.reading_weight,
             extrapolate=insists,
         )
@@ -74,17 +72,11 @@ def run(arguments: Namespace) -> int:
     ]
     if samples:
         estimates += calibrate_samples(
-            model, samples, arguments.sample_column, question.read, extrapolate=insists
+            model, samples, arguments.sample_column, given["read"], extrapolate=insists
         )
     if arguments.table:
         write_table([sample_table(estimates)], Path(arguments.table))
         wrote(arguments.table)
-    analysis = analyse(model).asking(None, None, inference=arguments.inference, insist=COMMAND_INSIST)
-    save_if_asked(model, arguments)
-    deliver(
-        arguments,
-        lambda in_full: calibration_document(analysis, estimates, in_full=in_full),
-        lambda: calibration_record(analysis, estimates),
-        lambda: draw("line", model, analysis.scene, bands=True),
-    )
+    save_if_asked(fit, arguments)
+    deliver(arguments, Samples(answers, estimates), partial(fit.plot, bands=True))
     return REFUSED if any(estimate.status in ("refused", "discordant") for estimate in estimates) else DONE

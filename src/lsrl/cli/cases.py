@@ -10,20 +10,19 @@ from lsrl.data.request import ReadOptions
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
+    from lsrl.model.model import Model
 
 
 def cases_of(model: Model, texts: Sequence[str], options: ReadOptions) -> dict[str, list[Any]]:
     """Each text has one value per predictor, or one or more NAME=VALUE pairs, joined by commas."""
-    from lsrl.analysis.new_values import read_typed
     from lsrl.data.naming import matching, unknown
-    from lsrl.data.typed import typed_number
-    from lsrl.data.weights import weight_rule
+    from lsrl.data.values.typed import typed_number
+    from lsrl.inference.new_values import read_typed
 
     names = [x.name for x in model.xs]
     known = list(names)
-    if model.weighting and not model.weighting.power:
-        known.append(weight_rule(model.weighting.name, [])[0] or "")
+    if model.weighting and model.weighting.column:
+        known.append(model.weighting.column)
     cases: dict[str, list[Any]] = {name: [] for name in names}
     for text in texts:
         for name, value in _pairs(text, names):
@@ -39,7 +38,7 @@ def cases_of(model: Model, texts: Sequence[str], options: ReadOptions) -> dict[s
 
 
 def values_of_y(model: Model, texts: Sequence[str] | None, options: ReadOptions) -> list[Any] | None:
-    from lsrl.analysis.new_values import read_typed
+    from lsrl.inference.new_values import read_typed
 
     return [read_typed(model, len(model.xs), text, options) for text in texts] if texts else None
 

@@ -6,12 +6,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import lsrl
 from lsrl.cli.arguments import (
     add_columns,
     add_model,
     add_outputs,
     add_reading,
-    question_of,
+    fit_arguments,
     refuse,
     row_numbers,
 )
@@ -22,8 +23,8 @@ from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
-    from lsrl.fitting.question import Question
+    from lsrl.model.model import Model
+    from lsrl.model.specification import Specification
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,36 +51,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.analysis.comparison import reverse
-    from lsrl.report.comparison import compare_models
+    from lsrl.model.specification import Specification
 
-    question = question_of(arguments)
-    check_outputs(arguments, [file.path for file in question.data])
-    with progress(question.data):
-        if are_saved(names := [file.name for file in question.data]):
-            models = [loaded_in_place_of_a_table(name, arguments) for name in names]
+    spec = Specification(**fit_arguments(arguments))
+    check_outputs(arguments, [file.path for file in spec.data])
+    with progress(spec.data):
+        if are_saved(names := [file.name for file in spec.data]):
+            fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
         else:
-            models = _fits(question, arguments)
-        models += list(map(reverse, models)) if arguments.reverse else []
-        view = compare_models(models, None)
-        view.analyses  # noqa: B018 (the checks belong under the progress bar)
-    deliver(arguments, lambda _: view.document(), view.record, view.draw)
+            fits = list(map(lsrl.Fit, _fits(spec, arguments)))
+        comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
+        comparison.to_dict()  # the checks belong under the progress bar
+    deliver(arguments, comparison, comparison.plot)
     return DONE
 
 
-def _fits(question: Question, arguments: Namespace) -> list[Model]:
-    from lsrl.analysis.comparison import each_predictor, each_shape
-    from lsrl.fitting.run import fit_model
+def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
+    from lsrl.inference.comparison import each_predictor, each_shape
+    from lsrl.model.fitting import fit_model
 
     if arguments.without:
-        whole = fit_model(question)
-        part = fit_model(replace(question, exclude=[*(arguments.exclude or ()), *arguments.without]))
+        whole = fit_model(spec)
+        part = fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without]))
         if part.n == whole.n:
             raise UsageError("The rows of --without are left out already, so there is nothing to compare.")
         return [whole, part]
     if arguments.reverse:
-        return [fit_model(question)]
+        return [fit_model(spec)]
     if len(arguments.x or ()) > 1:
-        return each_predictor(question, arguments.x)
+        return each_predictor(spec, arguments.x)
     refuse(arguments, ("log_x", "log_y"), "is not needed: with one x, every log is tried")
-    return each_shape(question)
+    return each_shape(spec)

@@ -6,12 +6,12 @@ from argparse import Namespace
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
+import lsrl
 from lsrl.cli.arguments import add_labels, given, number, share, units_and_names
-from lsrl.data.request import flag
+from lsrl.cli.voice import flag
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
-    from lsrl.fitting.summary import Background
+    from lsrl import Fit
 
 SUMMARY = ("mean_x", "mean_y", "r", "sd_x", "sd_y", "slope")
 EQUATION = ("slope", "intercept", "r", "r_squared", "residual_sd")
@@ -55,19 +55,15 @@ def add_background(group: Any) -> None:
     add_labels(group)
 
 
-def background_of(arguments: Namespace) -> Background:
-    from lsrl.fitting.summary import Background
-
-    return Background(n=arguments.n, x_range=arguments.x_range, **units_and_names(arguments))
-
-
-def model_from_summary(arguments: Namespace) -> Model:
-    from lsrl.fitting.summary import summary_model
-
-    return summary_model(given(arguments, *SUMMARY), background_of(arguments), **given(arguments, "level"))
+def background(arguments: Namespace, *figures: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in (*figures, "n", "x_range")} | units_and_names(
+        arguments
+    )
 
 
-def model_from_equation(arguments: Namespace) -> Model:
-    from lsrl.fitting.summary import equation_model
+def fit_from_summary(arguments: Namespace) -> Fit:
+    return lsrl.from_summary(**background(arguments, *SUMMARY), **given(arguments, "level"))
 
-    return equation_model(given(arguments, *EQUATION), background_of(arguments))
+
+def fit_from_equation(arguments: Namespace) -> Fit:
+    return lsrl.from_equation(**background(arguments, *EQUATION))

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from lsrl.cli.arguments import add_columns, add_model, add_reading, question_of, refuse
-from lsrl.cli.main import DONE
-from lsrl.cli.one_fit import add_questions, show
+import lsrl
+from lsrl.cli.arguments import add_columns, add_model, add_reading, fit_arguments, refuse
+from lsrl.cli.main import DONE, REFUSED
+from lsrl.cli.one_fit import add_questions, questions, show
 from lsrl.cli.output import check_outputs, deliver, wrote
 from lsrl.cli.progress import progress
 from lsrl.errors import UsageError
-
-if TYPE_CHECKING:
-    from lsrl.fitting.question import Question
-
-_OF_ONE_LINE = ("predict", "observed", "save", "steps", "notation", "latex", "inference", "plot_kind")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,46 +39,42 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.data.spelling import VALUES, spelling_of
-    from lsrl.fitting.run import fit_model
-    from lsrl.report.analysis import analyse
+    from lsrl.data.values.spelling import VALUES, spelling_of
 
     for name in arguments.files[1:] if arguments.predict else ():
         if spelling_of(name).kind in VALUES and not Path(name).exists():
             raise UsageError(f"--predict takes one value. Repeat it for more: --predict {name}.")
-    question = question_of(arguments)
-    check_outputs(arguments, [file.path for file in question.data])
+    given = fit_arguments(arguments)
+    check_outputs(arguments, [file.path for file in given["data"]])
     if arguments.by:
-        return _run_groups(question, arguments)
+        return _run_groups(given, arguments)
     if arguments.table:
         raise UsageError(
             "--table writes the groups of --by. For a prediction per row, use --save and lsrl predict."
         )
-    with progress(question.data) as start:
-        model = fit_model(question)
+    with progress(given["data"]) as start:
+        fit = lsrl.fit(**given)
         start("Checking")
-        # A small table is in memory already, so its plot costs nothing.
-        is_small = bool(
-            model.source and not model.source.selection.table.is_large and len(question.data) == 1
-        )
-        analysis = analyse(
-            model, checks=not arguments.no_checks, rows=is_small or bool(arguments.plot or arguments.report)
-        )
-    return show(analysis, arguments)
+        answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
+    return show(fit, arguments, answers)
 
 
-def _run_groups(question: Question, arguments: Namespace) -> int:
-    from lsrl.analysis.groups import fit_each_group
-    from lsrl.report.groups import GroupsView, group_table
+def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:
     from lsrl.report.table_files import write_table
 
-    refuse(arguments, _OF_ONE_LINE, "works on one line. Choose a group with --where in place of --by")
-    with progress(question.data):
-        view = GroupsView(fit_each_group(question), checks=not arguments.no_checks)
-        if view.checks:
-            view.members  # noqa: B018 (the second pass belongs under the progress bar)
+    refuse(
+        arguments,
+        ("save", "latex", "plot_kind"),
+        "works on one line. Choose a group with --where in place of --by",
+    )
+    with progress(given["data"]):
+        groups = lsrl.analyse_groups(**given, by=arguments.by)
+        fit = groups.overall or next((groups[key] for key in groups), None)
+        groups = groups.ask(
+            **(questions(fit.model, arguments) if fit else {}), checks=not arguments.no_checks
+        )
     if arguments.table:
-        write_table([group_table(view.groups)], Path(arguments.table))
+        write_table([groups.table], Path(arguments.table))
         wrote(arguments.table)
-    deliver(arguments, lambda _: view.document(), view.record, view.draw)
-    return DONE
+    deliver(arguments, groups, groups.plot)
+    return REFUSED if groups.has_refusal else DONE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from lsrl.cli.figures import EQUATION, add_background, add_figures, model_from_equation
+from lsrl.cli.figures import EQUATION, add_background, add_figures, fit_from_equation
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
 
@@ -19,7 +19,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.report.analysis import analyse
-
     check_outputs(arguments, [])
-    return show(analyse(model_from_equation(arguments)), arguments)
+    return show(fit_from_equation(arguments), arguments)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+import lsrl
 from lsrl.cli.arguments import add_level, given
-from lsrl.cli.figures import add_background, background_of
+from lsrl.cli.figures import add_background, background
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
 from lsrl.cli.typed_text import read_text
@@ -26,12 +27,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.report.analysis import analyse
-    from lsrl.teach.pasted import MOST_CHARACTERS, output_model
+    from lsrl.teach.pasted import MOST_CHARACTERS
 
     source = arguments.file
     check_outputs(arguments, ["/dev/stdin" if source == "-" else os.path.expanduser(source)])  # noqa: PTH111
     is_typed = "=" in source and not os.path.exists(source)  # noqa: PTH110 (Path raises on a long name)
     text = source if is_typed else read_text(source, MOST_CHARACTERS)
-    model = output_model(text, background_of(arguments), **given(arguments, "level"))
-    return show(analyse(model), arguments)
+    return show(lsrl.from_output(text, **background(arguments), **given(arguments, "level")), arguments)

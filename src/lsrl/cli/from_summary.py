@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from lsrl.cli.arguments import add_level
-from lsrl.cli.figures import SUMMARY, add_background, add_figures, model_from_summary
+from lsrl.cli.figures import SUMMARY, add_background, add_figures, fit_from_summary
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
 
@@ -22,7 +22,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.report.analysis import analyse
-
     check_outputs(arguments, [])
-    return show(analyse(model_from_summary(arguments)), arguments)
+    return show(fit_from_summary(arguments), arguments)

@@ -46,9 +46,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _run(arguments)
         sys.stdout.flush()
     except LsrlError as error:
+        from lsrl.cli.voice import COMMAND
         from lsrl.words.safety import printable
 
-        print(f"lsrl: {printable(str(error))}", file=sys.stderr)
+        print(f"lsrl: {printable(COMMAND(error.message))}", file=sys.stderr)
         return {UsageError: USAGE, ExtrapolationError: REFUSED}.get(type(error), UNUSABLE)
     except KeyboardInterrupt:
         print("lsrl: interrupted.", file=sys.stderr)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+import lsrl
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
 
@@ -15,11 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.analysis.merging import merge_models
-    from lsrl.analysis.storage import load_model
-    from lsrl.data.opening import files_of
-    from lsrl.report.analysis import analyse
+    from lsrl.data.sources.opening import files_of
 
     paths = [file.path for file in files_of(arguments.files) or ()]
     check_outputs(arguments, paths)
-    return show(analyse(merge_models(list(map(load_model, paths)))), arguments)
+    return show(lsrl.merge(*map(lsrl.load, paths)), arguments)

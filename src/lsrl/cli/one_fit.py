@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from lsrl.cli.arguments import add_outputs
 from lsrl.cli.cases import cases_of, values_of_y
@@ -11,9 +12,11 @@ from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import deliver, wrote
 from lsrl.cli.saved import save_if_asked
 from lsrl.data.request import DEFAULT_OPTIONS
+from lsrl.data.writing import replacing
 
 if TYPE_CHECKING:
-    from lsrl.report.analysis import Analysis
+    from lsrl import Answers, Fit
+    from lsrl.model.model import Model
 
 
 def add_questions(parser: ArgumentParser) -> None:
@@ -42,32 +45,23 @@ def add_questions(parser: ArgumentParser) -> None:
     outputs.add_argument("--latex", metavar="FILE.tex", help="write the working as LaTeX")
 
 
-def show(analysis: Analysis, arguments: Namespace) -> int:
-    from lsrl.data.writing import replacing
-    from lsrl.plots.catalogue import draw
-    from lsrl.report.checklist import checklist
-    from lsrl.report.records import fit_record
-    from lsrl.teach.working import latex_of
-    from lsrl.words.predictions import COMMAND_INSIST
+def questions(model: Model, arguments: Namespace) -> dict[str, Any]:
+    """The arguments of `Fit.ask`."""
+    return {
+        "x": cases_of(model, arguments.predict, DEFAULT_OPTIONS) if arguments.predict else None,
+        "y": values_of_y(model, arguments.observed, DEFAULT_OPTIONS),
+        "extrapolate": arguments.extrapolate,
+        "inference": arguments.inference,
+        "notation": arguments.notation or ("a+bx" if arguments.steps or arguments.latex else None),
+    }
 
-    model = analysis.model
-    analysis = analysis.asking(
-        cases_of(model, arguments.predict, DEFAULT_OPTIONS) if arguments.predict else None,
-        values_of_y(model, arguments.observed, DEFAULT_OPTIONS),
-        extrapolate=arguments.extrapolate,
-        inference=arguments.inference,
-        notation=arguments.notation or ("a+bx" if arguments.steps or arguments.latex else None),
-        insist=COMMAND_INSIST,
-    )
-    if arguments.latex:
+
+def show(fit: Fit, arguments: Namespace, answers: Answers | None = None) -> int:
+    answers = answers or fit.ask(**questions(fit.model, arguments))
+    if arguments.latex and answers.working:
         with replacing(arguments.latex) as stream:
-            stream.write(latex_of(analysis.steps).encode())
+            stream.write(answers.working.latex().encode())
         wrote(arguments.latex)
-    save_if_asked(model, arguments)
-    deliver(
-        arguments,
-        lambda in_full: checklist(analysis, in_full=in_full),
-        lambda: fit_record(analysis),
-        lambda: draw(arguments.plot_kind or "line", model, analysis.scene, bands=arguments.inference),
-    )
-    return REFUSED if analysis.has_refusal else DONE
+    save_if_asked(fit, arguments)
+    deliver(arguments, answers, partial(answers.plot, kind=arguments.plot_kind or "line"))
+    return REFUSED if answers.has_refusal else DONE

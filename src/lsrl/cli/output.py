@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.cli.arguments import refuse
+from lsrl.cli.voice import COMMAND
 from lsrl.data.writing import PathLike, refuse_to_overwrite
 from lsrl.errors import UsageError
 from lsrl.words.safety import printable
@@ -19,6 +20,7 @@ from lsrl.words.safety import printable
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from lsrl.api.shown import Shown
     from lsrl.report.document import Document
     from lsrl.report.terminal import Terminal
 
@@ -44,29 +46,24 @@ def check_outputs(arguments: Namespace, inputs: Sequence[PathLike]) -> None:
         refuse(arguments, ["plot_kind"], "goes with --plot FILE")
 
 
-def deliver(
-    arguments: Namespace,
-    document: Callable[[bool], Document],
-    record: Callable[[], dict[str, Any]],
-    figure: Callable[[], Figure],
-) -> None:
-    """`document` is told whether it is for a report."""
-    text = as_json(record()) if arguments.json else as_text(document(False))
-    if arguments.plot:
-        from lsrl.plots.canvas import save_figure
-
-        save_figure(figure(), arguments.plot, ())
-        wrote(arguments.plot)
-    if arguments.report:
-        from lsrl.report.html import write_page
-
-        write_page(document(True), arguments.report)
-        wrote(arguments.report)
+def deliver(arguments: Namespace, result: Shown, figure: Callable[[str], Figure]) -> None:
+    """`figure` draws the plot and saves it."""
+    text = as_json(result.to_dict()) if arguments.json else as_text(result.document())
+    for path, write in ((arguments.plot, figure), (arguments.report, result.report)):
+        if path:
+            write(path)
+            wrote(path)
     print(text)
 
 
 def as_json(record: dict[str, Any]) -> str:
-    return json.dumps(record, indent=2, allow_nan=False)
+    return json.dumps(_worded(record), indent=2, allow_nan=False)
+
+
+def _worded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _worded(each) for key, each in value.items()}
+    return list(map(_worded, value)) if isinstance(value, list | tuple) else COMMAND(value)
 
 
 def as_text(document: Document) -> str:
@@ -81,7 +78,7 @@ def terminal() -> Terminal:
     # The old Windows console prints colour codes as they are.
     has_colour = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
     colour = is_terminal and has_colour and not os.environ.get("NO_COLOR")
-    return Terminal(width, sys.stdout.encoding or "utf-8", colour)
+    return Terminal(width, sys.stdout.encoding or "utf-8", colour, COMMAND)
 
 
 def notice(text: str) -> None:

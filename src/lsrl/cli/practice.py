@@ -13,7 +13,7 @@ from lsrl.cli.output import as_json, as_text, notice, terminal
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
-    from lsrl.regression.practising import Practice
+    from lsrl.api.practising import Practice
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.regression.practising import practice
+    from lsrl.api.practising import practice
 
     if arguments.list:
         return _list()
@@ -75,8 +75,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(made: Practice, arguments: Namespace) -> None:
-    from lsrl.report.worksheet import sheet_of
-    from lsrl.report.worksheet_text import worksheet_text
+    from lsrl.teach.worksheets.sheets import sheet_of
+    from lsrl.teach.worksheets.text import worksheet_text
 
     key = arguments.key
     if arguments.json:

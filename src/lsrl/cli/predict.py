@@ -16,7 +16,7 @@ from lsrl.cli.progress import progress
 from lsrl.cli.saved import loaded
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
+    from lsrl.model.model import Model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,10 +45,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.report.asking import names_a_file
+    from lsrl.api.asking import names_a_file
 
     arguments.output = None if arguments.output == "-" else arguments.output
-    model = loaded(arguments.model, arguments.level)
+    model = loaded(arguments.model, arguments.level).model
     first = arguments.files[0]
     if first == "-" or (names_a_file(first) and ("=" not in first or Path(first).exists())):
         return _score_files(model, arguments)
@@ -56,12 +56,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _predict_values(model: Model, arguments: Namespace) -> int:
-    from lsrl.report.analysis import analyse
+    from lsrl.inference.analysis import analyse
     from lsrl.report.checklist import prediction_items
     from lsrl.report.document import Document, Section
     from lsrl.report.records import finite, prediction_records
     from lsrl.words.equation import dated_equation
-    from lsrl.words.predictions import COMMAND_INSIST
 
     check_outputs(arguments, model.inputs)
     options = read_options_of(arguments)
@@ -69,9 +68,7 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
         cases_of(model, arguments.files, options),
         values_of_y(model, arguments.observed, options),
     )
-    analysis = analyse(model).asking(
-        cases, observed, extrapolate=arguments.extrapolate, inference=True, insist=COMMAND_INSIST
-    )
+    analysis = analyse(model).asking(cases, observed, extrapolate=arguments.extrapolate)
     if arguments.output and analysis.predictions:
         from lsrl.report.table_files import write_table
         from lsrl.report.tables import prediction_table
@@ -81,14 +78,18 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
     if arguments.json:
         print(as_json(finite({"predictions": prediction_records(analysis)})))
     else:
-        print(as_text(Document(dated_equation(model), [], [Section("", prediction_items(analysis))])))
+        print(
+            as_text(
+                Document(dated_equation(model), [], [Section("", prediction_items(analysis, inference=True))])
+            )
+        )
     return REFUSED if analysis.has_refusal else DONE
 
 
 def _score_files(model: Model, arguments: Namespace) -> int:
-    from lsrl.analysis.scoring import open_for_scoring, score
-    from lsrl.data.opening import files_of
+    from lsrl.data.sources.opening import files_of
     from lsrl.errors import UsageError
+    from lsrl.inference.scoring import open_for_scoring, score
     from lsrl.report.scores import scored_frames
     from lsrl.report.table_files import is_parquet, write_csv, write_json, write_table
 

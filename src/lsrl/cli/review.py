@@ -7,14 +7,23 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsrl.cli.arguments import OF_A_TABLE, add_columns, add_model, add_reading, given, question_of, refuse
+import lsrl
+from lsrl.cli.arguments import (
+    OF_A_TABLE,
+    add_columns,
+    add_model,
+    add_reading,
+    fit_arguments,
+    given,
+    refuse,
+)
 from lsrl.cli.figures import (
     EQUATION,
     SUMMARY,
     add_extent,
     add_figures,
-    model_from_equation,
-    model_from_summary,
+    fit_from_equation,
+    fit_from_summary,
 )
 from lsrl.cli.main import DONE
 from lsrl.cli.output import as_json, as_text, check_outputs, wrote
@@ -23,7 +32,8 @@ from lsrl.cli.typed_text import read_text
 from lsrl.errors import UsageError
 
 if TYPE_CHECKING:
-    from lsrl.fitting.model import Model
+    from lsrl import Fit
+    from lsrl.model.model import Model
 
 _FIGURES = tuple(dict.fromkeys(SUMMARY + EQUATION))
 
@@ -55,16 +65,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.report.review import review_document, review_record
-    from lsrl.teach.review import review_text
-
     has_figures = bool(given(arguments, *_FIGURES))
     text = _take_text(arguments, has_figures)
-    model = _from_figures(arguments) if has_figures else _from_files(arguments)
+    fit = _from_figures(arguments) if has_figures else _from_files(arguments)
     if text is None:
-        return _review_column(model, arguments)
-    verdict = review_text(model, text)
-    print(as_json(review_record(verdict)) if arguments.json else as_text(review_document(verdict)))
+        return _review_column(fit.model, arguments)
+    review = fit.review(text)
+    print(as_json(review.to_dict()) if arguments.json else as_text(review.document()))
     return DONE
 
 
@@ -98,31 +105,29 @@ def _take_text(arguments: Namespace, has_figures: bool) -> str | None:
     return read_text("-", MOST_CHARACTERS)
 
 
-def _from_figures(arguments: Namespace) -> Model:
+def _from_figures(arguments: Namespace) -> Fit:
     why = "needs a data file. With figures, name the variables by --x-name and --y-name"
     refuse(arguments, OF_A_TABLE, why)
     if arguments.intercept is None and given(arguments, *set(SUMMARY) - set(EQUATION)):
         refuse(arguments, sorted(set(EQUATION) - set(SUMMARY)), "does not go with a summary")
-        return model_from_summary(arguments)
+        return fit_from_summary(arguments)
     refuse(arguments, sorted(set(SUMMARY) - set(EQUATION)), "does not go with an equation")
-    return model_from_equation(arguments)
+    return fit_from_equation(arguments)
 
 
-def _from_files(arguments: Namespace) -> Model:
-    from lsrl.fitting.run import fit_model
-
+def _from_files(arguments: Namespace) -> Fit:
     refuse(arguments, ("n", "x_range"), "goes with figures, not with a file")
     if len(arguments.files) == 1 and are_saved(arguments.files):
         return loaded_in_place_of_a_table(arguments.files[0], arguments)
-    return fit_model(question_of(arguments))
+    return lsrl.fit(**fit_arguments(arguments))
 
 
 def _review_column(model: Model, arguments: Namespace) -> int:
-    from lsrl.report.review import class_document, review_columns, review_record, tally
     from lsrl.report.table_files import write_table
     from lsrl.report.tables import beside
     from lsrl.teach.review import review_texts
     from lsrl.teach.review.answers import read_answers
+    from lsrl.teach.review.views import class_document, review_columns, review_record, tally
 
     check_outputs(arguments, [*model.inputs, arguments.answers])
     answers = read_answers(Path(arguments.answers), arguments.column, arguments.answers_sheet)

@@ -14,7 +14,7 @@ _MOST_BYTES_PER_CHARACTER = 4
 
 def read_text(source: str, most_characters: int) -> str:
     """It reads enough to show that a text is over the limit, and no more."""
-    from lsrl.data.text_stream import WESTERN, encoding_of
+    from lsrl.data.sources.text_stream import WESTERN, encoding_of
 
     most = (most_characters + 1) * _MOST_BYTES_PER_CHARACTER
     if source == "-":

@@ -18,30 +18,39 @@ def orthogonalise(
     """Regress each column on those before it.
 
     Gives, for each column, the multiples of the earlier columns that must be added to leave its residual,
-    and that residual's sum of squares. With y last, these are minus the coefficients, and the squared error.
+    and that residual's sum of squares: its pivot. With y last, these are minus the coefficients, and the
+    squared error.
     The entries may be decimals, or arrays with one entry per group. `vet` sees each result before it
     divides anything, and gives back the sum of squares to use.
+
+    With A the products, row j of M the multipliers (and 1 for column j itself) and d the pivots, column i
+    overlaps the residual of column j by (M A)[j, i]. Taking that overlap over d[j] of row j from row i
+    makes the two orthogonal. In the end M A M' = diag(d), so the inverse of A is M' diag(1 / d) M.
     """
-    multiples: list[list[Any]] = []
-    squares: list[Any] = []
+    multipliers: list[list[Any]] = []
+    pivots: list[Any] = []
     for i, row in enumerate(products):
         mine: list[Any] = []
         left = row[i]
-        for j, (theirs, square) in enumerate(zip(multiples, squares)):
+        for j, (theirs, square) in enumerate(zip(multipliers, pivots)):
             overlap = sum(map(mul, theirs, row), row[j])
             share = overlap / square
             left = left - share * overlap
             mine = [*(old - share * value for old, value in zip(mine, theirs)), -share]
-        multiples.append(mine)
-        squares.append(vet(mine, left))
-    return multiples, squares
+        multipliers.append(mine)
+        pivots.append(vet(mine, left))
+    return multipliers, pivots
 
 
 def magnifications(
-    norms: Sequence[Any], multiples: Sequence[Sequence[Any]], squares: Sequence[Any]
+    norms: Sequence[Any], multipliers: Sequence[Sequence[Any]], pivots: Sequence[Any]
 ) -> list[Any]:
-    """How many times larger a relative error in the cross-products can be in each residual sum of squares."""
+    """How many times larger a relative error in the cross-products can be in each pivot.
+
+    A pivot is m' A m, and an entry of A is off by up to ε times the norms of its two columns. So the pivot
+    is off by up to ε (Σ |m| norm)².
+    """
     return [
         sum(map(mul, map(abs, row), norms), own) ** 2 / square
-        for row, own, square in zip(multiples, norms, squares)
+        for row, own, square in zip(multipliers, norms, pivots)
     ]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats
 from lsrl.core.terms import Terms
+from lsrl.core.transforms import TRANSFORMS
 
 
 class UnusableValuesError(Exception):
@@ -38,12 +39,17 @@ class Rows:
         return None if self.weights is None else self.weights.floats()
 
     def on_scale_of(self, terms: Terms) -> Rows:
-        if not (terms.log_x or terms.log_y):
+        """With one x for each scale of the design."""
+        if not terms.is_transformed:
             return self
-        return Rows(terms.scale_x(self.xs), terms.scale_y(self.y), self.weights)
+        return Rows(scaled(self.xs, terms), terms.y_transform.of(self.y), self.weights)
 
     @staticmethod
     def concatenate(parts: Sequence[Rows]) -> Rows:
         weights = [part.weights for part in parts if part.weights is not None]
         *xs, y = map(Column.concatenate, zip(*(part.variables for part in parts)))
         return Rows(xs, y, Column.concatenate(weights) if weights else None)
+
+
+def scaled(xs: Sequence[Column], terms: Terms) -> list[Column]:
+    return [TRANSFORMS[transform].of(xs[variable]) for variable, transform in terms.scales]

@@ -8,6 +8,7 @@ from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
 
+from lsrl.core.design import Scale
 from lsrl.core.elimination import orthogonalise
 from lsrl.core.moments import Moments
 from lsrl.core.terms import Terms
@@ -38,20 +39,20 @@ class Solution:
     terms: Terms
     moments: Moments
     context: Context
-    multiples: list[list[Decimal]]
+    multipliers: list[list[Decimal]]
     """From `orthogonalise`, over the parameters and then y."""
-    squares: list[Decimal]
+    pivots: list[Decimal]
     total: Decimal
     """The sum of squares of y: about its mean, or about zero for a line through the origin."""
 
     @property
-    def degrees_of_freedom(self) -> int:
+    def dof_residual(self) -> int:
         return max(self.moments.n - self.terms.parameters, 0)
 
     @cached_property
     def coefficients(self) -> list[float]:
         """The intercept first, if there is one."""
-        return [0.0 - float(multiple) for multiple in self.multiples[-1]]
+        return [0.0 - float(multiple) for multiple in self.multipliers[-1]]
 
     @property
     def intercept(self) -> float:
@@ -63,11 +64,11 @@ class Solution:
 
     @property
     def error(self) -> Decimal:
-        return self.squares[-1]
+        return self.pivots[-1]
 
     @property
     def explained(self) -> Decimal:
-        is_flat = not any(self.multiples[-1][self.terms.intercept :])
+        is_flat = not any(self.multipliers[-1][self.terms.intercept :])
         return _ZERO if is_flat else self.context.subtract(self.total, self.error)
 
     @property
@@ -87,13 +88,13 @@ class Solution:
 
     @property
     def residual_sd(self) -> float:
-        freedom = self.degrees_of_freedom
-        return root(SHORT.divide(self.error, freedom)) if freedom else math.nan
+        dof = self.dof_residual
+        return root(SHORT.divide(self.error, dof)) if dof else math.nan
 
     @cached_property
     def inverse_diagonal(self) -> list[Decimal]:
         """Of the cross-products of the parameters."""
-        rows = list(zip(self.multiples[:-1], self.squares))
+        rows = list(zip(self.multipliers[:-1], self.pivots))
         with localcontext(SHORT):
             return [
                 sum((later[i] ** 2 / square for later, square in rows[i + 1 :]), 1 / own)
@@ -102,9 +103,8 @@ class Solution:
 
     @cached_property
     def std_errors(self) -> list[float]:
-        if not self.degrees_of_freedom:
-            return [math.nan] * self.terms.parameters
-        variance = SHORT.divide(self.error, self.degrees_of_freedom)
+        """The textbook's."""
+        variance = SHORT.divide(self.error, self.dof_residual) if self.dof_residual else Decimal("NaN")
         return [root(SHORT.multiply(variance, entry)) for entry in self.inverse_diagonal]
 
     @property
@@ -114,7 +114,7 @@ class Solution:
             # Where x differs only in its last digits, its rounding could explain any scatter at all.
             if self.error * 10**6 > self.total:
                 return False
-            return self.error <= _rounding_noise(self.terms, self.moments, self.multiples[-1], 4) ** 2
+            return self.error <= _rounding_noise(self.terms, self.moments, self.multipliers[-1], 4) ** 2
 
     def mean(self, term: int) -> float:
         """Of a term by its position; -1 is y."""
@@ -129,8 +129,8 @@ class Solution:
 
 
 def solve(moments: Moments, terms: Terms) -> Solution:
-    first = 0 if terms.intercept else 1
-    sums = [row[first : i + 1] for i, row in enumerate(moments.sums) if i >= first]
+    order = [*terms.columns, -1]
+    sums = [[moments.sums[row][column] for column in order[: i + 1]] for i, row in enumerate(order)]
     # Cancellation can take about as many digits as the longest sum has. Twice that is carried, so
     # whatever is far smaller than it should be is the arithmetic's own noise, and stands for zero.
     digits = max(row[-1].numerator.bit_length() for row in sums) * 3 // 10 + 20
@@ -139,55 +139,53 @@ def solve(moments: Moments, terms: Terms) -> Solution:
     with localcontext(context):
         products = [[decimal(value, context) for value in row] for row in sums]
 
-        def vet(multiples: list[Decimal], left: Decimal) -> Decimal:
-            i = len(multiples)
+        def vet(multipliers: list[Decimal], left: Decimal) -> Decimal:
+            i = len(multipliers)
             left = left if left > noise * products[i][i] else _ZERO
             if i < terms.parameters and (not left or (terms.predictors > 1 and i > terms.intercept)):
-                _require_independence(terms, moments, multiples, left)
+                _require_independence(terms, moments, multipliers, left)
             return left
 
-        multiples, squares = orthogonalise(products, vet)
+        multipliers, pivots = orthogonalise(products, vet)
         floor = noise * noise * products[-1][-1]
-        multiples[-1] = [b if b * b * squares[i] > floor else _ZERO for i, b in enumerate(multiples[-1])]
+        multipliers[-1] = [b if b * b * pivots[i] > floor else _ZERO for i, b in enumerate(multipliers[-1])]
         total = products[-1][-1]
         if terms.intercept:
             total -= products[-1][0] ** 2 / products[0][0]
             total = total if total > noise * products[-1][-1] else _ZERO
-    return Solution(terms, moments, context, multiples, squares, total)
+    return Solution(terms, moments, context, multipliers, pivots, total)
 
 
-def _require_independence(terms: Terms, moments: Moments, multiples: list[Decimal], left: Decimal) -> None:
-    first = 0 if terms.intercept else 1
-    term = len(multiples) + first
-
+def _require_independence(terms: Terms, moments: Moments, multipliers: list[Decimal], left: Decimal) -> None:
     def spread(position: int) -> Decimal:
         sums = moments.centred(position, position) if terms.intercept else moments.sums[position][position]
         return decimal(sums)
 
-    own = spread(term)
+    position = terms.columns[len(multipliers)]
+    own = spread(position)
     if left:
-        is_power = (term - 1) % terms.degree > 0  # a power has no rounding of its own
+        is_power = len(terms.design.monomials[position]) > 1  # a power has no rounding of its own
         # 128 roundings allow for a column that was worked out and then saved with 15 digits.
-        if is_power or left > own / 10**6 or left > _rounding_noise(terms, moments, multiples, 128) ** 2:
+        if is_power or left > own / 10**6 or left > _rounding_noise(terms, moments, multipliers, 128) ** 2:
             return
-    others = [j for j, b in enumerate(multiples, first) if j and b * b * spread(j) > own / 10**8]
-    raise DependentTermsError(term, others)
+    others = [at for at, b in zip(terms.columns, multipliers) if at and b * b * spread(at) > own / 10**8]
+    raise DependentTermsError(position, others)
 
 
-def _rounding_noise(terms: Terms, moments: Moments, multiples: list[Decimal], roundings: int) -> Decimal:
+def _rounding_noise(terms: Terms, moments: Moments, multipliers: list[Decimal], roundings: int) -> Decimal:
     """The size of residual that rounding the inputs could leave in one column regressed on those before."""
-    first = 0 if terms.intercept else 1
-    last = len(multiples) + first
-    noise = _ZERO
-    for position, multiple in enumerate([*multiples, Decimal(1)], first):
-        variable, power = divmod(position - 1, terms.degree)
-        if not position or (power and position != last and terms.predictors > 1):
+    positions = [*terms.columns, -1][: len(multipliers) + 1]
+    last, noise = positions[-1], _ZERO
+    for position, multiplier in zip(positions, [*multipliers, Decimal(1)]):
+        scales = [terms.scales[at] for at in terms.design.monomials[position]]
+        scales = [Scale(-1, terms.response)] if position < 0 else scales
+        if not scales or (len(scales) > 1 and position != last and terms.predictors > 1):
             continue
-        size = decimal(moments.sums[position][position]).sqrt(SHORT) * abs(multiple)
+        size = decimal(moments.sums[position][position]).sqrt(SHORT) * abs(multiplier)
         if terms.degree > 1 and terms.predictors == 1 and position != last:
             # Raw powers cancel one another, so their sizes say nothing; y's own spread stands in for them.
             size = decimal(moments.centred(last, last)).sqrt(SHORT)
-        if terms.log_y if position > terms.count else terms.log_x:
-            size += decimal(moments.weight).sqrt(SHORT) * abs(multiple)  # a log turns relative error absolute
-        noise += size * Decimal(moments.rounding[variable])
+        if scales[0].transform == "log":  # which turns a relative error into an absolute one
+            size += decimal(moments.weight).sqrt(SHORT) * abs(multiplier)
+        noise += size * Decimal(moments.rounding[scales[0].variable])
     return noise * roundings

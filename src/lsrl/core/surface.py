@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from operator import mul
 
 import numpy as np
 
 from lsrl.core.column import Column, Floats
-from lsrl.core.rows import Rows
+from lsrl.core.rows import Rows, scaled
 from lsrl.core.solution import Solution, decimal, root
 from lsrl.core.terms import Terms
 
@@ -21,7 +22,7 @@ class Surface:
 
     terms: Terms
     origins: list[Fraction]
-    """Of each predictor, then y."""
+    """Of each scale of the design, then y."""
     scales: list[float]
     coefficients: Floats
     orthonormal: Floats
@@ -29,13 +30,14 @@ class Surface:
 
     def design(self, xs: Sequence[Column]) -> Floats:
         """One row per term, the constant first, and one column per case."""
-        design = np.empty((self.terms.count + 1, len(xs[0])))
+        plan, design = self.terms.design, np.empty((len(self.coefficients), len(xs[0])))
         design[0] = 1
-        for predictor, x in enumerate(self.terms.scale_x(xs)):
-            at = self.terms.position(predictor)
-            np.divide(x.minus(self.origins[predictor]), self.scales[predictor], out=design[at])
-            for power in range(1, self.terms.degree):
-                np.multiply(design[at + power - 1], design[at], out=design[at + power])
+        local = [
+            np.divide(x.minus(self.origins[at]), self.scales[at], out=design[plan.positions[at,]])
+            for at, x in enumerate(scaled(xs, self.terms))
+        ]
+        free = (row for row, monomial in zip(design, plan.monomials) if len(monomial) > 1)
+        plan.build(local, lambda a, b: np.multiply(a, b, out=next(free)))
         return design
 
     def fitted(self, design: Floats) -> Floats:
@@ -43,7 +45,7 @@ class Surface:
         return self._above_origin(design) + float(self.origins[-1])
 
     def residuals(self, design: Floats, y: Column) -> Floats:
-        return self.terms.scale_y(y).minus(self.origins[-1]) - self._above_origin(design)
+        return self.terms.y_transform.of(y).minus(self.origins[-1]) - self._above_origin(design)
 
     def coordinates(self, design: Floats) -> Floats:
         coordinates: Floats = np.einsum("ij,jn->in", self.orthonormal, design)
@@ -70,24 +72,21 @@ class Surface:
 
 def surface_of(solution: Solution) -> Surface:
     terms, moments = solution.terms, solution.moments
-    positions = [terms.position(predictor) for predictor in range(terms.predictors)]
+    positions = [terms.design.positions[at,] for at in range(len(terms.scales))]
     origins = [_near(moments.mean(position)) for position in [*positions, -1]]
     scales = [root(moments.centred(at, at) / moments.weight) or 1.0 for at in positions]
 
     def localise(raw: list[Decimal]) -> list[Decimal]:
-        row = about(origins[:-1], raw, solution)
-        for predictor, scale in enumerate(scales):
-            for power in range(1, terms.degree + 1):
-                row[terms.position(predictor, power)] *= Decimal(scale) ** power
-        return row
+        return list(map(mul, about(origins[:-1], raw, solution), sizes))
 
     with localcontext(solution.context):
-        coefficients = localise([-multiple for multiple in solution.multiples[-1]])
+        sizes = [Decimal(1), *terms.design.build(list(map(Decimal, scales)), mul)]
+        coefficients = localise([-multiple for multiple in solution.multipliers[-1]])
         coefficients[0] -= decimal(origins[-1], solution.context)
-        norms = [square.sqrt() for square in solution.squares[:-1]]
+        norms = [square.sqrt() for square in solution.pivots[:-1]]
         orthonormal = [
             [value / norm for value in localise([*row, Decimal(1)])]
-            for row, norm in zip(solution.multiples, norms)
+            for row, norm in zip(solution.multipliers, norms)
         ]
     return Surface(terms, origins, scales, np.array(coefficients, float), np.array(orthonormal, float))
 
@@ -95,11 +94,12 @@ def surface_of(solution: Solution) -> Surface:
 def about(origins: Sequence[Fraction], raw: list[Decimal], solution: Solution) -> list[Decimal]:
     """Coefficients of the parameters, as those of the constant and the powers of x - origin."""
     terms = solution.terms
-    row = ([] if terms.intercept else [Decimal(0)]) + raw
-    row += [Decimal(0)] * (terms.count + 1 - len(row))
+    row = [Decimal(0)] * len(terms.design.monomials)
+    for position, value in zip(terms.columns, raw):
+        row[position] = value
     with localcontext(solution.context):
         for predictor, origin in enumerate(origins):
-            for to, source in reversed(list(terms.shift_steps(predictor))):
+            for to, source in reversed(list(terms.design.shift_steps(predictor))):
                 row[source] += decimal(origin, solution.context) * row[to]
     return row
 

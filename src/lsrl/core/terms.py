@@ -1,59 +1,103 @@
-"""Which terms a model has."""
+"""A model is a tuple of terms, and a term is a product of factors."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import NamedTuple
 
-import numpy as np
+from lsrl.core.design import Design, Monomial, Scale
+from lsrl.core.transforms import TRANSFORMS, Transform
 
-from lsrl.core.column import Column
+
+class Factor(NamedTuple):
+    variable: int
+    transform: str = ""
+    powers: tuple[int, ...] = (1,)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+Term = tuple[Factor, ...]
+
+
+@dataclass(frozen=True)
 class Terms:
-    """Sums are laid out as: the constant, each predictor's powers from the first up, then y."""
-
-    predictors: int = 1
-    degree: int = 1
+    terms: tuple[Term, ...] = ((Factor(0),),)
     intercept: bool = True
-    log_x: bool = False
-    log_y: bool = False
+    response: str = ""
+    """The transform of y."""
 
-    @property
-    def count(self) -> int:
-        """The number of terms, without the intercept."""
-        return self.predictors * self.degree
+    @cached_property
+    def factors(self) -> list[Factor]:
+        return list(dict.fromkeys(factor for term in self.terms for factor in term))
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        return sorted({Scale(factor.variable, factor.transform) for factor in self.factors})
+
+    def monomials(self, term: Term) -> list[Monomial]:
+        each = [
+            [(self.scales.index(Scale(variable, transform)),) * power for power in powers]
+            for variable, transform, powers in term
+        ]
+        return [tuple(sorted(sum(parts, ()))) for parts in product(*each)]
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.covering(self.scales, (each for term in self.terms for each in self.monomials(term)))
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Each coefficient's position in the design."""
+        own = [self.design.positions[each] for term in self.terms for each in self.monomials(term)]
+        return [0] * self.intercept + own
 
     @property
     def parameters(self) -> int:
-        return self.count + self.intercept
+        return len(self.columns)
+
+    @property
+    def count(self) -> int:
+        """The number of coefficients, without the intercept."""
+        return self.parameters - self.intercept
+
+    @cached_property
+    def predictors(self) -> int:
+        return len({factor.variable for factor in self.factors})
+
+    @cached_property
+    def degree(self) -> int:
+        return max(max(factor.powers) for factor in self.factors)
+
+    @property
+    def y_transform(self) -> Transform:
+        return TRANSFORMS[self.response]
+
+    def transform_of(self, variable: int) -> str:
+        return next(factor.transform for factor in self.factors if factor.variable == variable)
+
+    @cached_property
+    def is_transformed(self) -> bool:
+        return bool(self.response) or any(scale.transform for scale in self.scales)
 
     @property
     def is_line(self) -> bool:
-        """One term and an intercept, perhaps on log scales: the case in which r exists."""
+        """One term and an intercept, perhaps on other scales: the case in which r exists."""
         return self.count == 1 and self.intercept
 
     @property
     def is_plain_line(self) -> bool:
-        return self.is_line and not self.log_x and not self.log_y
+        return self.is_line and not self.is_transformed
 
-    def position(self, predictor: int, power: int = 1) -> int:
-        return predictor * self.degree + power if power else 0
-
-    def shift_steps(self, predictor: int) -> Iterator[tuple[int, int]]:
-        """The steps `term[to] += c * term[source]` that turn the powers of u into those of u + c."""
-        for lowest in range(self.degree):
-            for power in range(self.degree, lowest, -1):
-                yield self.position(predictor, power), self.position(predictor, power - 1)
-
-    def scale_x(self, xs: Sequence[Column]) -> list[Column]:
-        return [_log(x) for x in xs] if self.log_x else list(xs)
-
-    def scale_y(self, y: Column) -> Column:
-        return _log(y) if self.log_y else y
+    @property
+    def switches(self) -> dict[str, int]:
+        """The arguments that give these terms."""
+        logs = {"log_x": self.transform_of(0) == "log", "log_y": self.response == "log"}
+        return {"degree": self.degree, **logs, "through_origin": not self.intercept}
 
 
-def _log(column: Column) -> Column:
-    with np.errstate(all="ignore"):  # what has no log is found, and named, by its NaN
-        return Column(np.log(column.floats()))
+@lru_cache(maxsize=256)
+def switched_terms(predictors: int, degree: int, log_x: bool, log_y: bool, through_origin: bool) -> Terms:
+    """The same treatment for every predictor. They are shared, so that a small fit does not plan afresh."""
+    factors = (Factor(at, "log" * log_x, tuple(range(1, degree + 1))) for at in range(predictors))
+    return Terms(tuple((factor,) for factor in factors), not through_origin, "log" * log_y)

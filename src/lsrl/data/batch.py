@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from lsrl.core.column import Ints, Mask
 from lsrl.core.rows import Rows
-from lsrl.data.cells import subset
-from lsrl.data.evidence import MOST_ROWS_LISTED, Tally
-from lsrl.data.memory import BLOCK_ROWS
+from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Tally
 from lsrl.data.selection import Selection
+from lsrl.data.sources.memory import BLOCK_ROWS
 from lsrl.data.table import Block
+from lsrl.data.values.cells import subset
 
 PART_BITS = 40
 """A row's id is its number within its file or partition, with the part's number in the bits above."""

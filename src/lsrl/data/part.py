@@ -8,11 +8,11 @@ from typing import Generic, TypeVar
 
 from lsrl.core.rows import UnusableValuesError
 from lsrl.data.batch import Batch
-from lsrl.data.cleaning import Cleaning
-from lsrl.data.evidence import Evidence, Plan
 from lsrl.data.progress import report_progress
 from lsrl.data.request import Request
-from lsrl.data.screening import screen
+from lsrl.data.rows.cleaning import Cleaning
+from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.rows.screening import screen
 from lsrl.data.selection import Selection
 from lsrl.errors import DataError
 

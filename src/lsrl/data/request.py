@@ -18,7 +18,7 @@ CHOICES = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadOptions:
-    """Settles what a table leaves open. Each field is also a flag, such as `--date-order`.
+    """Settles what a table leaves open. The command has a flag for each field.
 
     >>> import lsrl
     >>> prices = {"size": ["1", "2", "3"], "price": ["1,200", "2,300", "3,400"]}
@@ -65,8 +65,8 @@ class Request:
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     exclude: frozenset[int] = frozenset()
     sheet: str | None = None
-    log_x: bool = False
-    log_y: bool = False
+    x_transforms: tuple[str, ...] = ()
+    y_transform: str = ""
     needs_y: bool = True
     is_tolerant: bool = False
     """An unusable value spoils its own group, and does not stop the rest."""
@@ -95,13 +95,3 @@ def rows_in(text: str, most: int) -> list[int]:
             raise UsageError(f"At most {most:,} rows can be left out this way.")
         rows += span
     return rows
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def option(name: str, *values: str) -> str:
-    """How to give a reading option, in words that serve the command line and Python alike."""
-    choices = " or ".join(f"{flag(name)} {value}" for value in values)
-    return f"{choices or flag(name)} (in Python, ReadOptions.{name})"

@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lsrl.advice import option
 from lsrl.data.naming import listing, matching, quote, unknown
-from lsrl.data.request import Request, option
+from lsrl.data.request import Request
 from lsrl.data.table import Table
 from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
@@ -164,14 +165,18 @@ def _obvious(
     if len(free) > 1:
         names = listing([table.headers[index] for index in free])
         raise DataError(
-            f"Say which columns of {table.name} to use, with -x and -y. These hold values: {names}."
+            f"Say which columns of {table.name} to use, with "
+            + option("x")
+            + " and "
+            + option("y")
+            + f". These hold values: {names}."
         )
     if not len(table.head(0) if table.headers else ()):
         raise DataError(f"Cannot fit: {table.name} has 0 rows of data.")
-    hint = f" If they were split wrongly, use {option('separator')}." if table.separator else ""
+    hint = " If they were split wrongly, use " + option("separator") + "." if table.separator else ""
     raise DataError(
         f"Cannot find two columns of numbers in {table.name}. Its columns are: "
-        f"{listing(table.headers)}.{hint}"
+        f"{listing(table.headers)}." + hint
     )
 
 
@@ -185,5 +190,5 @@ def _misaligned(table: Table) -> DataError:
     return DataError(
         f"The rows of {table.name} have more fields than its header has names, so the names may be on the "
         "wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as "
-        "in -x @1 -y @2."
+        "in " + option("x", "@1") + " and " + option("y", "@2") + "."
     )

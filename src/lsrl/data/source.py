@@ -13,22 +13,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lsrl.data import formats
+from lsrl.advice import option
 from lsrl.data.batch import PART_BITS
-from lsrl.data.block_reader import setting_of
-from lsrl.data.cells import library_of
-from lsrl.data.cleaning import Cleaning
-from lsrl.data.evidence import Evidence, Plan
-from lsrl.data.filtering import require_matches
-from lsrl.data.opening import files_of, listed_if_files, table_of
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.request import Request
+from lsrl.data.rows.cleaning import Cleaning
+from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.rows.filtering import require_matches
 from lsrl.data.selection import Selection, select
+from lsrl.data.sources.opening import files_of, listed_if_files, table_of
+from lsrl.data.values import formats
+from lsrl.data.values.block_reader import setting_of
+from lsrl.data.values.cells import library_of
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
 
 if TYPE_CHECKING:
-    from lsrl.data.cluster import Cluster
+    from lsrl.data.sources.cluster import Cluster
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Source:
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
         if self._is_dask or scheduler:
-            from lsrl.data import cluster
+            from lsrl.data.sources import cluster
 
             if not (self._is_dask or self.files):
                 raise UsageError("A scheduler needs files or a Dask data frame.")
@@ -81,7 +82,13 @@ class Source:
             if not self.selection.table.is_repeatable:
                 raise DataError(
                     "Later rows of the stream show that earlier ones were read in the wrong format. "
-                    "State the format with ReadOptions.decimal, date_order or clock."
+                    "State the format with "
+                    + option("decimal")
+                    + ", "
+                    + option("date_order")
+                    + " or "
+                    + option("clock")
+                    + "."
                 )
             result, self._evidence = self._run(job)
         self._require_sound(self._evidence)
@@ -91,7 +98,11 @@ class Source:
         """The same source, not yet read, with x and y exchanged."""
         other, pinned = copy(self), self.selection.pinned(self.request)
         other.request = replace(
-            pinned, xs=(pinned.y or "",), y=pinned.xs[0], log_x=pinned.log_y, log_y=pinned.log_x
+            pinned,
+            xs=(pinned.y or "",),
+            y=pinned.xs[0],
+            x_transforms=(pinned.y_transform,),
+            y_transform=pinned.x_transforms[0],
         )
         other.selection = select(self.selection.table, other.request)
         other.chose_columns, other._plan = False, None
@@ -207,7 +218,9 @@ class Source:
             if evidence.last_data.get(part, -1) > row:
                 raise DataError(
                     f"{example} is not a number, nor is the rest of its row: another table may start there. "
-                    "Correct the row or, to fit all the rows together, leave it out with --exclude."
+                    "Correct the row or, to fit all the rows together, leave it out with "
+                    + option("exclude")
+                    + "."
                 )
         counts = (
             {reason: tally.count for reason, tally in evidence.left_out.items()}

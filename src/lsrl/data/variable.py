@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lsrl.data.units import looks_like_unit, standard_unit, units_conflict
+from lsrl.data.values.units import looks_like_unit, standard_unit, units_conflict
 from lsrl.errors import DataError
 
 # Growth of 500%, say.

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from lsrl.core.column import Floats
-from lsrl.data.cells import SECONDS_PER_DAY
+from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.words.numbers import fixed
 from lsrl.words.values import date_text
 

@@ -21,7 +21,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from lsrl.core.column import Floats
 from lsrl.data.writing import PathLike, as_path, replacing
 from lsrl.errors import UsageError
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.scene import Scene
 from lsrl.words.numbers import as_given

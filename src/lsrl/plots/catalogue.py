@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.revisit import NO_ROWS
+from lsrl.model.model import Model
+from lsrl.model.revisit import NO_ROWS
 from lsrl.plots.scene import Scene
 
 if TYPE_CHECKING:

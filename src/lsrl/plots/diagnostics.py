@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lsrl.core.inference import normal_quantiles
-from lsrl.fitting.model import Model
+from lsrl.core.distributions import normal_quantiles
+from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, mark_means, panels
 from lsrl.plots.scene import Scene, line_of, residual_axis

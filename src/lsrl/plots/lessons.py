@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from lsrl.core.column import Floats
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.plots.axis import Axis, padded
 from lsrl.plots.canvas import (
     AMBER,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.analysis.prediction import Predictions, predict_at
-from lsrl.checks.finding import Result
 from lsrl.core.column import Column, Floats, Ints, Mask
-from lsrl.fitting.model import Model
-from lsrl.fitting.survey import Survey
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.prediction import Predictions, predict_at
+from lsrl.model.model import Model
+from lsrl.model.survey import Survey
 from lsrl.plots.axis import Axis
 from lsrl.words.numbers import as_given
 from lsrl.words.values import fitted_name, labelled
@@ -51,9 +50,8 @@ class Scene:
         return np.union1d(random[:: math.ceil(len(random) / most) or 1], np.flatnonzero(self.flagged)[:50])
 
 
-def scene_of(
-    model: Model, survey: Survey | None, results: Sequence[Result] = (), x_axis: Axis | None = None
-) -> Scene:
+def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
+    model, survey = analysis.model, analysis.survey
     x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y))
     x = y = fitted = residuals = np.zeros(0)
     is_random, numbers = np.zeros(0, bool), np.zeros(0, np.int64)
@@ -64,7 +62,7 @@ def scene_of(
         residuals = residuals if rows.weights is None else residuals * np.sqrt(rows.weights.floats())
         # Rounding noise, blown up to fill a plot, would look like a pattern.
         residuals = np.zeros(len(residuals)) if model.is_perfect else residuals
-        fitted, y = np.exp(fitted) if model.terms.log_y else fitted, rows.y.floats()
+        fitted, y = model.terms.y_transform.invert(fitted), rows.y.floats()
         x = rows.xs[0].minus(x_axis.origin) if len(model.xs) == 1 else fitted
     if len(model.xs) == 1:
         line_x, along = line_of(model, x_axis, with_intervals=False)
@@ -72,7 +70,7 @@ def scene_of(
     else:
         line_x = line_y = np.array([x.min(), x.max()]) if len(x) else x
     flagged = np.zeros(len(x), bool)
-    for result in results:
+    for result in analysis.results:
         flagged[result.indices] = True
     return Scene(x_axis, y_axis, x, y, fitted, residuals, line_x, line_y, flagged, is_random, numbers, survey)
 
@@ -82,7 +80,7 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
     mean, sd = model.solution.mean(1), model.solution.sd(1)
     unknown = (mean - 2 * sd, mean + 2 * sd) if model.knows_centre else (0, 10)
     low, high = model.moments.ranges[0] if model.moments.ranges else map(Fraction, unknown)
-    values: NDArray[Any] = (np.geomspace if model.terms.log_x else np.linspace)(
+    values: NDArray[Any] = (np.geomspace if model.terms.transform_of(0) == "log" else np.linspace)(
         float(low), float(high), _LINE_POINTS
     )
     if 2**52 < abs(axis.origin) < 2**62:
@@ -92,8 +90,8 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
 
 
 def residual_axis(model: Model) -> Axis:
-    has_unit = not (model.terms.log_y or model.weighting)
-    name = labelled(model.y) if has_unit else fitted_name(model.y, model.terms.log_y)
+    has_unit = not (model.terms.response or model.weighting)
+    name = labelled(model.y) if has_unit else fitted_name(model.y, model.terms.response)
     return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
 
 

@@ -36,11 +36,11 @@ def plot_groups(
 ) -> Figure:
     """Groups differ by marker as well as by colour."""
     (ax,) = panels(given)
-    handles = []
+    handles, count = [], sum(len(scene.x) for _, scene in members)
     for at, (_, scene) in enumerate(members):
         colour, dashes = _COLOURS[at % len(_COLOURS)], _DASHES[at // len(_COLOURS)]
         shown = scene.thinned(_MOST_POINTS)
-        size = 24 if len(overall.x) < 200 else 12
+        size = 24 if count < 200 else 12
         ax.scatter(
             scene.x[shown],
             scene.y[shown],
@@ -49,7 +49,7 @@ def plot_groups(
             color=colour,
             alpha=0.6,
             linewidths=0,
-            rasterized=len(overall.x) > 2000,
+            rasterized=count > 2000,
         )
         ax.plot(scene.line_x, scene.line_y, dashes, color=colour, linewidth=1.8, zorder=4)
         handles.append(Line2D([], [], color=colour, marker=_MARKERS[at], linestyle=dashes))

@@ -8,16 +8,18 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from lsrl.analysis.calibration import Estimate, Recovery, recoveries
-from lsrl.fitting.model import Model
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.calibration import Estimate, Recovery, recoveries
+from lsrl.model.model import Model
 from lsrl.plots.catalogue import draw
-from lsrl.report.analysis import Analysis
+from lsrl.plots.scene import scene_of
 from lsrl.report.checklist import evidence_sections, left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite, fit_record
 from lsrl.words import rows
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.equation import equation, equation_notes
+from lsrl.words.findings import findings_of
 from lsrl.words.numbers import correlation, rounded, significant
 from lsrl.words.sentences import r_squared_symbol
 from lsrl.words.values import bare_value, labelled
@@ -32,14 +34,16 @@ def levels_of(analysis: Analysis) -> list[Recovery]:
     )
 
 
-def calibration_document(analysis: Analysis, estimates: Sequence[Estimate], *, in_full: bool) -> Document:
+def calibration_document(
+    analysis: Analysis, estimates: Sequence[Estimate], *, in_full: bool, inference: bool = False
+) -> Document:
     model = analysis.model
     flagged = [
-        Paragraph(finding.message, "flag") for finding in analysis.findings if finding.status == "flagged"
+        Paragraph(finding.message, "flag") for finding in findings_of(analysis) if finding.status == "flagged"
     ]
     judgement = Paragraph(verdict(model, analysis.results), "flag" if flagged else "plain")
     curve: list[Item] = [
-        Plot(partial(draw, "line", model, analysis.scene, bands=True), "The standards and their fit.")
+        Plot(partial(draw, "line", model, scene_of(analysis), bands=True), "The standards and their fit.")
     ]
     curve += [
         Paragraph(equation(model), "equation"),
@@ -56,11 +60,13 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate], *, i
     if estimates:
         tones = {"refused": "refusal", "discordant": "refusal", "extrapolated": "flag"}
         said = [
-            Paragraph(calibration_sentence(model, each, analysis.insist), tones.get(each.status, "plain"))
+            Paragraph(calibration_sentence(model, each), tones.get(each.status, "plain"))
             for each in estimates
         ]
         sections.append(Section("The samples", said))
-    sections += left_out_sections(model.left_out) + evidence_sections(analysis, in_full=in_full)
+    sections += left_out_sections(model.left_out) + evidence_sections(
+        analysis, in_full=in_full, inference=inference
+    )
     return Document(
         f"Calibration of {rows.title(model)}",
         [Paragraph(rows.provenance(model), "aside")],
@@ -70,7 +76,7 @@ def calibration_document(analysis: Analysis, estimates: Sequence[Estimate], *, i
 
 
 def _figures(model: Model) -> str:
-    scale = " on the log scale" * model.terms.log_y + " for a weight of 1" * bool(model.weighting)
+    scale = " on the log scale" * bool(model.terms.response) + " for a weight of 1" * bool(model.weighting)
     r_squared = correlation(model.r_squared, model.is_perfect)
     return (
         f"{r_squared_symbol(model)} = {r_squared}, and the residual sd is "
@@ -84,8 +90,8 @@ def _recovery_row(model: Model, level: Recovery) -> list[str]:
     return [bare_value(model.xs[0], level.level), str(level.n), significant(level.found, 4), recovery, sd]
 
 
-def estimate_record(model: Model, estimate: Estimate, insist: str) -> dict[str, Any]:
-    sentence = calibration_sentence(model, estimate, insist)
+def estimate_record(model: Model, estimate: Estimate) -> dict[str, Any]:
+    sentence = calibration_sentence(model, estimate)
     return finite(
         asdict(estimate)
         | {"is_bounded": math.isfinite(estimate.high), "level": model.level, "sentence": sentence}
@@ -93,7 +99,7 @@ def estimate_record(model: Model, estimate: Estimate, insist: str) -> dict[str, 
 
 
 def calibration_record(analysis: Analysis, estimates: Sequence[Estimate]) -> dict[str, Any]:
-    samples = [estimate_record(analysis.model, estimate, analysis.insist) for estimate in estimates]
+    samples = [estimate_record(analysis.model, estimate) for estimate in estimates]
     return fit_record(analysis) | finite(
         {"samples": samples, "recovery": list(map(asdict, levels_of(analysis)))}
     )

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from lsrl.analysis.prediction import EXTRAPOLATED, REFUSED
 from lsrl.data.source import RowList
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.prediction import EXTRAPOLATED, REFUSED
 from lsrl.plots.catalogue import draw
-from lsrl.report.analysis import Analysis
-from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.plots.scene import scene_of
+from lsrl.report.document import Document, Item, Paragraph, Plot, Section
 from lsrl.report.inference import inference_items
 from lsrl.words import predictions, rows
 from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
-from lsrl.words.findings import near_miss
+from lsrl.words.findings import findings_of, near_miss
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
 
 
-def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
+def checklist(
+    analysis: Analysis, *, in_full: bool = False, inference: bool = False, working: Sequence[Section] = ()
+) -> Document:
     """`in_full` adds what a report has room for: the tests, the residual plot and every check."""
     model = analysis.model
     said, shape = sentences_of(model), shape_name(model)
@@ -34,21 +37,19 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
     verdict = Paragraph(words.verdict(model, analysis.results), "flag" if is_flagged else "plain")
     doubt = words.doubt_about_r(model, analysis.results)
     sections = [
-        Section("1. Plot", _first_look(analysis, verdict)),
+        Section("1. Plot", _first_look(analysis, verdict, inference)),
         Section("2. Correlation", [Paragraph(said.r), *([Paragraph(doubt, "flag")] if doubt else [])]),
         Section(
             f"3. Least-squares {shape}",
             [Paragraph(equation(model), "equation"), *map(Paragraph, equation_notes(model))],
         ),
         Section("4. Meaning", [Paragraph("Slope: " + said.slope), Paragraph("Intercept: " + said.intercept)]),
-        Section("5. Prediction", [*prediction_items(analysis), Paragraph(said.residual_sd)]),
+        Section("5. Prediction", [*prediction_items(analysis, inference), Paragraph(said.residual_sd)]),
         Section("6. Variation explained", [*r_squared, Paragraph(said.r_squared)]),
         Section("7. Range", list(map(Paragraph, predictions.range_sentences(model)))),
     ]
     sections += left_out_sections(model.left_out)
-    if analysis.notation:
-        sections.append(working_section(analysis))
-    sections += evidence_sections(analysis, in_full=in_full)
+    sections += [*working, *evidence_sections(analysis, in_full=in_full, inference=inference)]
     lost_count = sum(each.count for each in model.left_out.values())
     preamble = rows.provenance(model) + (
         f" {lost_count:,} more {'was' if lost_count == 1 else 'were'} left out (listed below)."
@@ -58,34 +59,33 @@ def checklist(analysis: Analysis, *, in_full: bool = False) -> Document:
     return Document(rows.title(model), [Paragraph(preamble, "aside")], sections, verdict)
 
 
-def evidence_sections(analysis: Analysis, *, in_full: bool) -> list[Section]:
+def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> list[Section]:
     """The tests, where they were asked for or there is room; and where there is room, the residuals."""
     model, sections = analysis.model, []
-    if analysis.inference or (in_full and model.solution.degrees_of_freedom):
+    if inference or (in_full and model.solution.dof_residual):
         sections.append(Section("Tests and intervals", inference_items(model)))
     if analysis.survey and in_full:
-        described = "The residuals, plotted against " + analysis.scene.x_axis.label + "."
-        items: list[Item] = [Plot(partial(draw, "residuals", model, analysis.scene), described)]
-        items += [Paragraph(finding.message) for finding in analysis.findings if finding.status != "flagged"]
+        scene = scene_of(analysis)
+        described = f"The residuals, plotted against {scene.x_axis.label}."
+        items: list[Item] = [Plot(partial(draw, "residuals", model, scene), described)]
+        items += [
+            Paragraph(finding.message) for finding in findings_of(analysis) if finding.status != "flagged"
+        ]
         sections.append(Section("Residuals and checks", items))
     return sections
 
 
-def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
+def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list[Item]:
     model, items = analysis.model, list[Item]()
-    flagged = [finding for finding in analysis.findings if finding.status == "flagged"]
+    flagged = [finding for finding in findings_of(analysis) if finding.status == "flagged"]
     pattern = words.pattern(model, analysis.results)
     if analysis.survey:
         described = (
             f"Scatterplot of {rows.title(model)}, with the least-squares {shape_name(model)}. {pattern or ''}"
         )
+        scene = scene_of(analysis)
         items.append(
-            Plot(
-                partial(draw, "line", model, analysis.scene, bands=analysis.inference),
-                described,
-                analysis.scene,
-                shape_name(model),
-            )
+            Plot(partial(draw, "line", model, scene, bands=inference), described, scene, shape_name(model))
         )
     items += [Paragraph(pattern)] if pattern and not flagged else []
     items.append(verdict)
@@ -97,14 +97,14 @@ def _first_look(analysis: Analysis, verdict: Paragraph) -> list[Item]:
     return items + [Paragraph(note, "aside") for note in notes if note]
 
 
-def prediction_items(analysis: Analysis) -> list[Item]:
+def prediction_items(analysis: Analysis, inference: bool) -> list[Item]:
     model, made, items = analysis.model, analysis.predictions, list[Item]()
     if made is None:
         return []
     for index in range(len(made)):
         tone = {REFUSED: "refusal", EXTRAPOLATED: "flag"}.get(int(made.status[index]), "plain")
-        items.append(Paragraph(predictions.prediction_sentence(model, made, index, analysis.insist), tone))
-        if analysis.inference and (interval := predictions.interval_sentence(model, made, index)):
+        items.append(Paragraph(predictions.prediction_sentence(model, made, index), tone))
+        if inference and (interval := predictions.interval_sentence(model, made, index)):
             items.append(Paragraph(interval))
         if analysis.observed and math.isfinite(residual := analysis.observed[index] - made.predicted[index]):
             items.append(
@@ -119,12 +119,3 @@ def left_out_sections(left_out: Mapping[str, RowList]) -> list[Section]:
     """Empty where every row was used."""
     lost = [Paragraph(rows.left_out_sentence(*each)) for each in left_out.items()]
     return [Section("Rows left out", lost)] if lost else []
-
-
-def working_section(analysis: Analysis) -> Section:
-    items: list[Item] = []
-    for step in analysis.steps:
-        if step.table:
-            items += [Derivation("Deviations from the means", []), Grid(step.table[0], step.table[1:])]
-        items += [Derivation(step.name, step.lines), *([Paragraph(step.note, "aside")] if step.note else [])]
-    return Section("The working", items)

@@ -8,15 +8,17 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from lsrl.analysis.comparison import Entry, are_comparable, entry_of
+from lsrl.checks.catalogue import SUBJECTS
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
-from lsrl.report.analysis import Analysis, analyse
+from lsrl.inference.analysis import Analysis, analyse
+from lsrl.inference.comparison import Entry, are_comparable, entry_of
+from lsrl.model.model import Model
+from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
 from lsrl.words.equation import dated_equation, equation
-from lsrl.words.findings import SUBJECTS
+from lsrl.words.findings import findings_of
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import provenance
 
@@ -54,7 +56,9 @@ class ComparisonView:
         from lsrl.plots.several import plot_compared
 
         scenes = [
-            (label, each.scene) for label, each in zip(self.labels, self.analyses) if len(each.scene.line_x)
+            (label, scene_of(each))
+            for label, each in zip(self.labels, self.analyses)
+            if len(scene_of(each).line_x)
         ]
         if len(scenes) < 2:
             raise DataError("A plot of models with several predictors needs their rows.")
@@ -104,7 +108,7 @@ class ComparisonView:
     def record(self) -> dict[str, Any]:
         best = best_predictor(self.entries)
         fits = [
-            row | {"equation": equation(a.model), "findings": list(map(asdict, a.findings))}
+            row | {"equation": equation(a.model), "findings": list(map(asdict, findings_of(a)))}
             for row, a in zip(self.rows(), self.analyses)
         ]
         sentences = comparison_sentences(self.entries, self.labels)

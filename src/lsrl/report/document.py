@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from lsrl.plots.scene import Scene
@@ -58,13 +58,3 @@ class Document:
     sections: Sequence[Section] = field(default_factory=list)
     verdict: Paragraph | None = None
     """It leads a page. In the terminal it follows the plot."""
-
-    def reworded(self, change: Callable[[str], str]) -> Document:
-        def changed(item: Item) -> Item:
-            if not isinstance(item, Paragraph) or item is self.verdict:
-                return item
-            return replace(item, text=change(item.text))
-
-        return replace(
-            self, sections=[Section(each.title, list(map(changed, each.items))) for each in self.sections]
-        )

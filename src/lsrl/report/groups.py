@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from lsrl.analysis.group_models import Member, members_of
-from lsrl.analysis.groups import Groups
+from lsrl.advice import option
 from lsrl.errors import DataError
-from lsrl.fitting.survey import Survey, survey_of
-from lsrl.plots.scene import scene_of
-from lsrl.report.checklist import left_out_sections
+from lsrl.inference.analysis import Analysis, analyse
+from lsrl.model.groups.lines import Groups
+from lsrl.model.specification import weighting_of
+from lsrl.plots.scene import Scene, scene_of
+from lsrl.report.checklist import left_out_sections, prediction_items
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
-from lsrl.report.records import finite, left_out_records, model_record
+from lsrl.report.inference import inference_items
+from lsrl.report.records import finite, fit_record, left_out_records, model_record
 from lsrl.report.tables import beside, numeric
 from lsrl.words import rows
 from lsrl.words.equation import names_of_terms
-from lsrl.words.findings import finding_of
+from lsrl.words.findings import findings_of
 from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
-from lsrl.words.sentences import slope_sentence
-from lsrl.words.verdict import sampling_note
+from lsrl.words.sentences import sentences_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_ROWS_SHOWN = 60
+_MOST_CHECKED = 12
+_OWN_KEYS = ("findings", "coefficients", "predictions", "sentences")
+
+
+def largest(groups: Groups, most: int = _MOST_CHECKED) -> list[int]:
+    fitted = np.flatnonzero((groups.status == "ok").to_numpy())
+    return sorted(fitted[np.argsort(-groups.counts[fitted], kind="stable")][:most].tolist())
 
 
 def group_table(groups: Groups) -> pl.DataFrame:
@@ -56,38 +64,30 @@ def group_table(groups: Groups) -> pl.DataFrame:
 @dataclass(frozen=True)
 class GroupsView:
     groups: Groups
-    checks: bool = True
+    members: Mapping[int, Analysis]
+    """Those that are shown one by one, by their row in the table."""
+    inference: bool = False
 
-    @cached_property
-    def survey(self) -> Survey | None:
-        overall = self.groups.overall
-        return survey_of(overall) if overall and overall.source else None
-
-    @cached_property
-    def members(self) -> list[Member]:
-        return members_of(self.groups, self.survey) if self.survey else []
+    def scenes(self) -> tuple[Scene, dict[int, Scene]]:
+        """The line through all the rows, and the largest groups on its axes."""
+        groups = self.groups
+        if not groups.overall or not groups.overall.source:
+            raise DataError(
+                "A plot of the groups needs rows that can be read again, and a line through them all."
+            )
+        overall = scene_of(analyse(groups.overall, checks=False))
+        return overall, {at: scene_of(self.members[at], overall.x_axis) for at in largest(groups)}
 
     def draw(self, ax: Any = None) -> Figure:
         from lsrl.plots.several import plot_groups
 
-        groups = self.groups
-        if not groups.overall or not self.survey:
-            raise DataError(
-                "A plot of the groups needs rows that can be read again, and a line through them all."
-            )
-        overall = scene_of(groups.overall, self.survey)
-        scenes = [
-            (group_name(groups, m.index), scene_of(m.model, m.survey, m.results, overall.x_axis))
-            for m in self.members
-        ]
-        some = (
-            f" (the {len(scenes)} largest of {len(groups.counts):,})"
-            if len(scenes) < (groups.status == "ok").sum()
-            else ""
-        )
-        return plot_groups(overall, scenes, f"A line for each {joined(groups.keys.columns)}{some}", ax)
+        groups, (overall, scenes) = self.groups, self.scenes()
+        is_cut = len(scenes) < (groups.status == "ok").sum()
+        some = f" (the {len(scenes)} largest of {len(groups.counts):,})" * is_cut
+        named = [(group_name(groups, at), scene) for at, scene in scenes.items()]
+        return plot_groups(overall, named, f"A line for each {joined(groups.keys.columns)}{some}", ax)
 
-    def document(self) -> Document:
+    def document(self, working: Mapping[int, Section]) -> Document:
         groups, overall = self.groups, self.groups.overall
         by, table = joined(groups.keys.columns), group_table(groups)
         shown = [
@@ -112,14 +112,16 @@ class GroupsView:
         ]
         items: list[Item] = (
             [Plot(self.draw, f"Scatterplot with a line for each {by}.")]
-            if self.checks and self.survey
+            if overall and any(each.survey for each in self.members.values())
             else []
         )
         items.append(Grid(headers, grid))
         if len(table) > _MOST_ROWS_SHOWN:
             items.append(
                 Paragraph(
-                    f"These are the first {_MOST_ROWS_SHOWN} groups. For all of them, use --table or --json.",
+                    f"These are the first {_MOST_ROWS_SHOWN} groups. For all of them, use "
+                    + option("table")
+                    + ".",
                     "aside",
                 )
             )
@@ -130,9 +132,12 @@ class GroupsView:
         sections = [Section(f"A line for each {by}", items)]
         if contrast := contrast_sentences(groups):
             sections.append(Section("Between and within the groups", list(map(Paragraph, contrast))))
-        if self.checks and self.members:
+        if self.members:
             sections.append(Section("Group by group", self._member_items()))
-        sections += left_out_sections(groups.left_out)
+        sections += [
+            replace(each, title=f"{each.title}: {group_name(groups, at)}") for at, each in working.items()
+        ]
+        sections += left_out_sections(groups.source.left_out())
         title = f"{rows.title(overall) if overall else groups.variables[-1].name}, by {by}"
         preamble = f"{rows.provenance(overall) if overall else ''} {counted(len(table), 'group')}."
         return Document(title, [Paragraph(preamble.strip(), "aside")], sections)
@@ -143,10 +148,8 @@ class GroupsView:
         records = table.with_columns(
             (~pl.selectors.numeric() & ~pl.selectors.boolean()).cast(pl.String)
         ).to_dicts()
-        for member in self.members if self.checks else ():
-            records[member.index]["findings"] = [
-                asdict(finding_of(result, member.model, member.survey)) for result in member.results
-            ]
+        for at, member in self.members.items():
+            records[at] |= {key: value for key, value in fit_record(member).items() if key in _OWN_KEYS}
         return finite(
             {
                 "n": int(groups.counts.sum()),
@@ -154,43 +157,40 @@ class GroupsView:
                 "y": groups.variables[-1].name,
                 "by": groups.keys.columns,
                 "units": {variable.name: variable.unit for variable in groups.variables if variable.unit},
-                "model": model_record(groups.terms, groups.weighting),
+                "model": model_record(groups.terms, weighting_of(groups.source)),
                 "groups": records,
                 "overall_slope": overall and overall.solution.slope,
                 "within_slope": groups.within_slope,
                 "sentences": contrast_sentences(groups),
-                "left_out": left_out_records(groups.left_out),
+                "left_out": left_out_records(groups.source.left_out()),
             }
         )
 
     def _member_items(self) -> list[Item]:
         groups, items = self.groups, list[Item]()
-        for member in self.members:
-            slopes = (
-                [float(each[member.index]) for each in groups.coefficients[1:]]
-                if groups.terms.degree == 1
-                else []
-            )
-            said = " ".join(slope_sentence(member.model, at, slope) for at, slope in enumerate(slopes))
-            flagged = [
-                finding_of(result, member.model, member.survey) for result in member.results if result.flagged
-            ]
+        for at, member in self.members.items():
+            flagged = [finding.message for finding in findings_of(member) if finding.status == "flagged"]
             is_checked = any(not result.reason for result in member.results)
-            verdict = "No check was flagged." if is_checked else "There are too few rows to check."
-            items.append(
-                Paragraph(f"{group_name(groups, member.index)}: {said} {'' if flagged else verdict}")
+            verdict = (
+                "No check was flagged."
+                if is_checked
+                else "There are too few rows to check." * bool(member.survey)
             )
-            items += [Paragraph(finding.message, "flag") for finding in flagged]
+            said = sentences_of(member.model).slope
+            items.append(Paragraph(f"{group_name(groups, at)}: {said} {'' if flagged else verdict}"))
+            items += [Paragraph(message, "flag") for message in flagged]
+            items += prediction_items(member, self.inference)
+            items += inference_items(member.model) if self.inference else []
         if len(self.members) < (groups.status == "ok").sum():
             items.append(
                 Paragraph(
                     f"Only the {len(self.members)} largest groups were checked. To check another, fit it "
-                    "with --where.",
+                    "with " + option("where") + ".",
                     "aside",
                 )
             )
-        if note := sampling_note(self.survey):
-            items.append(Paragraph(note, "aside"))
+        if any(each.survey and not each.survey.is_complete for each in self.members.values()):
+            items.append(Paragraph("Large groups were plotted and checked from a random sample.", "aside"))
         return items
 
 

@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from lsrl.advice import PYTHON, READER, Voice
 from lsrl.data.writing import PathLike, replacing
 from lsrl.report.document import Document, Plot
-from lsrl.words.hints import for_a_reader
 from lsrl.words.safety import printable
 
 
 @cache
-def environment() -> Environment:
+def environment(voice: Voice = READER) -> Environment:
     made = Environment(
         loader=PackageLoader("lsrl.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_safe,
+        finalize=partial(_safe, voice),
     )
     made.filters["image"] = _image
     made.filters["kind"] = lambda item: type(item).__name__
@@ -32,13 +32,12 @@ def environment() -> Environment:
 
 
 def page(document: Document) -> str:
-    """It is sent to others, who have no use for options."""
-    return environment().get_template("report.html").render(document=document.reworded(for_a_reader))
+    return environment().get_template("report.html").render(document=document)
 
 
 def fragment(document: Document) -> str:
     """For a notebook, whose own styles it must not disturb."""
-    return environment().get_template("notebook.html").render(document=document)
+    return environment(PYTHON).get_template("notebook.html").render(document=document)
 
 
 def write_page(document: Document, path: PathLike | None, inputs: Sequence[PathLike] = ()) -> str:
@@ -49,8 +48,8 @@ def write_page(document: Document, path: PathLike | None, inputs: Sequence[PathL
     return html
 
 
-def _safe(value: Any) -> Any:
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+def _safe(voice: Voice, value: Any) -> Any:
+    return printable(voice(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 def _image(plot: Plot) -> Markup:

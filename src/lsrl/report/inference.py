@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from lsrl.analysis.coefficients import coefficient_tests
-from lsrl.core.inference import Anova, Coefficient, anova
-from lsrl.fitting.model import Model
+from lsrl.core.distributions import Anova, Coefficient, anova
+from lsrl.inference.coefficients import coefficient_tests
+from lsrl.model.model import Model
 from lsrl.report.document import Grid, Item, Paragraph
 from lsrl.words.equation import term_names
 from lsrl.words.numbers import p_value, significant
@@ -15,7 +15,7 @@ from lsrl.words.predictions import level_text
 
 def inference_items(model: Model) -> list[Item]:
     tests = coefficient_tests(model)
-    if not model.solution.degrees_of_freedom and math.isnan(tests[-1].high):
+    if not model.solution.dof_residual and math.isnan(tests[-1].high):
         why = "there are no more rows than coefficients" if model.n else "n was not given"
         if not model.knows_centre and math.isnan(tests[-1].std_error):
             why = "they need the data, its summary or the standard errors"

@@ -8,15 +8,16 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
-from lsrl.analysis.coefficients import coefficient_tests
-from lsrl.analysis.prediction import INTERVALS, STATUSES
-from lsrl.core.inference import anova
+from lsrl.core.distributions import anova
 from lsrl.core.terms import Terms
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model, Weighting
-from lsrl.report.analysis import Analysis
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.prediction import INTERVALS, STATUSES
+from lsrl.model.model import Model, Weighting
 from lsrl.words.equation import equation, term_names
+from lsrl.words.findings import findings_of
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
@@ -26,7 +27,7 @@ from lsrl.words.verdict import sampling_note, verdict
 
 def fit_record(analysis: Analysis) -> dict[str, Any]:
     model, terms = analysis.model, analysis.model.terms
-    positions = {x.name: terms.position(at) for at, x in enumerate(model.xs)} | {model.y.name: -1}
+    positions = {x.name: terms.design.positions[at,] for at, x in enumerate(model.xs)} | {model.y.name: -1}
     record = {
         "n": model.n,
         "x": [x.name for x in model.xs],
@@ -56,23 +57,15 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "sentences": asdict(sentences_of(model)),
         "predictions": prediction_records(analysis),
         "verdict": verdict(model, analysis.results),
-        "findings": list(map(asdict, analysis.findings)),
+        "findings": list(map(asdict, findings_of(analysis))),
         "sampling": sampling_note(analysis.survey),
         "left_out": left_out_records(model.left_out),
     }
-    if analysis.notation:
-        record["steps"] = list(map(asdict, analysis.steps))
     return finite(record)
 
 
 def model_record(terms: Terms, weighting: Weighting | None) -> dict[str, Any]:
-    return {
-        "degree": terms.degree,
-        "log_x": terms.log_x,
-        "log_y": terms.log_y,
-        "through_origin": not terms.intercept,
-        "weights": weighting and weighting.name,
-    }
+    return terms.switches | {"weights": weighting and weighting.rule}
 
 
 def coefficient_records(model: Model) -> list[dict[str, Any]]:
@@ -101,7 +94,7 @@ def prediction_records(analysis: Analysis) -> list[dict[str, Any]]:
             "status": STATUSES[made.status[index]],
             "predicted": float(made.predicted[index]),
             **{name: float(made.intervals[name][index]) for name in INTERVALS},
-            "sentence": prediction_sentence(model, made, index, analysis.insist),
+            "sentence": prediction_sentence(model, made, index),
         }
         if analysis.observed:
             observed = analysis.observed[index]

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from lsrl.analysis.scoring import Scored
-from lsrl.data.labels import labels_of
-from lsrl.data.spelling import EXACT
+from lsrl.data.values.labels import labels_of
+from lsrl.data.values.spelling import EXACT
+from lsrl.inference.scoring import Scored
 from lsrl.report.tables import beside, numeric, prediction_columns, value_series
 
 

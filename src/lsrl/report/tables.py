@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lsrl.analysis.calibration import Estimate, Recovery, recoveries
-from lsrl.analysis.observations import observations
-from lsrl.analysis.prediction import STATUSES, Predictions
 from lsrl.core.column import Column, Floats, Mask
-from lsrl.data.cells import SECONDS_PER_DAY
+from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.errors import DataError
-from lsrl.fitting.model import Model
-from lsrl.fitting.revisit import NO_ROWS
-from lsrl.report.analysis import Analysis
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.calibration import Estimate, Recovery, recoveries
+from lsrl.inference.prediction import STATUSES, Predictions
+from lsrl.model.model import Model
+from lsrl.model.observations import observations
+from lsrl.model.revisit import NO_ROWS
 from lsrl.report.records import coefficient_records
 
 

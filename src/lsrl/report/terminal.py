@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from lsrl.advice import PYTHON, Voice
 from lsrl.plots.characters import character_key, character_plot
 from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot
 from lsrl.words.safety import printable
@@ -38,6 +39,7 @@ class Terminal:
     width: int = 80
     encoding: str = "utf-8"
     colour: bool = False
+    voice: Voice = PYTHON
 
     def render(self, document: Document) -> str:
         lines = self._wrapped(document.title, "", "", "title")
@@ -55,7 +57,7 @@ class Terminal:
 
     def fit(self, text: str) -> str:
         """Only what this terminal can show."""
-        return printable(text).encode(self.encoding, "lsrl").decode(self.encoding)
+        return printable(self.voice(text)).encode(self.encoding, "lsrl").decode(self.encoding)
 
     def _item(self, item: Item, indent: str) -> list[str]:
         match item:

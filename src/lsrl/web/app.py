@@ -48,7 +48,7 @@ def _report() -> Response:
         if page.results is None:
             return Response(rendered(page))
         saved = {"Content-Disposition": 'attachment; filename="lsrl-report.html"'}
-        return Response(html.page(page.results.report()), headers=saved)
+        return Response(html.page(page.results.report), headers=saved)
 
 
 def _line() -> Response:

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 
+import lsrl
 from lsrl.data.variable import Variable
 from lsrl.errors import UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.question import Question
-from lsrl.fitting.run import fit_model
-from lsrl.fitting.summary import Background, equation_model
-from lsrl.fitting.survey import survey_of
+from lsrl.inference.analysis import analyse
+from lsrl.model.model import Model
 from lsrl.plots.axis import padded
 from lsrl.plots.scene import scene_of
 from lsrl.web import limits
 from lsrl.web.chart import Chart
+from lsrl.web.choices import MODEL_FIELDS
 from lsrl.web.scatter import points_of, require_plottable
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.numbers import correlation, fixed, places_for
@@ -35,14 +34,13 @@ class Board:
     appraisal: dict[str, Any]
 
 
-def fit_plain_line(question: Question) -> Model:
-    plain = replace(question, by=None, weights=None, degree=1, log_x=False, log_y=False, through_origin=False)
-    return fit_model(plain)
+def fit_plain_line(**arguments: Any) -> Model:
+    return lsrl.fit(**{name: value for name, value in arguments.items() if name not in MODEL_FIELDS}).model
 
 
 def board_of(model: Model) -> Board:
     require_plottable(model)
-    scene = scene_of(model, survey_of(model))
+    scene = scene_of(analyse(model, checks=False, rows=True))
     shown = scene.thinned(limits.DRAGGED_POINTS)
     x, y = scene.x[shown], scene.y[shown]
     is_thinned = len(shown) < (model.n or 0)
@@ -76,10 +74,10 @@ def appraise(state: object) -> dict[str, Any]:
     (left, right), (first, last) = (_numbers(state, name, range(2, 3)) for name in ("x_ends", "heights"))
     if not left < right:
         raise UsageError("x_ends must be the left end and then the right.")
-    best = _named(fit_model(Question(x=np.array(x), y=np.array(y))), state)
+    best = _named(lsrl.fit(x=np.array(x), y=np.array(y)).model, state)
     slope = (last - first) / (right - left)
-    given = {"slope": slope, "intercept": first - slope * left}
-    guess = _named(equation_model(given, Background(x_range=(min(x), max(x)))), state)
+    line = lsrl.from_equation(slope=slope, intercept=first - slope * left, x_range=(min(x), max(x)))
+    guess = _named(line.model, state)
     least = 0.0 if best.is_perfect else float(best.solution.error)
     places = min(max(places_for(least or float(best.solution.explained), 4), 0), 20)
     centre_x, centre_y = best.solution.mean(1), best.solution.mean(-1)

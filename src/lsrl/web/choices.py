@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lsrl.data.request import Request
 from lsrl.data.selection import select
 from lsrl.data.variable import split_unit
-from lsrl.fitting.question import Question
-from lsrl.fitting.run import UnfittableError
+from lsrl.model.fitting import UnfittableError
 from lsrl.web.form import FieldError, Form, digest
-from lsrl.web.reading import DATA_FIELDS, Reading
+from lsrl.web.reading import DATA_FIELDS, OpenedData
 from lsrl.web.typed import rows_of, whole_number_of
 
 T = TypeVar("T")
@@ -56,7 +55,7 @@ def units_and_names(form: Form, namings: Sequence[Naming]) -> tuple[Menu, Menu]:
     )
 
 
-def choose(form: Form, reading: Reading) -> Choices:
+def choose(form: Form, reading: OpenedData) -> Choices:
     """Brings the form into line with the table, and with the button that was pressed."""
     table, usable = reading.table, reading.usable[:_MOST_COLUMNS_OFFERED]
     if len(usable) < 2:
@@ -100,38 +99,36 @@ def _obey(form: Form) -> None:
                 form[name] = text
 
 
-def question_of(form: Form, reading: Reading, choices: Choices) -> Question:
+def arguments_of(form: Form, reading: OpenedData, choices: Choices) -> dict[str, Any]:
+    """Those of `lsrl.fit`."""
     units, names = units_and_names(form, choices.namings)
-    return Question(
-        data=reading.data,
-        x=form["x"],
-        y=form["y"],
-        by=form["by"] or None,
-        weights=form["weights"] or None,
-        degree=whole_number_of(form, "degree") or 1,
-        log_x=bool(form["log_x"]),
-        log_y=bool(form["log_y"]),
-        through_origin=bool(form["through_origin"]),
-        exclude=rows_of(form, "exclude"),
-        sheet=reading.sheet,
-        units=units,
-        names=names,
-        read=reading.options,
-    )
+    return {
+        "data": reading.data,
+        "x": form["x"],
+        "y": form["y"],
+        "weights": form["weights"] or None,
+        "degree": whole_number_of(form, "degree") or 1,
+        **{name: bool(form[name]) for name in ("log_x", "log_y", "through_origin")},
+        "exclude": rows_of(form, "exclude"),
+        "sheet": reading.sheet,
+        "units": units,
+        "names": names,
+        "read": reading.options,
+    }
 
 
-def answer(form: Form, reading: Reading, choices: Choices, work: Callable[[Question], T]) -> T:
-    """What `work` makes of the form's question; failing that, an error beside the field at fault."""
+def answer(form: Form, reading: OpenedData, choices: Choices, work: Callable[..., T]) -> T:
+    """What `work` makes of the form's arguments; failing that, an error beside the field at fault."""
     if form["x"] == form["y"]:
         raise FieldError("y", "This column is x already. Choose another, or swap x and y.")
 
     def ask(form: Form) -> T:
         try:
-            return work(question_of(form, reading, choices))
+            return work(**arguments_of(form, reading, choices))
         except UnfittableError as error:
             if error.status == "constant_x" and not form["exclude"]:
                 raise FieldError("x", error) from None
             raise
 
-    suspects = (*MODEL_FIELDS, "by", "exclude", *(naming.unit_field for naming in choices.namings))
+    suspects = (*MODEL_FIELDS, "exclude", *(naming.unit_field for naming in choices.namings))
     return form.attempt(ask, suspects, DATA_FIELDS[form["source"]])

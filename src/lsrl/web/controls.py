@@ -1,11 +1,8 @@
-"""The page's names for what the command line calls options."""
+"""The page's names for the library's arguments."""
 
 from __future__ import annotations
 
-import re
-
-from lsrl.report.document import Document
-from lsrl.words.hints import without_hints
+from lsrl.advice import Voice, options_in
 
 LABELS = {
     "sheet": "Sheet",
@@ -34,31 +31,11 @@ SUMMARY_LABELS = {
 }
 # An error that names one of these is a question, which that control answers.
 _QUESTIONS = ("sheet", "decimal", "date_order", "clock", "dash", "encoding")
-
-_OPTION = re.compile(
-    rf"--({'|'.join(name.replace('_', '-') for name in LABELS)})\b(?: [\w:]+(?: or --\1 [\w:]+)*(?= \(in P))?"
-    r"(?: \(in Python, [^()]*\))?"
+PAGE = Voice(
+    lambda name, _: f"“{(LABELS | {'x': 'Explanatory variable', 'y': 'Response'}).get(name, name)}”",
+    {"extrapolate": "press “Predict anyway”", "table": "the lsrl command", "where": "the lsrl command"},
 )
-_ELSEWHERE = {
-    "use --table or --json": "use lsrl fit --table in a terminal",
-    "(--keep-totals keeps them)": "(“Keep totals” keeps them)",
-    "(--keep-codes keeps them)": "(“Keep codes” keeps them)",
-    "fit it with --where": "use lsrl fit --where in a terminal",
-    "choose by position, as in -x @1 -y @2": "check the columns against the preview",
-}
 
 
 def asked_for(message: str) -> str | None:
-    named = (match[1].replace("-", "_") for match in _OPTION.finditer(message))
-    return next((name for name in named if name in _QUESTIONS), None)
-
-
-def in_page_words(message: str) -> str:
-    # The page has a button in place of each hint.
-    for old, new in _ELSEWHERE.items():
-        message = message.replace(old, new)
-    return _OPTION.sub(lambda match: f"“{LABELS[match[1].replace('-', '_')]}”", without_hints(message))
-
-
-def for_the_page(document: Document) -> Document:
-    return document.reworded(in_page_words)
+    return next((each.name for each in options_in(message) if each.name in _QUESTIONS), None)

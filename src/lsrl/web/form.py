@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import TypeVar
 
 from lsrl.errors import LsrlError
-from lsrl.web.controls import asked_for, in_page_words
+from lsrl.web.controls import PAGE, asked_for
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ class FieldError(Exception):
     """A message that belongs beside one field."""
 
     def __init__(self, name: str, message: object) -> None:
-        super().__init__(str(message))
+        super().__init__(PAGE(message.message) if isinstance(message, LsrlError) else message)
         self.name = name
 
 
@@ -72,7 +72,7 @@ class Form:
         try:
             yield
         except FieldError as error:
-            self.errors[error.name] = in_page_words(str(error))
+            self.errors[error.name] = str(error)
 
     def attempt(self, work: Callable[[Form], T], suspects: Sequence[str], otherwise: str) -> T:
         """An error goes to the control that it asks for, or to the first suspect that it depends on."""
@@ -80,7 +80,7 @@ class Form:
             return work(self)
         except LsrlError as error:
             blamed = (name for name in suspects if self[name] and not self._fails_without(name, work, error))
-            raise FieldError(asked_for(str(error)) or next(blamed, otherwise), error) from None
+            raise FieldError(asked_for(error.message) or next(blamed, otherwise), error) from None
 
     def _fails_without(self, name: str, work: Callable[[Form], object], error: LsrlError) -> bool:
         with suppress(FieldError):

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lsrl.errors import LsrlError
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.report.document import Document
-from lsrl.report.review import review_document
-from lsrl.report.worksheet import Sheet, sheet_of
 from lsrl.teach.practice import CONTEXTS, TOPICS, Mark, Question, make_worksheet
 from lsrl.teach.review import review_text
+from lsrl.teach.review.views import review_document
+from lsrl.teach.worksheets.sheets import Sheet, sheet_of
 from lsrl.web.form import Form, digest
 from lsrl.web.typed import whole_number_of
 
@@ -38,7 +38,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Practice:
+class Exercise:
     sheet: Sheet
     attempts: Mapping[int, Attempt]
     review: Document | None
@@ -51,7 +51,7 @@ class Practice:
         return marks.count(True), len(marks) - marks.count(None)
 
 
-def practice_of(form: Form) -> Practice:
+def practice_of(form: Form) -> Exercise:
     seed = None
     if form.action == "another" or not form["seed"]:
         form["seed"] = str(secrets.randbelow(_SEEDS) + 1)
@@ -67,7 +67,7 @@ def practice_of(form: Form) -> Practice:
         form.clear("interpretation", *(name for name in form.values if name.startswith(("answer_", "key_"))))
     attempts = {at: _attempt(form, each) for at, each in enumerate(worksheet.questions, start=1)}
     review = review_of(form, "interpretation", worksheet.model)
-    return Practice(sheet_of(worksheet, key=False), attempts, review)
+    return Exercise(sheet_of(worksheet, key=False), attempts, review)
 
 
 def _attempt(form: Form, question: Question) -> Attempt:

@@ -7,13 +7,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lsrl.data.cells import text_of
-from lsrl.data.opening import WORKBOOKS, File
 from lsrl.data.request import CHOICES, DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.selection import usable_columns
-from lsrl.data.spelling import EXACT
+from lsrl.data.sources.opening import WORKBOOKS, File
+from lsrl.data.sources.workbook import sheets_of
 from lsrl.data.table import Table
-from lsrl.data.workbook import sheets_of
+from lsrl.data.values.cells import text_of
+from lsrl.data.values.spelling import EXACT
 from lsrl.errors import LsrlError
 from lsrl.report.document import Grid
 from lsrl.web.form import FieldError, Form, Upload, digest
@@ -33,7 +33,7 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 4, 30, 30
 
 
 @dataclass(frozen=True)
-class Reading:
+class OpenedData:
     data: File | Lists
     table: Table
     options: ReadOptions
@@ -76,12 +76,12 @@ def has_data(form: Form) -> bool:
 
 
 @contextmanager
-def opened(form: Form, sheets: list[str]) -> Iterator[Reading]:
+def opened(form: Form, sheets: list[str]) -> Iterator[OpenedData]:
     """A workbook's sheets are added to `sheets` first, since they are needed most when opening fails."""
     source = form["source"]
     if source == "lists":
         lists = lists_of(form)
-        yield Reading(lists, lists, _options(form), None, len(lists.column(0)))
+        yield OpenedData(lists, lists, _options(form), None, len(lists.column(0)))
         return
     upload = _upload(form)
     with ExitStack() as stack:
@@ -92,12 +92,12 @@ def opened(form: Form, sheets: list[str]) -> Iterator[Reading]:
             raise FieldError(DATA_FIELDS[source], error) from None
         extent = form["text"].count("\n") if source == "paste" else digest(upload.content)
 
-        def read(form: Form) -> Reading:
+        def read(form: Form) -> OpenedData:
             options = DEFAULT_OPTIONS if source == "example" else _options(form)
             if source == "paste":  # the browser has decoded it already
                 options = replace(options, encoding="utf-8")
             sheet = form["sheet"] if form["sheet"] in map(str.strip, sheets) else None
-            return Reading(
+            return OpenedData(
                 file, file.open(Request(sheet=sheet, options=options)), options, sheet, (extent, sheet)
             )
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lsrl.analysis.prediction import OK, predict_at
 from lsrl.core.column import Column, Ints
-from lsrl.fitting.model import Model
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.prediction import OK, predict_at
+from lsrl.model.model import Model
 from lsrl.plots.axis import Axis, padded
-from lsrl.plots.scene import Scene, residual_axis, scene_of
-from lsrl.report.analysis import Analysis
+from lsrl.plots.scene import Scene, residual_axis
 from lsrl.report.groups import GroupsView
 from lsrl.web import limits
 from lsrl.web.chart import Chart, Curve, Marker, Point
@@ -62,8 +62,8 @@ def points_of(model: Model, scene: Scene, indices: Ints, style: str = "", group:
     return list(map(point, indices.tolist()))
 
 
-def line_chart(analysis: Analysis, whole: Whole | None) -> Chart:
-    model, scene = analysis.model, analysis.scene
+def line_chart(analysis: Analysis, scene: Scene, whole: Whole | None) -> Chart:
+    model = analysis.model
     points = points_of(model, scene, scene.thinned(limits.PLOTTED_POINTS))
     note = _thinning_note(len(points), model.n or 0)
     curves = [Curve(scene.line_x, scene.line_y, dated_equation(model))]
@@ -76,24 +76,22 @@ def line_chart(analysis: Analysis, whole: Whole | None) -> Chart:
                 whole.scene.line_x, whole.scene.line_y, f"{all_rows}: {dated_equation(whole.model)}", "before"
             ),
         ]
-    return _with_prediction(_framed(scene.x_axis, scene.y_axis, points, curves, note), analysis)
+    return _with_prediction(_framed(scene.x_axis, scene.y_axis, points, curves, note), analysis, scene)
 
 
-def groups_chart(view: GroupsView, overall: Scene, whole: Whole | None) -> Chart:
+def groups_chart(view: GroupsView, overall: Scene, scenes: dict[int, Scene], whole: Whole | None) -> Chart:
     points, curves = list[Point](), list[Curve]()
-    for at, member in enumerate(view.members):
-        scene = scene_of(member.model, member.survey, member.results, overall.x_axis)
-        name, style = group_name(view.groups, member.index), f"group-{at % 6} shape-{(at + at // 6) % 3}"
-        shown = scene.thinned(limits.PLOTTED_POINTS // len(view.members))
-        points += points_of(member.model, scene, shown, style, name)
+    for at, (index, scene) in enumerate(scenes.items()):
+        name, style = group_name(view.groups, index), f"group-{at % 6} shape-{(at + at // 6) % 3}"
+        shown = scene.thinned(limits.PLOTTED_POINTS // len(scenes))
+        points += points_of(view.members[index].model, scene, shown, style, name)
         curves.append(Curve(scene.line_x, scene.line_y, name, style))
     note = _thinning_note(len(points), int(view.groups.counts.sum()))
     curves.append(Curve(overall.line_x, overall.line_y, "all groups together", "before"))
     return _framed(overall.x_axis, overall.y_axis, points + (whole.points() if whole else []), curves, note)
 
 
-def residual_chart(analysis: Analysis) -> Chart:
-    model, scene = analysis.model, analysis.scene
+def residual_chart(model: Model, scene: Scene) -> Chart:
     shown = scene.thinned(limits.PLOTTED_POINTS)
     heights = scene.residuals[shown]
     points = [replace(point, y=y) for point, y in zip(points_of(model, scene, shown), heights.tolist())]
@@ -123,8 +121,8 @@ def _framed(x_axis: Axis, y_axis: Axis, points: Sequence[Point], curves: Sequenc
     )
 
 
-def _with_prediction(chart: Chart, analysis: Analysis) -> Chart:
-    made, scene = analysis.predictions, analysis.scene
+def _with_prediction(chart: Chart, analysis: Analysis, scene: Scene) -> Chart:
+    made = analysis.predictions
     if made is None:
         return chart
     x, y = float(made.new.xs[0].minus(scene.x_axis.origin)[0]), float(made.predicted[0])
@@ -142,14 +140,14 @@ def _with_prediction(chart: Chart, analysis: Analysis) -> Chart:
     return replace(
         chart,
         y_ends=padded(np.array([*chart.y_ends, y])),
-        curves=[*chart.curves, _extension(analysis, high if x > high else low, x)],
+        curves=[*chart.curves, _extension(analysis, scene, high if x > high else low, x)],
         marker=Marker(x, y, text, "extrapolated"),
     )
 
 
-def _extension(analysis: Analysis, start: float, end: float) -> Curve:
+def _extension(analysis: Analysis, scene: Scene, start: float, end: float) -> Curve:
     x = np.linspace(start, end, 60)
-    along = predict_at(analysis.model, [Column(x + float(analysis.scene.x_axis.origin))])
+    along = predict_at(analysis.model, [Column(x + float(scene.x_axis.origin))])
     return Curve(x, along.predicted, "", "beyond")
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from lsrl.checks.finding import Bend, Fan, Reversal, UnusualRows
 from lsrl.core.terms import Terms
 from lsrl.data.source import RowList
-from lsrl.report.analysis import Analysis
+from lsrl.inference.analysis import Analysis
 from lsrl.web.choices import Choices
-from lsrl.words.findings import remedy_words
+from lsrl.web.controls import PAGE
+from lsrl.words.findings import findings_of, remedy_words
 from lsrl.words.rows import row_word, rows_phrase
 
 
@@ -26,10 +27,10 @@ def suggestions_for(analysis: Analysis, choices: Choices) -> list[Suggestion]:
 
 def _advice(analysis: Analysis, choices: Choices) -> Iterator[Suggestion]:
     model = analysis.model
-    for result, finding in zip(analysis.results, analysis.findings):
+    for result, finding in zip(analysis.results, findings_of(analysis)):
         match result:
             case Bend(flagged=True, remedy=Terms() as remedy):
-                yield Suggestion(f"Fit {remedy_words(model.terms, remedy)[0]}", _setting(remedy))
+                yield Suggestion(PAGE("Fit " + remedy_words(model.terms, remedy)), _setting(remedy))
             case Fan(flagged=True):
                 if result.can_log:
                     yield Suggestion("Fit the log of y", "set log_y=on")
@@ -46,6 +47,7 @@ def _advice(analysis: Analysis, choices: Choices) -> Iterator[Suggestion]:
 
 
 def _setting(terms: Terms) -> str:
-    switches = {"log_x": terms.log_x, "log_y": terms.log_y, "through_origin": not terms.intercept}
-    pairs = [f"{name}={'on' * is_on}" for name, is_on in switches.items()]
-    return f"set degree={terms.degree if terms.degree > 1 else ''} {' '.join(pairs)}"
+    pairs = [
+        f"{name}={value if value > 1 else 'on' * (value is True)}" for name, value in terms.switches.items()
+    ]
+    return "set " + " ".join(pairs)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
+from lsrl import Fit, from_output, from_summary
 from lsrl.errors import LsrlError
-from lsrl.fitting.model import Model
-from lsrl.fitting.summary import Background, summary_model
-from lsrl.teach.pasted import MOST_CHARACTERS, output_model
+from lsrl.teach.pasted import MOST_CHARACTERS
 from lsrl.web.choices import Choices, naming_of, units_and_names
 from lsrl.web.controls import SUMMARY_LABELS
 from lsrl.web.form import FieldError, Form
@@ -23,8 +23,8 @@ def has_summary(form: Form) -> bool:
     return form["source"] == "summary" and any(form[name] for name in SUMMARY_LABELS)
 
 
-def model_from_summary(form: Form) -> Model:
-    given = {name: number_of(form, name) for name in NEEDED}
+def fit_from_summary(form: Form) -> Fit:
+    given: dict[str, Any] = {name: number_of(form, name) for name in NEEDED}
     n, low, high = whole_number_of(form, "n"), number_of(form, "low"), number_of(form, "high")
     for name in NEEDED:
         if given[name] is None:
@@ -36,21 +36,21 @@ def model_from_summary(form: Form) -> Model:
     # The optional figures join one at a time, so that an error falls to the one that brought it.
     for suspect, count, x_range in (("r", None, None), ("n", n, None), ("low", n, ends)):
         try:
-            model = summary_model(given, Background(n=count, x_range=x_range, units=units, names=names))
+            fit = from_summary(**given, n=count, x_range=x_range, units=units, names=names)
         except LsrlError as error:
             first_word = str(error).split()[0]
             message = re.sub(r"^(mean_\w|sd_\w|x_range)", "This", str(error))
             raise FieldError(first_word if first_word in NEEDED else suspect, message) from None
-    return model
+    return fit
 
 
-def model_from_output(form: Form) -> Model | None:
+def fit_from_output(form: Form) -> Fit | None:
     """For pasted text that is a program's output or an equation. A table may have one in a comment."""
     if form["source"] != "paste" or len(_ROW_OF_NUMBERS.findall(form["text"][:MOST_CHARACTERS])) > 2:
         return None
     units, names = units_and_names(form, SUMMARY_CHOICES.namings)
     try:
-        return output_model(form["text"], Background(units=units, names=names))
+        return from_output(form["text"], units=units, names=names)
     except LsrlError as error:
         if _MARK_OF_OUTPUT.search(form["text"][:MOST_CHARACTERS]):
             raise FieldError("text", error) from None

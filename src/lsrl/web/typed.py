@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lsrl.data.memory import MemoryTable
 from lsrl.data.naming import quote
 from lsrl.data.request import rows_in
-from lsrl.data.spelling import VALUES, spelling_of
+from lsrl.data.sources.memory import MemoryTable
 from lsrl.data.table import Block
-from lsrl.data.typed import typed_number
+from lsrl.data.values.spelling import VALUES, spelling_of
+from lsrl.data.values.typed import typed_number
 from lsrl.errors import LsrlError
 from lsrl.web import limits
 from lsrl.web.form import FieldError, Form

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from lsrl.data.opening import TYPED_FILES, File, form_of
-from lsrl.data.sheet_span import check_span, span_of_xml
+from lsrl.data.sources.opening import TYPED_FILES, File, form_of
+from lsrl.data.sources.sheet_span import check_span, span_of_xml
 from lsrl.errors import DataError
 from lsrl.web import limits
 from lsrl.web.form import Upload

@@ -15,8 +15,8 @@ from lsrl.web import controls, limits, practise, reading, summary
 from lsrl.web.board import Board, board_of, fit_plain_line
 from lsrl.web.choices import MODEL_FIELDS, TABLE_FIELDS, Choices, answer, choose
 from lsrl.web.form import FieldError, Form
-from lsrl.web.practise import Practice, practice_of, review_of
-from lsrl.web.reading import SOURCES, Reading, has_data, opened
+from lsrl.web.practise import Exercise, practice_of, review_of
+from lsrl.web.reading import SOURCES, OpenedData, has_data, opened
 from lsrl.web.results import Results, results_of_summary, results_of_table
 from lsrl.web.samples import EXAMPLES
 from lsrl.web.scatter import bare_chart
@@ -31,14 +31,14 @@ class Page:
     path: str
     form: Form
     sheets: list[str] = field(default_factory=list)
-    reading: Reading | None = None
+    reading: OpenedData | None = None
     choices: Choices | None = None
     results: Results | None = None
     review: Document | None = None
     board: Board | None = None
     is_stand_in: bool = False
     """Whether the board shows an example, for want of the user's own rows."""
-    practice: Practice | None = None
+    practice: Exercise | None = None
 
 
 def page_of(path: str, form: Form, files: ExitStack) -> Page:
@@ -60,7 +60,7 @@ def page_of(path: str, form: Form, files: ExitStack) -> Page:
     return page
 
 
-def _open(page: Page, files: ExitStack) -> tuple[Reading, Choices]:
+def _open(page: Page, files: ExitStack) -> tuple[OpenedData, Choices]:
     page.reading = files.enter_context(opened(page.form, page.sheets))
     page.choices = choose(page.form, page.reading)
     return page.reading, page.choices
@@ -68,12 +68,12 @@ def _open(page: Page, files: ExitStack) -> tuple[Reading, Choices]:
 
 def _fill_results(page: Page, files: ExitStack) -> None:
     form = page.form
-    from_output = summary.model_from_output(form)
+    from_output = summary.fit_from_output(form)
     if from_output or summary.has_summary(form):
         if form.has_moved_on("for_columns", "summary"):
             form.clear(*TABLE_FIELDS)
         page.choices = summary.SUMMARY_CHOICES
-        page.results = results_of_summary(form, from_output or summary.model_from_summary(form))
+        page.results = results_of_summary(form, from_output or summary.fit_from_summary(form))
     elif has_data(form):
         page.results = results_of_table(form, *_open(page, files))
     elif form.action == "analyse":
@@ -96,7 +96,7 @@ def _fill_board(page: Page, files: ExitStack) -> None:
 @cache
 def environment() -> Environment:
     """The report's own, with the page's templates beside the report's."""
-    made = html.environment().overlay(
+    made = html.environment(controls.PAGE).overlay(
         loader=ChoiceLoader([PackageLoader("lsrl.web"), PackageLoader("lsrl.report")])
     )
     made.globals = dict(made.globals) | {

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 
-from lsrl.analysis.calibration import Estimate
-from lsrl.fitting.model import Model
+from lsrl.advice import INSIST
+from lsrl.inference.calibration import Estimate
+from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for
 from lsrl.words.predictions import level_text
 from lsrl.words.units import amount
 from lsrl.words.values import date_text, range_text, value_text
 
 
-def calibration_sentence(model: Model, estimate: Estimate, insist: str) -> str:
-    text = _sentence(model, estimate, insist) if estimate.readings else "There is no reading."
-    return f"{estimate.sample}: {text}" if estimate.sample else text
+def calibration_sentence(model: Model, estimate: Estimate) -> str:
+    text = _sentence(model, estimate) if estimate.readings else "There is no reading."
+    return f"{estimate.sample}: " + text if estimate.sample else text
 
 
-def _sentence(model: Model, estimate: Estimate, insist: str) -> str:
+def _sentence(model: Model, estimate: Estimate) -> str:
     x, count = model.xs[0], len(estimate.readings)
     listed = joined([value_text(model.y, reading) for reading in estimate.readings]) if count < 7 else None
     subject = f"{model.y.name} = {listed}" if listed else f"{count:,} readings of {model.y.name}"
@@ -29,7 +30,7 @@ def _sentence(model: Model, estimate: Estimate, insist: str) -> str:
     if estimate.status == "discordant":
         return f"No estimate for {subject}: those are too far apart to be repeats of one sample."
     if estimate.status == "refused":
-        return f"No estimate for {subject}: that falls {outside}. To insist, {insist}."
+        return f"No estimate for {subject}: that falls {outside}. " + INSIST
     places = (
         places_for(estimate.std_error, 2)
         if estimate.std_error > 1e-9 * abs(estimate.x)
@@ -52,7 +53,7 @@ def _sentence(model: Model, estimate: Estimate, insist: str) -> str:
     elif math.isnan(estimate.high):
         needs = (
             "the reading's weight"
-            if model.solution.degrees_of_freedom
+            if model.solution.dof_residual
             else "an estimate of the scatter, which this fit lacks"
         )
         text += f". An interval needs {needs}."

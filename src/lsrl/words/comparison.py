@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from lsrl.analysis.comparison import Entry, are_comparable
-from lsrl.fitting.model import Model
+from lsrl.inference.comparison import Entry, are_comparable
+from lsrl.model.model import Model
 from lsrl.words.numbers import correlation, counted, joined, percent, significant
 from lsrl.words.sentences import r_squared_symbol
 from lsrl.words.values import change_text, fitted_name
@@ -17,17 +17,17 @@ _TIE = 0.02
 
 def labels_for(models: Sequence[Model]) -> list[str]:
     """The shortest descriptions that tell the fits apart."""
-    one_y = len({fitted_name(model.y, model.terms.log_y) for model in models}) == 1
+    one_y = len({fitted_name(model.y, model.terms.response) for model in models}) == 1
 
     def formula(model: Model) -> str:
         terms = model.terms
-        text = " + ".join(fitted_name(x, terms.log_x) for x in model.xs)
-        text = text if one_y else f"{fitted_name(model.y, terms.log_y)} on {text}"
+        text = " + ".join(fitted_name(model.xs[at], transform) for at, transform in terms.scales)
+        text = text if one_y else f"{fitted_name(model.y, terms.response)} on {text}"
         text += {1: "", 2: ", quadratic", 3: ", cubic"}.get(terms.degree, f", degree {terms.degree}")
         return (
             text
             + ", through the origin" * (not terms.intercept)
-            + (f", weighted {model.weighting.name}" if model.weighting else "")
+            + (f", weighted {model.weighting.rule}" if model.weighting else "")
         )
 
     def excluded(model: Model) -> str:
@@ -66,7 +66,7 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
         sentences.append(
             "The R² of a fit through the origin is uncentred, so it is not ranked against the others."
         )
-    if len({model.terms.log_y for _, model in named}) > 1:
+    if len({model.terms.response for _, model in named}) > 1:
         sentences.append(
             "r² and the residual sd of a fit to ln(y) are on the log scale, so they cannot say "
             "whether it predicts y more closely."
@@ -117,7 +117,7 @@ def _slopes(named: list[tuple[str, Model]]) -> list[str]:
     old = base.solution.slope
     for label, model in named[1:]:
         new = model.solution.slope
-        scales = [(m.xs, m.y, m.terms.log_x, m.terms.log_y) for m in (base, model)]
+        scales = [(m.xs, m.y, m.terms.scales, m.terms.response) for m in (base, model)]
         if scales[0] != scales[1] or math.isnan(old + new):
             apart.append((label, new))
             continue
@@ -188,4 +188,6 @@ def _prediction(entries: Sequence[Entry], labels: list[str]) -> str:
 
 
 def _complexity(model: Model) -> tuple[int, int]:
-    return model.terms.parameters, model.terms.log_x + model.terms.log_y
+    return model.terms.parameters, sum(bool(each.transform) for each in model.terms.scales) + bool(
+        model.terms.response
+    )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import math
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from operator import mul
 
 from lsrl.core.surface import about
 from lsrl.core.terms import Terms
+from lsrl.core.transforms import TRANSFORMS
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.words.numbers import fixed, joined, places_for, rounded
 from lsrl.words.values import date_text, fitted_name, fitted_places
 
@@ -23,11 +25,10 @@ def term_names(model: Model) -> list[str]:
 
 def names_of_terms(terms: Terms, xs: Sequence[Variable]) -> list[str]:
     """For tables and JSON: one for each coefficient, the intercept first."""
-    names = [fitted_name(x, terms.log_x) for x in xs]
-    powers = [
-        name if power == 1 else f"{name}^{power}" for name in names for power in range(1, terms.degree + 1)
-    ]
-    return ["intercept", *powers] if terms.intercept else powers
+    names = [fitted_name(xs[variable], transform) for variable, transform in terms.scales]
+    monomials = (Counter(terms.design.monomials[at]) for at in terms.columns)
+    powers = ([names[at] + f"^{power}" * (power > 1) for at, power in each.items()] for each in monomials)
+    return [":".join(each) or "intercept" for each in powers]
 
 
 def printed_origins(model: Model) -> list[Fraction]:
@@ -39,17 +40,17 @@ def printed_origins(model: Model) -> list[Fraction]:
 def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
     """The constant and each term's coefficient, with the decimal places to print."""
     terms, solution, origins = model.terms, model.solution, printed_origins(model)
-    coefficients = about(origins, [value.copy_negate() for value in solution.multiples[-1]], solution)
-    reaches = [Decimal(1)]
-    for predictor, origin in enumerate(origins):
-        ranges, at = model.moments.ranges, terms.position(predictor)
+    coefficients = about(origins, [value.copy_negate() for value in solution.multipliers[-1]], solution)
+    sizes = []
+    for (variable, transform), origin in zip(terms.scales, origins):
+        ranges = model.moments.ranges
         ends = (
-            [float(end - origin) for end in ranges[predictor]]
+            [float(end - origin) for end in ranges[variable]]
             if ranges
-            else [abs(solution.mean(at)) + 3 * solution.sd(at)]
+            else [abs(solution.mean(1)) + 3 * solution.sd(1)]
         )
-        reach = Decimal(max(abs(math.log(end) if terms.log_x else end) for end in ends))
-        reaches += [reach**power for power in range(1, terms.degree + 1)]
+        sizes.append(Decimal(max(abs(TRANSFORMS[transform].apply(end)) for end in ends)))
+    reaches = [Decimal(1), *terms.design.build(sizes, mul)]
     # Together, the roundings move a prediction by at most half of its last printed place.
     allowance = Decimal(1).scaleb(-_prediction_places(model)) / 2 / len(reaches)
     printed = []
@@ -73,7 +74,7 @@ def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
 
 
 def _prediction_places(model: Model) -> int:
-    if model.terms.log_y:
+    if model.terms.response == "log":
         return 4
     return max(fitted_places(model), 0) if model.solution.sd(-1) < 1e15 else fitted_places(model)
 
@@ -81,11 +82,11 @@ def _prediction_places(model: Model) -> int:
 def equation(model: Model) -> str:
     terms, (constant, *slopes) = model.terms, printed_coefficients(model)
     names = []
-    for x in model.xs:
-        name = x.name
+    for variable, transform in terms.scales:
+        name = (x := model.xs[variable]).name
         if x.kind == "date":
             name = "days" if len(model.xs) == 1 else f"days of {x.name}"
-        name = f"ln({name})" if terms.log_x else name
+        name = TRANSFORMS[transform].label.format(name)
         for power in range(1, terms.degree + 1):
             grouped = f"({name})" if power > 1 and not name.isidentifier() else name
             names.append(grouped + _POWERS.get(power, f"^{power}"))
@@ -93,7 +94,7 @@ def equation(model: Model) -> str:
     for (value, places), name in zip(slopes, names):
         sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
         text += f"{sign}{fixed(value.copy_abs(), places, commas=False)} × {name}"
-    return f"predicted {fitted_name(model.y, terms.log_y)} = {text}"
+    return f"predicted {fitted_name(model.y, terms.response)} = {text}"
 
 
 def equation_notes(model: Model) -> list[str]:
@@ -103,10 +104,10 @@ def equation_notes(model: Model) -> list[str]:
         if x.kind == "date"
     ]
     notes += [f"Here {v.name} is in seconds." for v in (*model.xs, model.y) if v.kind == "duration"]
-    if model.terms.log_x or model.terms.log_y:
+    if model.terms.is_transformed:
         notes.append("ln is the natural logarithm.")
     if model.weighting:
-        notes.append(f"Each row is weighted by {model.weighting.name}, taken as the inverse of its variance.")
+        notes.append(f"Each row is weighted by {model.weighting.rule}, taken as the inverse of its variance.")
     return notes
 
 

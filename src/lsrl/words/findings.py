@@ -3,32 +3,34 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
-from lsrl.checks.finding import Bend, Collinear, Fan, LackOfFit, Result, Reversal, Serial, UnusualRows
+from lsrl.advice import Message, aside
+from lsrl.checks.catalogue import SUBJECTS
+from lsrl.checks.finding import (
+    Bend,
+    Collinear,
+    Fan,
+    Finding,
+    LackOfFit,
+    Result,
+    Reversal,
+    Serial,
+    UnusualRows,
+)
 from lsrl.core.solution import Solution
 from lsrl.core.terms import Terms
-from lsrl.data.evidence import MOST_ROWS_LISTED
+from lsrl.data.rows.evidence import MOST_ROWS_LISTED
 from lsrl.data.source import RowList
-from lsrl.fitting.model import Model
-from lsrl.fitting.revisit import NO_ROWS
-from lsrl.fitting.survey import Survey
+from lsrl.inference.analysis import Analysis
+from lsrl.model.model import Model
+from lsrl.model.revisit import NO_ROWS
+from lsrl.model.survey import Survey
 from lsrl.words.equation import term_names
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
-from lsrl.words.values import change_text, fitted_name, value_text
+from lsrl.words.values import change_text, value_text
 
-SUBJECTS = {
-    "curvature": "a bend",
-    "outlier": "outliers",
-    "influence": "influential points",
-    "spread": "unequal spread",
-    "reversal": "a reversal within groups",
-    "lack_of_fit": "lack of fit",
-    "serial": "residuals that follow one another",
-    "collinearity": "nearly collinear predictors",
-}
 REASONS = NO_ROWS | {
     "few rows": "there are too few rows to tell",
     "few values": "x has too few different values to tell",
@@ -39,23 +41,8 @@ REASONS = NO_ROWS | {
 FEW_ROWS = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """One check's verdict. `status` is "flagged", "clear" (no sign of it) or "not_checked".
-
-    >>> import lsrl
-    >>> findings = lsrl.fit(x=range(10), y=[0, 1, 4, 9, 16, 25, 36, 49, 64, 81]).check()
-    >>> [finding.kind for finding in findings if finding.status == "flagged"]
-    ['curvature']
-    """
-
-    kind: str
-    status: str
-    count: int
-    rows: list[int]
-    message: str
-    files: list[str]
-    """Each row's file, where there are several."""
+def findings_of(analysis: Analysis) -> list[Finding]:
+    return [finding_of(result, analysis.model, analysis.survey) for result in analysis.results]
 
 
 def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
@@ -124,16 +111,16 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
     raise TypeError(result)
 
 
-def remedy_words(old: Terms, new: Terms) -> tuple[str, str]:
+def remedy_words(old: Terms, new: Terms) -> str:
     """What to fit in place of `old`, and how to ask for it."""
     if new.degree != old.degree:
-        return f"a curve of degree {new.degree}", f"--degree {new.degree}"
-    added = [axis for axis in "xy" if getattr(new, f"log_{axis}") and not getattr(old, f"log_{axis}")]
+        return f"a curve of degree {new.degree}" + aside(degree=new.degree)
+    added = [axis for axis in "xy" if new.switches[f"log_{axis}"] > old.switches[f"log_{axis}"]]
     if added:
-        return f"the log of {' and of '.join(added)}", " ".join(f"--log-{axis}" for axis in added)
-    if old.log_x != new.log_x or old.log_y != new.log_y:
-        return "the values without their logs", "no --log-x or --log-y"
-    return "a line with an intercept", "no --through-origin"
+        return f"the log of {' and of '.join(added)}" + aside(**{f"log_{axis}": True for axis in added})
+    if old.is_transformed != new.is_transformed:
+        return "the values without their logs" + aside(log_x=False, log_y=False)
+    return "a line with an intercept" + aside(through_origin=False)
 
 
 def _bend(bend: Bend, model: Model) -> str:
@@ -148,8 +135,7 @@ def _bend(bend: Bend, model: Model) -> str:
     )
     if bend.remedy is None:
         return f"{text} No log or low degree straightens it; try fitting parts of the range separately."
-    what, flags = remedy_words(model.terms, bend.remedy)
-    return f"{text} Fitting {what} ({flags}) leaves no bend."
+    return f"{text} Fitting " + remedy_words(model.terms, bend.remedy) + " leaves no bend."
 
 
 def _without(model: Model, other: Solution | None, count: int) -> str:
@@ -184,7 +170,7 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
 def _how_to_exclude(rows: RowList) -> str:
     if rows.files or rows.count > 10:
         return ""
-    return f" (--exclude {','.join(map(str, rows.rows))})"
+    return aside(exclude=list(rows.rows))
 
 
 def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> str:
@@ -199,7 +185,9 @@ def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> st
     return (
         f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, by "
         f"{size} standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
-        f"{'it' if is_one else 'them'} against the source, and leave rows out{_how_to_exclude(rows)} only "
+        f"{'it' if is_one else 'them'} against the source, and leave rows out"
+        + _how_to_exclude(rows)
+        + " only "
         "if they are wrong or do not belong."
     )
 
@@ -214,21 +202,21 @@ def _influence(found: UnusualRows, model: Model, named: str) -> str:
 
 
 def _fan(fan: Fan, model: Model) -> str:
-    along = fitted_name(model.xs[0], False) if len(model.xs) == 1 else f"the predicted {model.y.name}"
+    along = model.xs[0].name if len(model.xs) == 1 else f"the predicted {model.y.name}"
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
-    weights = "weights (--weights 1/x or 1/x^2)"
+    weights = "weights of 1/x or 1/x^2" + aside(weights="1/x")
     weights += f", without the rows where {along} is 0" if fan.has_blanks else ""
-    ideas = ["the log of y (--log-y)"] * fan.can_log + [weights] * fan.can_weight
-    advice = (
-        f"Try {joined(ideas, 'or')}."
-        if ideas
-        else "Try weights that are the inverse of each row's variance (--weights)."
+    ideas = (
+        ["the log of y" + aside(log_y=True)] * fan.can_log
+        + [" or "] * (fan.can_log and fan.can_weight)
+        + [weights] * fan.can_weight
     )
+    advice = "Try " + Message(*ideas or ["weights that are the inverse of each row's variance"]) + "."
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
         f"where {along} is {wide} as where it is {narrow}. The {shape_name(model)} is still a fair average, "
         "but the typical error and the intervals are too small at the wide end and too large at the other. "
-        f"{advice}"
+        + advice
     )
 
 
@@ -240,7 +228,9 @@ def _reversal(found: Reversal, model: Model) -> str:
         "The direction reverses within groups (Simpson's paradox): the slope is "
         f"{significant(model.solution.slope)} overall, but {significant(found.within_slope)} among rows "
         f"with the same {found.column}, and has that sign in {groups}. "
-        f'The overall line mostly reflects how the groups differ. Fit each group (--by "{found.column}").'
+        f"The overall line mostly reflects how the groups differ. Fit each group"
+        + aside(by=found.column)
+        + "."
     )
 
 
@@ -254,12 +244,12 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
         )
     gap = (
         f"{significant(abs(math.expm1(found.gap)) * 100)}%"
-        if model.terms.log_y
+        if model.terms.response == "log"
         else change_text(model.y, abs(found.gap))
     )
     return (
         f"The repeats at {x.name} = {value_text(x, found.level)}, {named}, are all off together, {gap} "
         f"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. "
         f"{_without(model, found.without, found.count)} "
-        f"Check how that level was prepared, and repeat it or leave it out{_how_to_exclude(rows)}."
+        f"Check how that level was prepared, and repeat it or leave it out" + _how_to_exclude(rows) + "."
     )

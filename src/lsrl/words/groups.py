@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from lsrl.analysis.groups import Groups
+from lsrl.model.groups.lines import Groups
+from lsrl.model.specification import weighting_of
 from lsrl.words.equation import names_of_terms
 from lsrl.words.numbers import counted, joined, significant
 from lsrl.words.sentences import slope_sentence
@@ -56,13 +57,14 @@ def contrast_sentences(groups: Groups) -> list[str]:
 def model_note(groups: Groups) -> str | None:
     """For anything but plain lines, since the table alone does not show it."""
     terms, (*xs, y) = groups.terms, groups.variables
-    if terms.is_plain_line and not groups.weighting:
+    weighting = weighting_of(groups.source)
+    if terms.is_plain_line and not weighting:
         return None
     names = joined(names_of_terms(terms, xs)[terms.intercept :])
-    text = f"Each fit is of {fitted_name(y, terms.log_y)} on {names}"
+    text = f"Each fit is of {fitted_name(y, terms.response)} on {names}"
     text += "." if terms.intercept else ", through the origin, so r² is uncentred."
-    if terms.log_y:
+    if terms.response:
         text += " The table is on that log scale."
-    if groups.weighting:
-        text += f" Rows are weighted by {groups.weighting.name}, and the residual sd is for a weight of 1."
+    if weighting:
+        text += f" Rows are weighted by {weighting.rule}, and the residual sd is for a weight of 1."
     return text

@@ -5,32 +5,30 @@ from __future__ import annotations
 import math
 import re
 
-from lsrl.analysis.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUSED, Predictions, is_outside
-from lsrl.fitting.model import Model
+from lsrl.advice import INSIST
+from lsrl.inference.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUSED, Predictions, is_outside
+from lsrl.model.model import Model
 from lsrl.words.numbers import as_given, joined, rounded, signed, significant
 from lsrl.words.sentences import shape_name
 from lsrl.words.values import case_text, range_text, value_text, y_name, y_places, y_text
 
-PYTHON_INSIST = "pass extrapolate=True"
-COMMAND_INSIST = "add --extrapolate"
 
-
-def prediction_sentence(model: Model, predictions: Predictions, index: int, insist: str) -> str:
+def prediction_sentence(model: Model, predictions: Predictions, index: int) -> str:
     status = predictions.status[index]
     if status == MISSING:
         return "No prediction: a value is missing."
     case = case_text(model, predictions.at(index))
     if status == REFUSED:
         values = predictions.at(index)
-        is_unloggable = model.terms.log_x and min(values) <= 0
+        is_unloggable = model.terms.transform_of(0) and min(values) <= 0
         if is_unloggable or not model.moments.ranges or not all(map(math.isfinite, values)):
             return f"No prediction for {case}: the model has no value there."
         why = _why_outside(model, predictions, index)
         return (
             f"No prediction for {case}: {why}, and the pattern may not hold there. "
-            f"That would be an extrapolation. To insist, {insist}."
+            f"That would be an extrapolation. " + INSIST
         )
-    centre = "median" if model.terms.log_y else "average"
+    centre = "median" if model.terms.response else "average"
     text = (
         f"For {case}, the predicted {y_name(model)} is {y_text(model, predictions.predicted[index])}. "
         f"That estimates the {centre} among such cases; any one case may "
@@ -49,7 +47,7 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int, insi
 def _undone(model: Model, predicted: float) -> str:
     """For a y that was logged before lsrl saw it, as in an exercise's equation."""
     logged = re.fullmatch(r"(ln|log|log10) ?\((.+)\)", model.y.name)
-    if not logged or model.terms.log_y or not abs(predicted) < 300:
+    if not logged or model.terms.response or not abs(predicted) < 300:
         return ""
     natural, common = significant(math.exp(predicted), 4), significant(10**predicted, 4)
     values = {
@@ -93,7 +91,7 @@ def interval_sentence(model: Model, predictions: Predictions, index: int) -> str
     ends = {name: float(values[index]) for name, values in predictions.intervals.items()}
     if math.isnan(ends["mean_low"]):
         return None
-    centre = "median" if model.terms.log_y else "average"
+    centre = "median" if model.terms.response else "average"
     text = (
         f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} "
         f"and {y_text(model, ends['mean_high'])}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from lsrl.data.filtering import filter_text
+from lsrl.advice import option
+from lsrl.data.rows.filtering import filter_text
 from lsrl.data.source import RowList, Source
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.words.numbers import counted, joined
 from lsrl.words.values import labelled
 
@@ -44,8 +45,10 @@ def row_word(model: Model) -> str:
 
 def left_out_sentence(reason: str, rows: RowList) -> str:
     where = f": {rows_phrase(rows)}" if rows.rows else ""
-    hint = {"code": " (--keep-codes keeps them)", "total": " (--keep-totals keeps them)"}.get(reason, "")
-    return f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}{hint}."
+    text = f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}."
+    if reason in ("code", "total"):
+        return text + " If they are data, use " + option(f"keep_{reason}s", True) + "."
+    return text
 
 
 def title(model: Model) -> str:
@@ -66,7 +69,9 @@ def provenance(model: Model) -> str:
     name = f"{len(source.files):,} files" if len(source.files) > 1 else source.selection.table.name
     if len(source.files) == 1:  # a report is sent to others, who need not know the sender's folders
         name = name.replace(source.files[0].name, PurePath(source.files[0].name).name, 1)
-    text = f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}{_filter(source)}."
+    text = (
+        f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}{_filter(model, source)}."
+    )
     if source.chose_columns and source.selection.measured[0] < source.selection.measured[1]:
         text += (
             f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
@@ -75,7 +80,10 @@ def provenance(model: Model) -> str:
     return text
 
 
-def _filter(source: Source) -> str:
+def _filter(model: Model, source: Source) -> str:
     selection = source.selection
     where = {selection.table.headers[index]: values for index, values in selection.where.items()}
+    if model.group is not None:
+        keys = ("" if key is None else str(key) for key in model.group.row(0))
+        where |= {selection.table.headers[index]: (key,) for index, key in zip(selection.by, keys)}
     return f", where {filter_text(where)}" if where else ""

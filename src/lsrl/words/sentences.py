@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsrl.core.column import Column
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.words.equation import printed_coefficients, printed_origins
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.units import amount, with_unit
@@ -50,7 +50,7 @@ def shape_name(model: Model) -> str:
     terms = model.terms
     if terms.predictors > 1:
         return "model"
-    return "curve" if terms.degree > 1 or terms.log_x or terms.log_y else "line"
+    return "curve" if terms.degree > 1 or terms.is_transformed else "line"
 
 
 def strength(r: float, is_perfect: bool) -> str:
@@ -71,18 +71,24 @@ def slope_sentence(model: Model, predictor: int, slope: float) -> str:
     held = (
         f", with {joined(others) if len(others) < 3 else 'the other predictors'} held fixed" if others else ""
     )
-    if terms.log_x:
+    if terms.transform_of(predictor) == "log":
         return (
             f"For each doubling of {x.name}{held}, the predicted {y_name(model)} "
             f"{_moves(model, slope * math.log(2))}."
         )
-    step = readable_step(model, predictor, slope * 100 if terms.log_y else slope)
+    step = readable_step(model, predictor, slope * 100 if terms.response else slope)
     text = (
         f"For each increase of {step.text} in {x.name}{held}, the predicted {y_name(model)} "
         f"{_moves(model, slope * step.size)}"
     )
     ends = model.x_range(predictor)
-    if terms.log_y and slope and ends and not others and math.log(2) / abs(slope) < 2 * (ends[1] - ends[0]):
+    if (
+        terms.response
+        and slope
+        and ends
+        and not others
+        and math.log(2) / abs(slope) < 2 * (ends[1] - ends[0])
+    ):
         steps = math.log(2) / abs(slope)
         distance = (
             with_unit(significant(steps / step.size), step.text[2:])
@@ -97,7 +103,7 @@ def _moves(model: Model, change: float) -> str:
     if not change:
         return "does not change"
     direction = "increases" if change > 0 else "decreases"
-    if not model.terms.log_y:
+    if not model.terms.response:
         return f"{direction} by {change_text(model.y, abs(change))}"
     if abs(change) > 2:
         return f"is {'multiplied' if change > 0 else 'divided'} by {significant(_exp(abs(change)))}"
@@ -111,7 +117,7 @@ def _exp(value: float) -> float:
 def _curve_slopes(model: Model) -> str:
     names = joined([x.name for x in model.xs])
     opening = f"A curve has no single slope: the change in the predicted {y_name(model)} depends on {names}."
-    if model.terms.predictors > 1 or model.terms.log_x or not model.moments.ranges:
+    if model.terms.predictors > 1 or model.terms.transform_of(0) or not model.moments.ranges:
         return opening
     x, surface = model.xs[0], model.surface
     derivative = np.polynomial.Polynomial(surface.coefficients).deriv()
@@ -129,10 +135,10 @@ def _curve_slopes(model: Model) -> str:
 
 def _intercept(model: Model) -> str:
     terms, y, shape = model.terms, model.y, shape_name(model)
-    anchor = [origin + terms.log_x for origin in printed_origins(model)]
+    anchor = [origin + (terms.transform_of(at) == "log") for at, origin in enumerate(printed_origins(model))]
     where = case_text(model, anchor) if len(anchor) < 4 or any(map(bool, anchor)) else "every predictor is 0"
     if not terms.intercept:
-        forced = y_text(model, 1 if terms.log_y else 0)
+        forced = y_text(model, 1 if terms.response else 0)
         return (
             f"The {shape} is forced through the origin: when {where}, the predicted {y_name(model)} is "
             f"{forced}."
@@ -140,7 +146,7 @@ def _intercept(model: Model) -> str:
     value, places = printed_coefficients(model)[0]
     predicted = (
         y_text(model, _exp(float(value)))
-        if terms.log_y
+        if terms.response
         else amount(value, min(places, _usual(model, places)), y.unit)
     )
     text = f"When {where}, the predicted {y_name(model)} is {predicted}."
@@ -178,7 +184,7 @@ def _r(model: Model) -> str:
     if not terms.is_line:
         why = "a line through the origin" if terms.count == 1 else "a model with several terms"
         return f"r describes a straight line with an intercept, so it is not defined for {why}."
-    x, y = fitted_name(model.xs[0], terms.log_x), fitted_name(model.y, terms.log_y)
+    x, y = fitted_name(model.xs[0], terms.transform_of(0)), fitted_name(model.y, terms.response)
     if math.isnan(r):
         return _why_undefined(model, "r")
     if not r:
@@ -207,9 +213,9 @@ def _r_squared(model: Model) -> str:
     terms = model.terms
     if math.isnan(model.r_squared):
         return _why_undefined(model, r_squared_symbol(model))
-    share, y = percent(model.r_squared, model.is_perfect), fitted_name(model.y, terms.log_y)
+    share, y = percent(model.r_squared, model.is_perfect), fitted_name(model.y, terms.response)
     xs = (
-        joined([fitted_name(x, terms.log_x) for x in model.xs])
+        joined([fitted_name(model.xs[at], transform) for at, transform in terms.scales])
         if terms.predictors < 6
         else f"the {terms.predictors} predictors"
     )
@@ -246,10 +252,10 @@ def _residual_sd(model: Model) -> str:
             f"Every {y_name(model)} equals its prediction, to within rounding: the typical prediction "
             f"error is {with_unit('0', y.unit, is_difference=True)}."
         )
-    case = f" for a case whose weight ({model.weighting.name}) is 1" if model.weighting else ""
+    case = f" for a case whose weight ({model.weighting.rule}) is 1" if model.weighting else ""
     names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     opening = f"Predictions of {y.name} from {names} typically miss the actual value by about"
-    if model.terms.log_y:
+    if model.terms.response:
         size = f"{significant(math.expm1(sd) * 100)}%" if sd < 0.4 else f"a factor of {significant(_exp(sd))}"
         return (
             f"{opening} {size}{case} (the residual standard deviation of ln({y.name}) is {significant(sd)})."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lsrl.data.units import split_scale
+from lsrl.data.values.units import split_scale
 from lsrl.words.numbers import Number, fixed
 
 _CURRENCIES = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£"}

@@ -10,9 +10,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from lsrl.data.cells import SECONDS_PER_DAY
+from lsrl.core.transforms import TRANSFORMS
+from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.words.numbers import as_given, fixed, joined, places_for
 from lsrl.words.units import amount, with_unit
 
@@ -28,7 +29,7 @@ _DURATION_STEPS = (("day", SECONDS_PER_DAY), ("hour", 3600), ("minute", 60))
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Increment:
     size: float
     text: str
 
@@ -76,7 +77,7 @@ def fitted_places(model: Model) -> int:
 
 
 def y_places(model: Model, value: float) -> int:
-    return places_for(value, 4) if model.terms.log_y else fitted_places(model)
+    return places_for(value, 4) if model.terms.response else fitted_places(model)
 
 
 def y_text(model: Model, value: float, *, is_difference: bool = False) -> str:
@@ -88,25 +89,25 @@ def change_text(variable: Variable, value: float) -> str:
     return amount(value, places_for(value, 3), variable.unit, is_difference=True)
 
 
-def readable_step(model: Model, predictor: int, slope: float) -> Step:
+def readable_step(model: Model, predictor: int, slope: float) -> Increment:
     """One unit of x, unless that is absurd: more than the whole range, or too little to move y."""
     x, ends = model.xs[predictor], model.x_range(predictor)
     span = ends[1] - ends[0] if ends else 4 * model.solution.sd(1) if model.knows_centre else 10
     if x.kind == "date":
         steps = (step for step in _DATE_STEPS if step[0] != "month" or (ends and _are_monthly(ends)))
         name, size = next((step for step in steps if span >= 1.5 * step[1]), _DATE_STEPS[-1])
-        return Step(size, f"1 {name}")
+        return Increment(size, f"1 {name}")
     if x.kind == "duration" and (
         found := next((step for step in _DURATION_STEPS if span >= 5 * step[1]), None)
     ):
-        return Step(found[1], f"1 {found[0]}")
+        return Increment(found[1], f"1 {found[0]}")
     power = 0
     if 0 < span < 1:
         power = math.floor(math.log10(span / 2))
     elif span >= 100 and (0 < abs(slope) < 0.1 or (span >= 10_000 and abs(slope) < 1)):
         power = math.floor(math.log10(span / 10))
         power -= power % 3 if power > 3 else 0
-    return Step(10.0**power, with_unit(fixed(10.0**power, -power), x.unit, is_difference=True))
+    return Increment(10.0**power, with_unit(fixed(10.0**power, -power), x.unit, is_difference=True))
 
 
 def _are_monthly(ends: tuple[float, float]) -> bool:
@@ -126,5 +127,5 @@ def labelled(variable: Variable) -> str:
     )
 
 
-def fitted_name(variable: Variable, is_logged: bool) -> str:
-    return f"ln({variable.name})" if is_logged else variable.name
+def fitted_name(variable: Variable, transform: str) -> str:
+    return TRANSFORMS[transform].label.format(variable.name)

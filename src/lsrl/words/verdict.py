@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from lsrl.checks.catalogue import SUBJECTS
 from lsrl.checks.finding import LackOfFit, Result, UnusualRows
-from lsrl.fitting.model import Model
-from lsrl.fitting.survey import Survey
-from lsrl.words.findings import REASONS, SUBJECTS, caveat
+from lsrl.model.model import Model
+from lsrl.model.survey import Survey
+from lsrl.words.findings import REASONS, caveat
 from lsrl.words.numbers import joined
 from lsrl.words.sentences import shape_name, strength
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from lsrl.errors import DataError
-from lsrl.teach.pasted.reading import Reading
+from lsrl.teach.pasted.reading import Printout
 
 _FORM = re.compile(
     r"(?<![\w*+^])(?:(?P<slope>[am]) ?\*? ?x1? ?\+ ?b|(?:a|b_?0) ?\+ ?(?:b|b_?1) ?\*? ?x)"
@@ -19,7 +19,7 @@ def take_forms(text: str) -> tuple[str, set[str]]:
     return _FORM.sub("", text), {(match["slope"] or "b").lower() for match in _FORM.finditer(text)}
 
 
-def assign_letters(reading: Reading, slope_letters: set[str]) -> None:
+def assign_letters(reading: Printout, slope_letters: set[str]) -> None:
     letters = {letter: reading.figures[letter] for letter in "abcm" if letter in reading.figures}
     if not letters:
         return

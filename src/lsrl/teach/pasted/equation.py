@@ -8,7 +8,7 @@ from decimal import Decimal
 from lsrl.data.naming import quote
 from lsrl.errors import DataError
 from lsrl.teach.pasted.labels import LABEL
-from lsrl.teach.pasted.reading import Reading, number, several_terms
+from lsrl.teach.pasted.reading import Printout, number, several_terms
 from lsrl.teach.pasted.text import NUMBER, UNSIGNED
 
 # A hyphen joins words, but in "2x-y" it subtracts.
@@ -32,7 +32,7 @@ _NOT_A_NAME = re.compile(
 )
 
 
-def take_equations(text: str, reading: Reading, *, has_table: bool) -> str:
+def take_equations(text: str, reading: Printout, *, has_table: bool) -> str:
     """Reads each equation, and returns the rest of the text."""
     # An equation may run on to the next line, and a figure may follow it with only a space between.
     text = re.sub(r"(=[^=\n]*?)[,\n] ?(?=[-+] ?[.0-9])", r"\1 ", text)
@@ -56,7 +56,7 @@ def _is_equation(right: str, *, is_labelled: bool) -> bool:
     return bool(has_terms or re.fullmatch(r"-?0? ?\*? ?x", plain))
 
 
-def _read(left: str, right: str, reading: Reading, *, has_table: bool) -> None:
+def _read(left: str, right: str, reading: Printout, *, has_table: bool) -> None:
     y, terms = _response(left), _terms(right)
     if has_table and (y is None or terms is None):  # the table says it all, whatever its names hold
         reading.y = reading.y or y

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from lsrl.data.naming import quote
 from lsrl.errors import DataError
-from lsrl.teach.pasted.reading import Reading, number, several_terms
+from lsrl.teach.pasted.reading import Printout, number, several_terms
 from lsrl.teach.pasted.text import NUMBER
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -45,7 +45,7 @@ _ANOVA_ROW = re.compile(r"^(regression|(?:residual )?error|residuals?|total) ([0
 _TERMS = re.compile(r"(?:\bon ([0-9]{1,15}) and [0-9]+ df|df model: ([0-9]{1,15}))\b", _FLAGS)
 
 
-def read_labels(text: str, reading: Reading, *, has_table: bool) -> None:
+def read_labels(text: str, reading: Printout, *, has_table: bool) -> None:
     for label in LABEL.finditer(text):
         name = next(name for name in _LABELS if label[name])
         is_bare = label["link"] == " " and label.start() > 0 and text[label.start() - 1] != "\n"
@@ -69,7 +69,7 @@ def _is_broken(text: str, end: int) -> bool:
     return not label or label.start() >= remnant.end()
 
 
-def _note(name: str, match: re.Match[str], label: str, reading: Reading) -> None:
+def _note(name: str, match: re.Match[str], label: str, reading: Printout) -> None:
     value = number(match["number"])
     if match["percent"] and name not in ("r_squared", "r"):
         raise DataError(f"Cannot use a percentage for {label}: {quote(match[0])}.")
@@ -81,7 +81,7 @@ def _note(name: str, match: re.Match[str], label: str, reading: Reading) -> None
     reading.note(name, value)
 
 
-def _read_freedom(text: str, reading: Reading) -> None:
+def _read_freedom(text: str, reading: Printout) -> None:
     """A line has one degree of freedom, and leaves n - 2."""
     terms = [int(first or second) for first, second in _TERMS.findall(text)]
     for freedom in _FREEDOM.findall(text):

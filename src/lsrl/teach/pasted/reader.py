@@ -8,14 +8,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import USUAL_LEVEL, Model
-from lsrl.fitting.question import check_level
-from lsrl.fitting.summary import Background, equation_model
+from lsrl.model.model import USUAL_LEVEL, Model
+from lsrl.model.specification import check_level
+from lsrl.model.summary import Background, equation_model
 from lsrl.teach.pasted.calculator import assign_letters, take_forms
 from lsrl.teach.pasted.equation import take_equations
 from lsrl.teach.pasted.labels import read_labels
 from lsrl.teach.pasted.layouts import in_plain_layout
-from lsrl.teach.pasted.reading import Reading, rounding_of
+from lsrl.teach.pasted.reading import Printout, rounding_of
 from lsrl.teach.pasted.table import read_table
 from lsrl.teach.pasted.text import tidy
 
@@ -59,14 +59,14 @@ def output_model(text: str, background: Background, level: float = USUAL_LEVEL) 
     )
 
 
-def _read(text: str) -> Reading:
+def _read(text: str) -> Printout:
     if not isinstance(text, str):
         raise UsageError(f"Give the output itself, as text, not {type(text).__name__}.")
     if len(text) > MOST_CHARACTERS:
         raise DataError(
             f"The text is too long to be one regression: the limit is {MOST_CHARACTERS:,} characters."
         )
-    text, reading = in_plain_layout(tidy(text)), Reading()
+    text, reading = in_plain_layout(tidy(text)), Printout()
     for pattern, what in _OTHER_MODELS.items():
         if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
             raise DataError(f"This is the output of {what}, not of an ordinary least-squares line.")

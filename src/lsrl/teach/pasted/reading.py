@@ -14,7 +14,7 @@ _MOST_DIGITS = 60
 
 
 @dataclass
-class Reading:
+class Printout:
     figures: dict[str, Decimal] = field(default_factory=dict)
     """As they were written, so that each shows how far it was rounded."""
     x: str | None = None
@@ -48,5 +48,5 @@ def several_terms(names: list[str] | None = None) -> DataError:
     listed = f" ({joined([quote(name) for name in names[:6]])})" if names else ""
     return DataError(
         f"This is a multiple regression or a curve: it has several terms{listed}. "
-        "Only a line with one predictor can be read from output. With the data, use lsrl fit."
+        "Only a line with one predictor can be read from output. With the data, fit that."
     )

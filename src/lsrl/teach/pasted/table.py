@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from lsrl.data.naming import quote
 from lsrl.errors import DataError
-from lsrl.teach.pasted.reading import Reading, number, rounding_of, several_terms
+from lsrl.teach.pasted.reading import Printout, number, rounding_of, several_terms
 from lsrl.teach.pasted.text import NUMBER
 
 # The coefficients must be the first column of numbers.
@@ -36,7 +36,7 @@ class _Row:
     cells: list[str]
 
 
-def read_table(text: str, reading: Reading) -> bool:
+def read_table(text: str, reading: Printout) -> bool:
     """False if there is no table."""
     lines = text.splitlines()
     starts = [
@@ -95,7 +95,7 @@ def _with_whole_name(row: _Row, width: int) -> _Row:
     return row
 
 
-def _read_row(name: str, row: _Row, reading: Reading, *, has_t: bool) -> None:
+def _read_row(name: str, row: _Row, reading: Printout, *, has_t: bool) -> None:
     # A number left in the name means that a damaged cell has pushed the columns along.
     if not re.fullmatch(NUMBER, row.cells[0]) or re.search(r"(?:^| )\S*[0-9]\.[0-9]| -?\.[0-9]", row.name):
         raise DataError(f"Cannot find the coefficient in the row {quote(' '.join([row.name, *row.cells]))}.")

@@ -3,17 +3,17 @@
 from lsrl.teach.practice.contexts import CONTEXTS, Context
 from lsrl.teach.practice.marking import Mark
 from lsrl.teach.practice.question import Exhibit, Question
-from lsrl.teach.practice.sample import Table
+from lsrl.teach.practice.sample import DataTable
 from lsrl.teach.practice.worksheet import TOPICS, Worksheet, make_worksheet, worksheet_on
 
 __all__ = [
     "CONTEXTS",
     "TOPICS",
     "Context",
+    "DataTable",
     "Exhibit",
     "Mark",
     "Question",
-    "Table",
     "Worksheet",
     "make_worksheet",
     "worksheet_on",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lsrl.analysis.comparison import reverse
+from lsrl.inference.comparison import reverse
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import intercept_question, prediction_question, reciprocal_of, slope_question
 from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked

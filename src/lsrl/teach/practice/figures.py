@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.practice.honest import Routes, Span, by_hand, from_equation, spread_of, worked
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.question import Question
@@ -57,7 +57,7 @@ def prediction_question(model: Model, x: float, routes: Routes | None = None) ->
     return Question(
         "prediction",
         f"Use the line to predict {model.y.name} for {case_text(model, [x])}.",
-        prediction_sentence(model, made, 0, insist=""),
+        prediction_sentence(model, made, 0),
         model,
         Target(predicted, honest, fitted_places(model), slips, spread_of(model)),
     )

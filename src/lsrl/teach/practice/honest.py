@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.words.equation import printed_coefficients
 from lsrl.words.numbers import places_for, rounded
 

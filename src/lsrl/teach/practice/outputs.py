@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from lsrl.fitting.summary import Background
+from lsrl.model.summary import Background
 from lsrl.teach.pasted import output_model
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import prediction_question

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from lsrl.analysis.coefficients import coefficient_tests
-from lsrl.fitting.model import Model
+from lsrl.inference.coefficients import coefficient_tests
+from lsrl.model.model import Model
 from lsrl.words.numbers import places_for, rounded
 
 
 def adjusted_r_squared(model: Model) -> float:
     """Only ever printed as the decoy that real output holds."""
-    return 1 - model.solution.unexplained * (model.moments.n - 1) / model.solution.degrees_of_freedom
+    return 1 - model.solution.unexplained * (model.moments.n - 1) / model.solution.dof_residual
 
 
 def _calculator(model: Model, form: str) -> str:
@@ -35,7 +35,7 @@ def _r(model: Model) -> str:
     for name, c in zip(("(Intercept)", _short_name(model)), coefficient_tests(model)):
         p = "<2e-16" if c.p_value < 2e-16 else f"{c.p_value:.3g}"
         rows.append([name, _digits(c.estimate, 5), _digits(c.std_error, 4), f"{c.t:.3f}", p])
-    freedom = model.solution.degrees_of_freedom
+    freedom = model.solution.dof_residual
     return (
         f"Coefficients:\n{_aligned(rows)}\n\n"
         f"Residual standard error: {_digits(model.residual_sd, 4)} on {freedom} degrees of freedom\n"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.practice.marking import Mark, Target
-from lsrl.teach.practice.sample import Sample, Table
+from lsrl.teach.practice.sample import DataTable, Sample
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -14,7 +14,7 @@ class Exhibit:
     """What some questions show besides the worksheet's own table. Neighbours may share one."""
 
     text: str
-    table: Table | None = None
+    table: DataTable | None = None
     output: str | None = None
     """A program's output, for a fixed-width font."""
     sample: Sample | None = None

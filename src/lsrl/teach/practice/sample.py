@@ -7,29 +7,29 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from lsrl.analysis.new_values import new_values
-from lsrl.analysis.prediction import Predictions, predict
+from lsrl.checks.catalogue import run_checks
 from lsrl.checks.finding import Result
-from lsrl.checks.run import run_checks
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model
-from lsrl.fitting.question import Question
-from lsrl.fitting.run import fit_model
-from lsrl.fitting.survey import survey_of
+from lsrl.inference.new_values import new_values
+from lsrl.inference.prediction import Predictions, predict
+from lsrl.model.fitting import fit_model
+from lsrl.model.model import Model
+from lsrl.model.specification import Specification
+from lsrl.model.survey import survey_of
 from lsrl.teach.practice.dice import Dice
 from lsrl.words.numbers import places_for, rounded
 from lsrl.words.values import case_text, labelled, value_text
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class DataTable:
     headers: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    table: Table
+    table: DataTable
     xs: list[float]
     ys: list[float]
     model: Model
@@ -61,8 +61,8 @@ class Sample:
 
 def sample_of(rows: Sequence[tuple[str, str]], x: Variable, y: Variable) -> Sample:
     xs, ys = [float(row[0]) for row in rows], [float(row[1]) for row in rows]
-    model = replace(fit_model(Question(x=xs, y=ys)), xs=(x,), y=y)
-    return Sample(Table((labelled(x), labelled(y)), tuple(rows)), xs, ys, model)
+    model = replace(fit_model(Specification(x=xs, y=ys)), xs=(x,), y=y)
+    return Sample(DataTable((labelled(x), labelled(y)), tuple(rows)), xs, ys, model)
 
 
 def point_text(model: Model, x: float, y: float) -> str:

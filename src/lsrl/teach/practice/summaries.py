@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from lsrl.fitting.model import Model
-from lsrl.fitting.summary import Background, summary_model
+from lsrl.model.model import Model
+from lsrl.model.summary import Background, summary_model
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import intercept_question, prediction_question, slope_question
 from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.question import Exhibit, Question
-from lsrl.teach.practice.sample import Sample, Table
+from lsrl.teach.practice.sample import DataTable, Sample
 from lsrl.teach.practice.supply import Supply
 from lsrl.words.numbers import correlation, places_for, rounded
 from lsrl.words.values import range_text
@@ -25,7 +25,7 @@ def summary_questions(supply: Supply, dice: Dice) -> list[Question]:
     exhibit = Exhibit(
         f"Here is a summary of {name}, in which {model.xs[0].name} runs from {range_text(model)}. "
         f"The correlation is r = {printed['r']}.",
-        Table(("variable", "mean", "standard deviation"), tuple(rows)),
+        DataTable(("variable", "mean", "standard deviation"), tuple(rows)),
     )
     routes = Routes(model)
     asked = [

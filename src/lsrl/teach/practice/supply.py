@@ -8,9 +8,9 @@ from functools import cached_property
 
 from lsrl.data.naming import quote
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.run import UnfittableError
-from lsrl.fitting.survey import survey_of
+from lsrl.model.fitting import UnfittableError
+from lsrl.model.model import Model
+from lsrl.model.survey import survey_of
 from lsrl.teach.practice.contexts import CONTEXTS, Context
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.invention import linear_sample

@@ -8,7 +8,7 @@ from functools import partial
 from numbers import Integral, Real
 
 from lsrl.errors import UsageError
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.practice.checklist import Checklist
 from lsrl.teach.practice.claims import claim_questions
 from lsrl.teach.practice.contexts import CONTEXTS
@@ -16,7 +16,7 @@ from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.flaws import flaw_questions
 from lsrl.teach.practice.outputs import output_questions
 from lsrl.teach.practice.question import Question
-from lsrl.teach.practice.sample import Sample, Table
+from lsrl.teach.practice.sample import DataTable, Sample
 from lsrl.teach.practice.summaries import summary_questions
 from lsrl.teach.practice.supply import LEAST_ROWS, MOST_ROWS, Given, Invented, Supply
 
@@ -52,7 +52,7 @@ class Worksheet:
         return self.sample.model
 
     @property
-    def table(self) -> Table:
+    def table(self) -> DataTable:
         return self.sample.table
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from lsrl.errors import DataError, UsageError
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.review.advice import advise
 from lsrl.teach.review.cases import check_case
 from lsrl.teach.review.cause import check_cause

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsrl.data.labels import labels_of
+from lsrl.advice import option
 from lsrl.data.naming import listing, matching
-from lsrl.data.opening import File
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.selection import find
-from lsrl.data.spelling import EXACT
+from lsrl.data.sources.opening import File
 from lsrl.data.table import Table
+from lsrl.data.values.labels import labels_of
+from lsrl.data.values.spelling import EXACT
 from lsrl.errors import DataError, UsageError
 
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ def read_answers(path: Path, column: str | None, sheet: str | None = None) -> An
     if not table.names_line_up:
         raise DataError(f"The rows of {table.name} have more cells than it has names. {_QUOTE}")
     if column is None and len(table.headers) > 1:
-        raise UsageError(f"Say which column holds the answers, with --column: {listing(table.headers)}.")
+        raise UsageError(
+            "Say which column holds the answers, with " + option("column") + f": {listing(table.headers)}."
+        )
     wanted = 0 if column is None else find(table, column)
     indices, rows, frames = range(len(table.headers)), [], []
     for block in table.blocks([], indices):

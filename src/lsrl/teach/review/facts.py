@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lsrl.analysis.observations import observations
 from lsrl.core.column import Column
 from lsrl.core.rows import Rows
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
+from lsrl.model.observations import observations
 from lsrl.teach.review.mentions import Mentions
 from lsrl.words.sentences import Sentences, sentences_of
 
@@ -43,13 +43,13 @@ class Facts:
     def is_plain(self) -> bool:
         """Whether a slope is a change in y itself for a change in x itself."""
         terms = self.model.terms
-        return terms.degree == 1 and not terms.log_x and not terms.log_y
+        return terms.degree == 1 and not terms.is_transformed
 
     def predicted(self, values: Sequence[float]) -> float:
         surface = self.model.surface
         with np.errstate(all="ignore"):
             fitted = surface.fitted(surface.design([Column(np.array([float(each)])) for each in values]))
-            return float((np.exp(fitted) if self.model.terms.log_y else fitted)[0])
+            return float(self.model.terms.y_transform.invert(fitted)[0])
 
     def slack(self, values: Sequence[float]) -> float:
         """How far off a prediction may be when it is worked from rounded coefficients."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from lsrl.data.variable import Variable
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.review import lexicon
 from lsrl.teach.review.lexicon import FAMILIES, SMALL_WORDS, UNIT_PHRASES, UNITS, VAGUE_HEADS, stem
 from lsrl.teach.review.tokens import RESPONSE, SCALES, Token, tokens_of
@@ -30,7 +30,7 @@ _COUNTS = {"each", "every", "per", "extra", "additional", "more", "fewer", "less
 
 
 @dataclass(frozen=True, slots=True)
-class Measure:
+class Counting:
     """What a variable is counted in."""
 
     unit: str | None
@@ -197,7 +197,7 @@ def _name_words(name: str) -> list[str]:
     return [word for word in words if word[0].isalpha() and word not in _KEPT]
 
 
-def _measure(variable: Variable) -> Measure:
+def _measure(variable: Variable) -> Counting:
     written = (variable.unit or "").lower()
     scale = next((size for word, size in SCALES.items() if word in written), 1e3 if "000" in written else 1.0)
     in_name = [stem(word) for word in _name_words(variable.name)]
@@ -205,6 +205,6 @@ def _measure(variable: Variable) -> Measure:
     is_compound = any(written in spellings for spellings in UNIT_PHRASES[:-2]) or "square" in written
     for key in [] if is_compound else in_unit if written else in_name:
         if key in UNITS and (written or len(key) > 2):
-            return Measure(*UNITS[key], scale)
+            return Counting(*UNITS[key], scale)
     dimensions = [family.dimension for family in FAMILIES if family.names & set(in_name)]
-    return Measure(None, dimensions[0] if dimensions and (not written or scale > 1) else "", 1, scale)
+    return Counting(None, dimensions[0] if dimensions and (not written or scale > 1) else "", 1, scale)

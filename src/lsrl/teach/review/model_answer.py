@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from lsrl.analysis.prediction import predict_at
 from lsrl.core.column import Column
+from lsrl.inference.prediction import predict_at
 from lsrl.teach.review.reading import Reading
 from lsrl.words.equation import equation
 from lsrl.words.predictions import prediction_sentence, range_sentences, residual_sentence
@@ -57,4 +57,4 @@ def _on_case(reading: Reading, case: list[float], *, is_residual: bool) -> str:
     made = predict_at(model, [Column(np.array([float(value)])) for value in case])
     if is_residual and reading.actual is not None:
         return residual_sentence(model, made, 0, reading.actual, reading.actual - float(made.predicted[0]))
-    return prediction_sentence(model, made, 0, "")
+    return prediction_sentence(model, made, 0)

@@ -112,7 +112,7 @@ def check_residual(reading: Reading, residuals: list[float], slack: float) -> No
 def _check_spread(reading: Reading, quantity: Quantity) -> None:
     model = reading.model
     reading.topics.append("residual_sd")
-    if math.isnan(model.residual_sd) or model.terms.log_y or model.is_perfect or quantity.is_bound:
+    if math.isnan(model.residual_sd) or model.terms.response or model.is_perfect or quantity.is_bound:
         return
     quantity.factors = reading.facts.mentions.factors(RESPONSE, quantity.unit)
     # The mean size of the residuals, which is smaller, is a fair reading of "on average" too.

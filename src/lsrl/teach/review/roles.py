@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.review.quantities import EXPLAINED, VARIATION
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.sentence import Hit

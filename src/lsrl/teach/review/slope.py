@@ -100,12 +100,16 @@ def _expected(reading: Reading, step: Quantity, change: Quantity) -> list[float]
     """The changes that could go with this step. There are none where it cannot be told."""
     facts, terms = reading.facts, reading.model.terms
     slope = facts.slope(step.variable or 0)
-    if math.isnan(slope) or terms.log_x or (step.variable is None and len(reading.model.xs) > 1):
+    if (
+        math.isnan(slope)
+        or terms.transform_of(reading.predictor)
+        or (step.variable is None and len(reading.model.xs) > 1)
+    ):
         return []
     slopes = [slope, float(f"{slope:.2g}"), round(slope, 2) or slope]
     factors = facts.mentions.factors(step.variable or 0, step.unit)
     moved = [each * step.value * factor for each in slopes for factor in factors]
-    if not terms.log_y:
+    if not terms.response:
         is_relative = "%" in (step.unit, change.unit) and not facts.mentions.sharing("%")
         return [] if is_relative else moved
     if change.unit != "%" or max(map(abs, moved)) > 50:
@@ -114,7 +118,7 @@ def _expected(reading: Reading, step: Quantity, change: Quantity) -> list[float]
 
 
 def _fits(reading: Reading, step: Quantity, change: Quantity) -> bool:
-    if not reading.model.terms.log_y:
+    if not reading.model.terms.response:
         change.factors = reading.facts.mentions.factors(RESPONSE, change.unit)
     return any(change.is_near(each) for each in _expected(reading, step, change))
 
@@ -135,7 +139,7 @@ def _check_rate(reading: Reading, step: Quantity, change: Quantity) -> None:
     if not is_right and not change.is_bound:
         size = (
             f"{significant(abs(expected[0]))}%"
-            if model.terms.log_y
+            if model.terms.response
             else change_text(model.y, abs(expected[0]))
         )
         why = (

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lsrl.analysis.prediction import Predictions
 from lsrl.core.column import Column
 from lsrl.core.rows import Rows
 from lsrl.errors import UsageError
-from lsrl.fitting.model import Model
-from lsrl.fitting.survey import Survey
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.prediction import Predictions
+from lsrl.model.model import Model
+from lsrl.model.survey import Survey
 from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand
 from lsrl.teach.working.step import Step, step
 from lsrl.teach.working.summaries import summary_steps
@@ -22,16 +23,15 @@ from lsrl.words.values import change_text, fitted_name
 NOTATIONS = ("a+bx", "b0+b1x")
 
 
-def working_of(
-    model: Model, survey: Survey | None, made: Predictions | None, observed: Sequence[float], notation: str
-) -> list[Step]:
+def working_of(analysis: Analysis, notation: str) -> list[Step]:
+    model = analysis.model
     if notation not in NOTATIONS:
         raise UsageError(f"notation must be {' or '.join(NOTATIONS)}, not {notation!r}.")
     if not model.terms.is_line or model.weighting:
         raise UsageError(
             "The working is shown for a line with one predictor and an intercept, without weights."
         )
-    return list(_Working(model, survey, notation).steps(made, observed))
+    return list(_Working(model, analysis.survey, notation).steps(analysis.predictions, analysis.observed))
 
 
 class _Working:
@@ -40,7 +40,10 @@ class _Working:
         self.a, self.b = ("a", "b") if notation == "a+bx" else ("b_0", "b_1")
         self.slope, self.intercept = solution.slope, solution.intercept
         self.means, self.sds = (solution.mean(1), solution.mean(2)), (solution.sd(1), solution.sd(2))
-        self.names = [fitted_name(model.xs[0], model.terms.log_x), fitted_name(model.y, model.terms.log_y)]
+        self.names = [
+            fitted_name(model.xs[0], model.terms.transform_of(0)),
+            fitted_name(model.y, model.terms.response),
+        ]
         self.values = (
             [column.floats() for column in survey.rows.on_scale_of(model.terms).variables] if survey else []
         )
@@ -60,7 +63,7 @@ class _Working:
         yield from self._prediction(made, observed)
         if not math.isnan(model.r):
             yield from self._r_squared()
-        if model.solution.degrees_of_freedom:
+        if model.solution.dof_residual:
             yield self._residual_sd()
         if model.knows_centre:
             yield from self._facts()
@@ -130,7 +133,7 @@ class _Working:
                 predicted,
                 note,
             )
-            if self.model.terms.log_y and predicted < 700:
+            if self.model.terms.response and predicted < 700:
                 lines = [rf"e^{{\hat y}} = e^{{{figure(predicted)}}} = {figure(math.exp(predicted))}"]
                 note = "The line predicts the log, and a residual is on that scale too."
                 yield step(f"The predicted {self.model.y.name} itself", lines, math.exp(predicted), note)
@@ -203,7 +206,7 @@ class _Working:
 
     def _residual_sd(self) -> Step:
         solution = self.model.solution
-        numbers = rf"\sqrt{{\frac{{{figure(float(solution.error))}}}{{{solution.degrees_of_freedom}}}}}"
+        numbers = rf"\sqrt{{\frac{{{figure(float(solution.error))}}}{{{solution.dof_residual}}}}}"
         lines = [
             r"s = \sqrt{\frac{\sum (y - \hat y)^2}{n - 2}}",
             f"= {numbers} = {figure(solution.residual_sd)}",
@@ -217,7 +220,9 @@ class _Working:
                 rf"{self.b}\,s_x = {operand(self.slope)} \times {operand(sd_x)} = {figure(r * sd_y)}",
                 rf"r\,s_y = {operand(r)} \times {operand(sd_y)} = {figure(r * sd_y)}",
             ]
-            amount = significant(r * sd_y) if self.model.terms.log_y else change_text(self.model.y, r * sd_y)
+            amount = (
+                significant(r * sd_y) if self.model.terms.response else change_text(self.model.y, r * sd_y)
+            )
             note = (
                 f"An increase of one standard deviation in {self.names[0]} goes with "
                 f"a change of {amount} in the predicted {self.names[1]}."

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lsrl.report.document import Derivation, Grid, Item, Paragraph, Section
 from lsrl.words.safety import printable
 
 _SYMBOLS = {
@@ -90,3 +91,12 @@ def _escaped(text: str) -> str:
         lambda match: special.get(match[0], "\\" + match[0]),
         printable(" ".join(text.split())),
     )
+
+
+def working_section(steps: Sequence[Step]) -> Section:
+    items: list[Item] = []
+    for each in steps:
+        if each.table:
+            items += [Derivation("Deviations from the means", []), Grid(each.table[0], each.table[1:])]
+        items += [Derivation(each.name, each.lines), *([Paragraph(each.note, "aside")] if each.note else [])]
+    return Section("The working", items)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lsrl.core.column import Column, Floats
 from lsrl.core.solution import decimal
-from lsrl.fitting.model import Model
+from lsrl.model.model import Model
 from lsrl.teach.working.figures import figure, operand
 from lsrl.teach.working.step import Step, step
 

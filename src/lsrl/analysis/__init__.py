@@ -1,1 +1,0 @@
-"""What is done with a model: prediction, groups, comparison, calibration, saving and loading."""

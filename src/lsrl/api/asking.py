@@ -1,0 +1,96 @@
+"""Answers to a caller's questions, with a refusal turned into an error that says why."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsrl.data.request import ReadOptions
+from lsrl.data.values.spelling import spelling_of
+from lsrl.errors import ExtrapolationError
+from lsrl.inference.calibration import Estimate, calibrate
+from lsrl.inference.new_values import NewValues, new_values
+from lsrl.inference.prediction import REFUSED, Predictions, predict
+from lsrl.model.model import Model
+from lsrl.words.calibration import calibration_sentence
+from lsrl.words.predictions import prediction_sentence, residual_sentence
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Residual(float):
+    sentence: str | None = None
+
+
+def predicted_values(model: Model, x: Any, *, extrapolate: bool) -> Any:
+    made = _predict_or_refuse(model, new_values(model, x), extrapolate)
+    return float(made.predicted[0]) if made.new.is_single else made.predicted
+
+
+def residual_values(model: Model, x: Any, y: Any, *, extrapolate: bool) -> Any:
+    new = new_values(model, x, observed=math.nan if y is None else y)
+    made, observed = _predict_or_refuse(model, new, extrapolate), new.observed
+    assert observed is not None
+    residuals = observed - made.predicted
+    if not made.new.is_single:
+        return residuals
+    residual = Residual(residuals[0])
+    if math.isfinite(residual):
+        residual.sentence = residual_sentence(model, made, 0, float(observed[0]), float(residual))
+    return residual
+
+
+def predictions_table(
+    model: Model, new: Any, extrapolate: bool, weights: Any, sheet: str | None, read: ReadOptions
+) -> pl.DataFrame:
+    import polars as pl
+
+    from lsrl.inference.scoring import open_for_scoring, score
+    from lsrl.report.scores import scored_frames
+    from lsrl.report.tables import prediction_table
+
+    if names_a_file(new):
+        source = open_for_scoring(model, new, sheet, read, is_lenient=True)
+        blocks = score(model, source, extrapolate=extrapolate)
+        if frames := list(scored_frames(blocks, Counter(), typed=True)):
+            return pl.concat(frames, how="diagonal_relaxed")
+        new = {x.name: [] for x in model.xs}
+    return prediction_table(
+        model,
+        predict(
+            model,
+            new_values(model, new, weights, is_lenient=True),
+            extrapolate=extrapolate,
+            with_intervals=True,
+        ),
+    )
+
+
+def names_a_file(value: Any) -> bool:
+    """As against a number or a date in text."""
+    if isinstance(value, str):
+        return spelling_of(value).kind == "text" or Path(value).is_file()
+    return isinstance(value, os.PathLike)
+
+
+def estimate_or_refuse(model: Model, readings: Any, weight: float | None, *, extrapolate: bool) -> Estimate:
+    estimate = calibrate(model, readings, weight=weight, extrapolate=extrapolate)
+    if estimate.status == "refused":
+        raise ExtrapolationError(calibration_sentence(model, estimate))
+    return estimate
+
+
+def _predict_or_refuse(model: Model, new: NewValues, extrapolate: bool) -> Predictions:
+    made = predict(model, new, extrapolate=extrapolate, with_intervals=False)
+    if count := int((refused := made.status == REFUSED).sum()):
+        others = (
+            f" That refuses {count:,} of the {len(made):,} cases; predictions() answers the rest."
+            if len(made) > 1
+            else ""
+        )
+        raise ExtrapolationError(prediction_sentence(model, made, int(refused.argmax())) + others)
+    return made

@@ -1,0 +1,96 @@
+"""Fits from data. Each function's arguments are the fields of a Specification."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+from lsrl.api.fit import Fit
+from lsrl.model.fitting import fit_model
+from lsrl.model.specification import GroupedSpecification, Specification
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from lsrl.api.grouped import GroupedFit
+
+P = ParamSpec("P")
+S = TypeVar("S")
+R = TypeVar("R")
+
+
+def _taking(record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, R]]:
+    """Gives a function the fields of its record as arguments, for callers, for help() and for mypy."""
+
+    def decorate(work: Callable[[S], R]) -> Callable[P, R]:
+        @wraps(work)
+        def call(*arguments: P.args, **keywords: P.kwargs) -> R:
+            return work(record(*arguments, **keywords))
+
+        returns = work.__annotations__["return"]
+        call.__signature__ = signature(record).replace(return_annotation=returns)  # type: ignore[attr-defined]
+        return call
+
+    return decorate
+
+
+@_taking(Specification)
+def fit(spec: Specification) -> Fit:
+    """Fits y against x by least squares.
+
+    Args:
+        data: A path, glob or folder; a data frame, lazy frame, Arrow table or stream; or a dict of columns.
+        x: A column's name or position ("@3"), a list of them or, without `data`, the values.
+        y: The same, for one column.
+        weights: Inverse variances: a column, the values, or a rule such as "1/x", "1/x^2" or "1/SD^2".
+        degree: The highest power of x.
+        log_x: Fit the natural log of x.
+        log_y: Fit the natural log of y. Predictions come back in y's own units.
+        through_origin: Fit no intercept.
+        exclude: Rows to leave out: as a spreadsheet numbers them for a file, and from 0 in memory.
+        where: Keeps the rows with these values, such as {"region": "North"}.
+        sheet: A workbook's sheet, by name or from 1.
+        units: Such as {"height": "inches"}. The keys may also be "x" and "y".
+        names: Such as {"x": "shoe size"}.
+        level: Of every interval.
+        read: Settles what a table leaves open.
+        scheduler: The address of a Dask scheduler whose workers can see the files.
+
+    >>> import lsrl
+    >>> lsrl.fit({"hours": [1, 2, 3], "score": [60, 70, 74]}, x="hours", y="score").equation
+    'predicted score = 54 + 7 × hours'
+    """
+    return Fit(fit_model(spec))
+
+
+@_taking(GroupedSpecification)
+def fit_groups(spec: GroupedSpecification) -> pl.DataFrame:
+    """One row per group: its key, n, slope, intercept, r, r_squared, residual_sd and status.
+
+    `by` is one column or several; the other arguments are those of `fit`.
+
+    >>> import lsrl
+    >>> lsrl.fit_groups(x=[1, 2, 1], y=[2, 4, 3], by=["a", "a", "b"]).select("by", "slope", "status").rows()
+    [('a', 2.0, 'ok'), ('b', None, 'too_few_rows')]
+    """
+    return _grouped(spec).table
+
+
+@_taking(GroupedSpecification)
+def analyse_groups(spec: GroupedSpecification) -> GroupedFit:
+    """As `fit_groups`, with the sentences, checks, plot and report as well as the table.
+
+    >>> import lsrl
+    >>> lsrl.analyse_groups(x=[1, 2, 1, 2], y=[2, 4, 3, 7], by=["a", "a", "b", "b"]).within_slope
+    3.0
+    """
+    return _grouped(spec)
+
+
+def _grouped(spec: GroupedSpecification) -> GroupedFit:
+    from lsrl.api.grouped import GroupedFit
+    from lsrl.model.groups.lines import fit_each_group
+
+    return GroupedFit(fit_each_group(spec))

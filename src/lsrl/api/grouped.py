@@ -1,0 +1,136 @@
+"""The groups that users hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from lsrl.api.fit import Fit
+from lsrl.api.results import Working
+from lsrl.api.shown import Shown
+from lsrl.data.naming import listing, quote
+from lsrl.data.writing import PathLike
+from lsrl.errors import DataError, UsageError
+from lsrl.inference.analysis import analyse_all
+from lsrl.model.groups.keys import place_of
+from lsrl.model.groups.lines import Groups
+from lsrl.report.document import Document
+from lsrl.report.groups import GroupsView, group_table, largest
+from lsrl.words.groups import STATUSES, group_name
+from lsrl.words.numbers import counted
+from lsrl.words.safety import printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_ASKED = 1000
+
+
+class GroupedFit(Shown):
+    """A line for each group, with the overall and the common within-group slope for contrast.
+
+    It iterates over the keys of the groups that could be fitted, and a key gives that group's Fit.
+
+    >>> data = {"x": [1, 2, 3, 4], "y": [2, 1, 6, 5], "g": ["a", "a", "b", "b"]}
+    >>> groups = lsrl.analyse_groups(data, x="x", y="y", by="g")
+    >>> groups.overall.slope, groups.within_slope, groups["b"].predict(3.5)
+    (1.4, -1.0, 5.5)
+    """
+
+    def __init__(self, groups: Groups) -> None:
+        self._groups, self._notation = groups, ""
+        self.overall = Fit(groups.overall) if groups.overall else None
+        self.within_slope, self.has_refusal = groups.within_slope, False
+
+    def __getitem__(self, key: Any) -> Fit:
+        groups = self._groups
+        if (at := place_of(key, groups.keys)) is None:
+            names = [group_name(groups, at) for at in range(min(len(groups.keys), 31))]
+            raise DataError(f"There is no group {quote(key)}. The groups include {listing(names[:30])}.")
+        if groups.status[at] != "ok":
+            raise DataError(f"The group {quote(key)} could not be fitted: {STATUSES[groups.status[at]]}.")
+        return Fit(groups.models([at])[0])
+
+    def __iter__(self) -> Iterator[Any]:
+        keys = self._groups.keys.filter(self._groups.status == "ok")
+        return iter(keys.to_series().to_list() if keys.width == 1 else keys.rows())
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """What `lsrl.fit_groups` gives.
+
+        >>> groups.table["slope"].to_list()
+        [2.0, 4.0]
+        """
+        return group_table(self._groups)
+
+    def ask(
+        self,
+        *,
+        x: Any = None,
+        y: Any = None,
+        extrapolate: bool = False,
+        inference: bool = False,
+        notation: str | None = None,
+        checks: bool = True,
+    ) -> GroupedFit:
+        """The same groups, each shown with its own answers. The arguments are those of `Fit.ask`.
+
+        >>> [each["predictions"][0]["predicted"] for each in groups.ask(x=1.5).to_dict()["groups"]]
+        [3.0, 5.0]
+        """
+        groups, asked = self._groups, copy(self)
+        shown = largest(groups) if checks and groups.source.selection.table.is_repeatable else []
+        if (x is not None or inference or notation) and len(
+            shown := largest(groups, _MOST_ASKED + 1)
+        ) > _MOST_ASKED:
+            raise UsageError(f"Predictions, tests and working are shown for up to {_MOST_ASKED:,} groups.")
+        members = [
+            each.asking(x, y, extrapolate=extrapolate)
+            for each in analyse_all(groups.models(shown), checks=checks)
+        ]
+        asked.view, asked._notation = GroupsView(groups, dict(zip(shown, members)), inference), notation or ""
+        asked.has_refusal = any(each.has_refusal for each in members)
+        return asked
+
+    @cached_property
+    def view(self) -> GroupsView:
+        return self.ask().view
+
+    def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
+        """The data, with a line for each of the twelve largest groups.
+
+        >>> figure = groups.plot("groups.png")
+        """
+        has_rows = any(each.survey for each in self.view.members.values())
+        return self._saved((self if has_rows else self.ask()).view.draw(ax), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The table's rows, with the findings of the groups that were checked.
+
+        >>> groups.to_dict()["within_slope"]
+        3.0
+        """
+        record = self.view.record()
+        for at, working in self._workings().items():
+            record["groups"][at] |= working.to_dict()
+        return record
+
+    def __repr__(self) -> str:
+        keys = self._groups.keys
+        return f"<GroupedFit: {counted(len(keys), 'group')} by {printable(', '.join(keys.columns))}>"
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return self.view.document({at: each.document().sections[0] for at, each in self._workings().items()})
+
+    def _workings(self) -> dict[int, Working]:
+        return {at: Working(each, self._notation) for at, each in self.view.members.items() if self._notation}
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self._groups.source.paths

@@ -1,0 +1,161 @@
+"""Worksheets to set."""
+
+from __future__ import annotations
+
+import secrets
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
+from lsrl.data.writing import PathLike
+from lsrl.errors import UsageError
+from lsrl.model.fitting import fit_model
+from lsrl.model.specification import Specification
+
+if TYPE_CHECKING:
+    from lsrl.teach.practice import Worksheet
+    from lsrl.teach.worksheets.sheets import Sheet
+
+_MOST_WORKSHEETS = 10_000
+_RANDOM_SEEDS = 100_000
+
+
+class Practice:
+    """Worksheets with their keys. Each of `worksheets` has a `seed`, `story`, `table` and `questions`.
+
+    >>> import lsrl
+    >>> worksheet = lsrl.practice(seed=7, topics=["line"]).worksheets[0]
+    >>> [question.kind for question in worksheet.questions]
+    ['slope', 'intercept']
+    >>> worksheet.questions[0].mark("a million").is_right
+    False
+    """
+
+    def __init__(self, worksheets: Sequence[Worksheet], inputs: Sequence[Path] = ()) -> None:
+        self.worksheets, self._inputs = list(worksheets), inputs
+
+    def html(self, *, key: bool = False) -> str:
+        """One page to print, on which each worksheet starts a new sheet. With `key`, the answers.
+
+        >>> "Key to worksheet 7" in lsrl.practice(seed=7).html(key=True)
+        True
+        """
+        from lsrl.teach.worksheets.page import worksheet_page
+
+        return worksheet_page(self._sheets(key=key))
+
+    def markdown(self, *, key: bool = False) -> str:
+        """The same, to edit.
+
+        >>> lsrl.practice(seed=7, context="used-cars").markdown().splitlines()[0]
+        '# Worksheet 7: Used cars'
+        """
+        from lsrl.teach.worksheets.text import worksheet_markdown
+
+        return worksheet_markdown(self._sheets(key=key))
+
+    def csv(self) -> str:
+        """The data. Of several worksheets, the columns are worksheet, x name, y name, x and y.
+
+        >>> lsrl.practice(seed=7, context="used-cars").csv().splitlines()[0]
+        'age (years),price (dollars)'
+        """
+        from lsrl.teach.worksheets.text import worksheet_csv
+
+        return worksheet_csv(self.worksheets)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every question with its answer, and the range that honest rounding gives.
+
+        >>> lsrl.practice(seed=7, count=2).to_dict()["worksheets"][1]["seed"]
+        8
+        """
+        from lsrl.teach.worksheets.sheets import worksheet_record
+
+        return {"worksheets": list(map(worksheet_record, self.worksheets))}
+
+    def save(self, folder: PathLike) -> list[Path]:
+        """Writes the worksheets and the keys as HTML and Markdown, and each table as CSV.
+
+        >>> [path.name for path in lsrl.practice(seed=7).save("quiz")]
+        ['worksheets.html', 'keys.html', 'worksheets.md', 'keys.md', 'data-7.csv']
+        """
+        from lsrl.teach.worksheets.files import save_worksheets
+
+        return save_worksheets(self.worksheets, folder, self._inputs)
+
+    def __str__(self) -> str:
+        from lsrl.report.terminal import Terminal
+        from lsrl.teach.worksheets.text import worksheet_text
+
+        terminal = Terminal(encoding=getattr(sys.stdout, "encoding", None) or "utf-8")
+        return worksheet_text(self._sheets(key=False), terminal)
+
+    def __repr__(self) -> str:
+        return f"<Practice: {len(self.worksheets)} from seed {self.worksheets[0].seed}>"
+
+    def _repr_html_(self) -> str:
+        from lsrl.teach.worksheets.page import worksheet_fragment
+
+        return worksheet_fragment(self._sheets(key=False))
+
+    def _sheets(self, *, key: bool) -> list[Sheet]:
+        from lsrl.teach.worksheets.sheets import sheet_of
+
+        return [sheet_of(worksheet, key=key) for worksheet in self.worksheets]
+
+
+def practice(
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    count: int = 1,
+    seed: int | None = None,
+    context: str | None = None,
+    r: float | None = None,
+    n: int | None = None,
+    topics: Iterable[str] | None = None,
+    exclude: Iterable[int] | int | None = None,
+    where: Mapping[str, Any] | None = None,
+    sheet: str | int | None = None,
+    units: Mapping[str, str] | None = None,
+    names: Mapping[str, str] | None = None,
+    read: ReadOptions = DEFAULT_OPTIONS,
+) -> Practice:
+    """Worksheets with keys, on invented data or on your own table.
+
+    Args:
+        data: Your own table. It, `x`, `y` and the arguments from `exclude` on are those of `fit`.
+        count: How many worksheets. Their seeds count up from `seed`.
+        seed: The same seed and options give the same worksheet. By default it is chosen at random.
+        context: The setting of invented data, such as "used-cars". By default they take turns.
+        r: The correlation of invented data, which is met to within 0.02.
+        n: The number of rows, from 5 to 60. They are drawn at random from your own table.
+        topics: Those to ask about, such as ["line", "summary"]. By default, all.
+
+    >>> import lsrl
+    >>> worksheets = lsrl.practice(count=3, seed=1, context="used-cars", r=-0.8).worksheets
+    >>> [round(worksheet.model.r, 1) for worksheet in worksheets]
+    [-0.8, -0.8, -0.8]
+    """
+    from lsrl.teach.practice import make_worksheet, worksheet_on
+    from lsrl.teach.practice.supply import Given
+    from lsrl.teach.practice.worksheet import LARGEST_SEED, whole_number
+
+    first = secrets.randbelow(_RANDOM_SEEDS) if seed is None else whole_number("seed", seed, 0, LARGEST_SEED)
+    seeds = range(first, first + whole_number("count", count, 1, _MOST_WORKSHEETS))
+    topics = list(topics) if isinstance(topics, Iterable) and not isinstance(topics, str) else topics
+    if data is None and x is None and y is None:
+        if exclude or where or sheet or units or names:
+            raise UsageError("Rows, sheets, names and units can be chosen only for a table of your own.")
+        return Practice([make_worksheet(each, context, r=r, n=n, topics=topics) for each in seeds])
+    if context is not None or r is not None:
+        raise UsageError("A context and r are for invented data, so they do not go with a table of your own.")
+    spec = Specification(
+        data=data, x=x, y=y, exclude=exclude, where=where, sheet=sheet, units=units, names=names, read=read
+    )
+    table = Given(fit_model(spec))
+    return Practice([worksheet_on(table, each, n=n, topics=topics) for each in seeds], table.model.inputs)

@@ -1,0 +1,234 @@
+"""The other results that users hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsrl.api.fit import Fit
+from lsrl.api.shown import Shown
+from lsrl.data.writing import PathLike
+from lsrl.inference.analysis import Analysis
+from lsrl.inference.calibration import Estimate
+from lsrl.model.survey import survey_of
+from lsrl.plots.catalogue import draw
+from lsrl.plots.scene import scene_of
+from lsrl.report.calibration import calibration_document, calibration_record, estimate_record
+from lsrl.report.checklist import checklist
+from lsrl.report.comparison import ComparisonView
+from lsrl.report.document import Document
+from lsrl.report.records import finite, fit_record
+from lsrl.teach.working import latex_of, working_of, working_section
+from lsrl.words.calibration import calibration_sentence
+from lsrl.words.comparison import comparison_sentences
+from lsrl.words.rows import title
+from lsrl.words.safety import printable
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+
+class Working(Shown):
+    """The working of a fit. `steps` holds each step's `name`, `lines`, `latex`, `value` and `note`.
+
+    >>> print(fit.steps().latex())
+    \\paragraph{Mean of ...
+    """
+
+    def __init__(self, analysis: Analysis, notation: str) -> None:
+        self._analysis = analysis
+        self.steps = working_of(analysis, notation)
+
+    def latex(self) -> str:
+        """For a document that loads amsmath.
+
+        >>> fit.steps().latex().splitlines()[0]
+        '\\\\paragraph{Mean of x (x)}'
+        """
+        return latex_of(self.steps)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The steps, as JSON would hold them.
+
+        >>> fit.steps().to_dict()["steps"][0]["value"]
+        3.0
+        """
+        return {"steps": list(map(asdict, self.steps))}
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return Document(title(self._analysis.model), [], [working_section(self.steps)])
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self._analysis.model.inputs
+
+
+class Answers(Shown):
+    """A fit with what `Fit.ask` asked of it. `working` is None unless a notation was given.
+
+    >>> fit.ask(x=[3, 9]).has_refusal
+    True
+    """
+
+    def __init__(self, analysis: Analysis, inference: bool, notation: str | None) -> None:
+        self.analysis, self.inference, self.has_refusal = analysis, inference, analysis.has_refusal
+        self.working = Working(analysis, notation) if notation else None
+
+    def plot(self, path: PathLike | None = None, *, kind: str = "line", ax: Any = None) -> Figure:
+        """As `Fit.plot`, with bands if inference was asked for.
+
+        >>> figure = fit.ask(inference=True).plot()
+        """
+        return self._saved(
+            draw(kind, self.analysis.model, scene_of(self._with_rows), ax, bands=self.inference), path
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every figure, unrounded.
+
+        >>> fit.ask(x=3).to_dict()["predictions"][0]["predicted"]
+        4.0
+        """
+        return fit_record(self.analysis) | (finite(self.working.to_dict()) if self.working else {})
+
+    def document(self, *, in_full: bool = False) -> Document:
+        source, working = self.analysis.model.source, self.working.document().sections if self.working else ()
+        # A small table is in memory already, so its plot costs nothing.
+        is_small = source and not source.selection.table.is_large and len(source.files) < 2
+        analysis = self._with_rows if in_full or is_small else self.analysis
+        return checklist(analysis, in_full=in_full, inference=self.inference, working=working)
+
+    @cached_property
+    def _with_rows(self) -> Analysis:
+        model = self.analysis.model
+        return (
+            self.analysis
+            if self.analysis.survey or not model.source
+            else replace(self.analysis, survey=survey_of(model))
+        )
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self.analysis.model.inputs
+
+
+class Calibration(Shown):
+    """An estimate of x: `x`, its interval from `low` to `high`, `std_error`, `status` and `sentence`.
+
+    >>> lsrl.fit(x=[0, 1, 2, 3], y=[0.0, 2.1, 3.9, 6.0]).calibrate(3).sentence
+    'For y = 3, the estimated x is 1.5 (95% interval: 1.2... to 1.7...).'
+    """
+
+    def __init__(self, fit: Fit, estimate: Estimate) -> None:
+        self._fit, self._estimate = fit, estimate
+        self.x, self.low, self.high = estimate.x, estimate.low, estimate.high
+        self.std_error, self.status = estimate.std_error, estimate.status
+
+    @property
+    def sentence(self) -> str:
+        """The estimate in words.
+
+        >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).sentence
+        'For y = 4, the estimated x is 1.5 ...'
+        """
+        return calibration_sentence(self._fit.model, self._estimate)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, with None for an end that is unbounded.
+
+        >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).to_dict()["status"]
+        'ok'
+        """
+        return estimate_record(self._fit.model, self._estimate)
+
+    def __repr__(self) -> str:
+        return f"<Calibration: {self.sentence!r}>"
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return calibration_document(self._fit._analysis, [self._estimate], in_full=in_full)
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self._fit._inputs
+
+
+class Samples(Shown):
+    """The standards, with an estimate for each of several samples."""
+
+    def __init__(self, answers: Answers, estimates: Sequence[Estimate]) -> None:
+        self._answers, self._estimates = answers, estimates
+
+    def to_dict(self) -> dict[str, Any]:
+        return calibration_record(self._answers.analysis, self._estimates)
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return calibration_document(
+            self._answers.analysis, self._estimates, in_full=in_full, inference=self._answers.inference
+        )
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self._answers.analysis.model.inputs
+
+
+class Comparison(Shown):
+    """Fits side by side.
+
+    >>> lsrl.compare(fit, fit.reverse()).table["slope"].to_list()
+    [0.6, 1.0]
+    """
+
+    def __init__(self, view: ComparisonView) -> None:
+        self._view = view
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """One row per fit.
+
+        >>> lsrl.compare(fit, fit.reverse()).table["fit"].to_list()
+        ['y on x', 'x on y']
+        """
+        from lsrl.report.tables import record_table
+
+        return record_table(self._view.rows())
+
+    @property
+    def sentences(self) -> list[str]:
+        """Which association is stronger, how the slope changed and, if fair, which predicts better.
+
+        >>> lsrl.compare(fit, fit.reverse()).sentences[0]
+        'The linear association is equally strong in both (r = 0.775).'
+        """
+        return comparison_sentences(self._view.entries, self._view.labels)
+
+    def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
+        """The fits over their data.
+
+        >>> figure = lsrl.compare(fit, fit.reverse()).plot("both.png")
+        """
+        return self._saved(self._view.draw(ax), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The table, the sentences and each fit's findings.
+
+        >>> lsrl.compare(fit, fit.reverse()).to_dict()["same_rows"]
+        False
+        """
+        return self._view.record()
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self._view.labels)} fits: {printable(', '.join(self._view.labels))}>"
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return self._view.document()
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return [path for entry in self._view.entries for path in entry.model.inputs]

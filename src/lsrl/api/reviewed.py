@@ -1,0 +1,47 @@
+"""The review that users hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lsrl.api.shown import Shown
+from lsrl.model.model import Model
+from lsrl.report.document import Document
+from lsrl.teach.review import review_text
+from lsrl.teach.review.views import review_document, review_record
+
+
+class Review(Shown):
+    """What `Fit.review` found. Each of `mistakes` and `advice` has a `kind`, the `words` at fault, and `why`.
+
+    >>> review = fit.review("The correlation is 0.6.")
+    >>> review.summary, review.mistakes[0].why
+    ('Found 1 mistake.', 'That figure is r². The correlation is r = 0.775.')
+    """
+
+    def __init__(self, model: Model, text: str) -> None:
+        self._model = model
+        self._verdict = verdict = review_text(model, text)
+        self.mistakes, self.advice = list(verdict.mistakes), list(verdict.advice)
+        self.status, self.summary = verdict.status, verdict.summary
+        self.model_sentence = verdict.model_sentence
+
+    def to_dict(self) -> dict[str, Any]:
+        """The review, as JSON would hold it.
+
+        >>> fit.review("The slope is 0.6.").to_dict()["status"]
+        'none_found'
+        """
+        return review_record(self._verdict)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def document(self, *, in_full: bool = False) -> Document:
+        return review_document(self._verdict)
+
+    @property
+    def _inputs(self) -> Sequence[Path]:
+        return self._model.inputs

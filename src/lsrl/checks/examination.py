@@ -1,0 +1,172 @@
+"""What the checks share, found in an order that reports a cause once, and not its echoes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from lsrl.checks.cases import Cases, cases_of
+from lsrl.checks.curvature import check_curvature, curve_terms, find_remedy
+from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows
+from lsrl.checks.influence import check_influence
+from lsrl.checks.leaving_out import solve_without
+from lsrl.checks.outliers import find_outliers, nearest_miss
+from lsrl.checks.replicates import check_lack_of_fit, find_odd_level, levels_of
+from lsrl.checks.reversal import check_reversal
+from lsrl.checks.serial import check_serial, is_time
+from lsrl.checks.spread import check_spread, evening_factors
+from lsrl.core.column import Floats, Ints, Mask
+from lsrl.model.model import Model
+from lsrl.model.survey import Survey
+
+_LEAST_FREEDOM = 3
+
+
+class Examination:
+    """`cases` starts as the fitted model, and takes on the terms and weights of each thing that is found."""
+
+    def __init__(self, model: Model, survey: Survey) -> None:
+        self.model, self.survey, self.terms = model, survey, model.terms
+        self.plain = self.cases = cases_of(survey.rows, model.terms)
+        self.outliers: Mask = np.zeros(len(self.cases), bool)
+        self.odd_level: Mask = self.outliers.copy()
+        self.distances: Floats = np.zeros(len(self.cases))
+        self.gap = 0.0
+        self._explain()
+
+    @property
+    def trusted(self) -> Mask:
+        return self.survey.is_random & ~self.outliers & ~self.odd_level
+
+    def _explain(self) -> None:
+        model, survey = self.model, self.survey
+        reversal, group_terms = check_reversal(self.plain, survey, model.solution)
+        self.cases = self.cases.with_terms(*group_terms)
+        levels = None if group_terms else levels_of(self.cases)
+        if levels is not None:
+            self._find_odd_level(levels)
+        self._find_outliers()
+        straight = self.cases
+        bend = self._find_bend()
+        fan = check_spread(self.cases[self.trusted])
+        if fan.flagged:
+            bend, fan = self._allow_for(fan, bend, straight)
+        if bend.flagged:
+            can_log_x = all(x.kind != "date" and not is_time(x) for x in model.xs)
+            bend = replace(
+                bend, remedy=find_remedy(survey.rows[self.trusted], self.terms, can_log_x=can_log_x)
+            )
+        self.bend, self.fan, self.reversal, self.levels = bend, fan, reversal, levels
+
+    def influence(self) -> Result:
+        return check_influence(self.plain, self.survey, self.model.solution, self.outliers)
+
+    def serial(self) -> Result:
+        predictor = next(at for at, x in enumerate(self.model.xs) if is_time(x))
+        is_plain = not (self.bend.flagged or self.reversal.flagged or self.outliers.any())
+        return check_serial(self.cases[self.trusted], predictor, self.survey, is_plain=is_plain)
+
+    def _find_odd_level(self, levels: Ints) -> None:
+        random = self.survey.is_random
+        if found := find_odd_level(self.cases[random], levels[random], self.terms):
+            self.odd_level, self.gap = levels == levels[random][found[0][0]], found[1]
+            self.cases = self.cases.with_terms(self.odd_level.astype(float))
+
+    def _find_outliers(self) -> None:
+        if self._has_room(self.cases):
+            self.outliers, self.distances = find_outliers(self.cases, self.survey.is_random, self.survey.n)
+        else:
+            self.outliers = np.zeros(len(self.cases), bool)
+
+    def _has_room(self, cases: Cases) -> bool:
+        return bool(self.survey.is_random.sum() - cases.terms.shape[1] >= _LEAST_FREEDOM)
+
+    def _find_bend(self) -> Bend:
+        bend = check_curvature(self.cases[self.trusted], self.terms)
+        if not bend.flagged and self.outliers.sum() > 1:
+            bend = self._bend_in_the_tail() or bend
+        if bend.flagged:
+            self.cases = self.cases.with_terms(*curve_terms(self.cases, self.terms, bend.predictor))
+            self._find_outliers()
+        return bend
+
+    def _bend_in_the_tail(self) -> Bend | None:
+        """The steep end of a curve looks like a run of outliers. It is one if a curve takes them all in."""
+        random = self.survey.is_random
+        bend = check_curvature(self.cases[random], self.terms)
+        if not bend.flagged:
+            return None
+        along = np.sort(self.cases.xs[:, bend.predictor or 0])
+        curved = self.cases.with_terms(*curve_terms(self.cases, self.terms, bend.predictor))
+        line, curve = self.cases[self.trusted].refit(), curved[random].refit()
+        is_unbroken = np.diff(along).max() < np.ptp(along) / 4
+        is_as_close = curve.dof > 0 and curve.error / curve.dof < 4 * line.error / max(line.dof, 1)
+        return bend if is_unbroken and is_as_close else None
+
+    def _allow_for(self, fan: Fan, bend: Bend, straight: Cases) -> tuple[Bend, Fan]:
+        """The wide end of a fan can pass for outliers, or for a bend."""
+        factors = evening_factors(self.cases, np.flatnonzero(self.trusted))
+        self.cases = self.cases.reweighted(factors)
+        if self.outliers.any():
+            before = self.outliers
+            self._find_outliers()
+            self.outliers &= before
+        evened = check_curvature(
+            straight.reweighted(factors)[self.trusted], self.terms, 4 if bend.flagged else 0.25
+        )
+        if evened.flagged != bend.flagged:
+            bend = evened
+        rows, grows = self.survey.rows, fan.ratio > 1
+        y_grows = self.terms.predictors > 1 or self.model.solution.slope > 0
+        can_log = grows == y_grows and not self.terms.response and bool(rows.y.values.min() > 0)
+        if can_log:  # the log of a straight line is a curve
+            logged = replace(self.terms, response="log")
+            can_log = not check_curvature(cases_of(rows[self.trusted], logged), logged).flagged
+        least = rows.xs[0].values.min() if len(rows.xs) == 1 and not is_time(self.model.xs[0]) else -1
+        can_weight = bool(grows and least >= 0 and rows.weights is None)
+        return bend, replace(fan, can_log=can_log, can_weight=can_weight, has_blanks=bool(least == 0))
+
+    def outlier(self) -> UnusualRows:
+        if not self._has_room(self.cases):
+            return UnusualRows(kind="outlier", reason="few rows")
+        if not self.outliers.any():
+            near = nearest_miss(self.cases) if self.survey.is_complete else None
+            return (
+                UnusualRows(kind="outlier", nearest=near[0], distance=near[1])
+                if near
+                else UnusualRows(kind="outlier")
+            )
+        survey, distances = self.survey, self.distances[self.outliers]
+        count = int(self.outliers.sum())
+        is_estimate = survey.overflowed and count >= int(np.count_nonzero(survey.extremeness)) * 0.99
+        if is_estimate:
+            count = max(count, round(self.outliers[survey.is_random].mean() * survey.n))
+        return UnusualRows(
+            kind="outlier",
+            flagged=True,
+            indices=np.flatnonzero(self.outliers),
+            count=count,
+            without=solve_without(
+                replace(survey, overflowed=is_estimate), self.model.solution, self.outliers
+            ),
+            distance=float(np.abs(distances).max()),
+            side=int(np.sign(distances).mean()),
+            is_estimate=is_estimate,
+        )
+
+    def lack_of_fit(self) -> LackOfFit | None:
+        if (levels := self.levels) is None or self.bend.flagged:
+            return None
+        if not self.odd_level.any():
+            return check_lack_of_fit(self.cases[self.trusted], levels[self.trusted])
+        survey, indices = self.survey, np.flatnonzero(self.odd_level)
+        return LackOfFit(
+            kind="lack_of_fit",
+            flagged=True,
+            indices=indices,
+            count=round(self.odd_level[survey.is_random].mean() * survey.n),
+            level=float(survey.rows.xs[0].floats()[indices[0]]),
+            gap=self.gap,
+            without=solve_without(replace(survey, overflowed=True), self.model.solution, self.odd_level),
+        )

@@ -1,0 +1,33 @@
+"""The library's arguments, as flags."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from lsrl.advice import Voice
+
+
+def flag(name: str) -> str:
+    return f"-{name}" if name in ("x", "y") else "--" + name.replace("_", "-")
+
+
+def _setting(name: str, value: Any) -> str:
+    if value is ... or value is True:
+        return flag(name)
+    if value is None or value is False:
+        return f"no {flag(name)}"
+    if isinstance(value, list):
+        values = [",".join(map(str, value))] if name == "exclude" else value
+        return " ".join(_setting(name, each) for each in values)
+    return f"{flag(name)} {_quoted(str(value))}"
+
+
+def _quoted(text: str) -> str:
+    """So that it can be pasted: a shell would run what stands between backticks inside double quotes."""
+    if re.fullmatch(r"[\w@/^.,:=-]+", text):
+        return text
+    return "'" + text.replace("'", "'\\''") + "'" if re.search(r'[`$"!\\]', text) else f'"{text}"'
+
+
+COMMAND = Voice(_setting, {"extrapolate": "add --extrapolate", "table": "--table or --json"}, " ")

@@ -1,0 +1,77 @@
+"""Tests and intervals. SciPy is loaded on first use, because a plain fit does not need it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsrl.core.column import Floats
+from lsrl.core.solution import SHORT, Solution
+
+
+def t_critical(level: float, dof: float) -> float:
+    """The multiple of a standard error that gives a two-sided interval."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(dof, (1 - level) / 2)) if dof > 0 else math.nan
+
+
+def t_tail(t: float, dof: float) -> float:
+    """Two-sided."""
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(dof, -abs(t))) if dof > 0 else math.nan
+
+
+def f_tail(f: float, numerator: float, denominator: float) -> float:
+    from scipy.special import fdtrc
+
+    return float(fdtrc(numerator, denominator, max(f, 0))) if min(numerator, denominator) > 0 else math.nan
+
+
+def normal_quantiles(shares: Floats) -> Floats:
+    from scipy.special import ndtri
+
+    return np.asarray(ndtri(shares))
+
+
+@dataclass(frozen=True, slots=True)
+class Coefficient:
+    estimate: float
+    std_error: float
+    t: float
+    p_value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Anova:
+    regression_df: int
+    residual_df: int
+    regression_ss: float
+    residual_ss: float
+    total_ss: float
+    f: float
+    p_value: float
+
+
+def coefficient_test(estimate: float, error: float, dof: float, level: float) -> Coefficient:
+    t = estimate / error if error else math.inf * estimate
+    margin = t_critical(level, dof) * error
+    return Coefficient(estimate, error, t, t_tail(t, dof), estimate - margin, estimate + margin)
+
+
+def anova(solution: Solution) -> Anova:
+    count, dof = solution.terms.count, solution.dof_residual
+    f = math.nan
+    if dof and solution.total:
+        ratio = float(SHORT.divide(solution.explained, solution.error)) if solution.error else math.inf
+        f = ratio * dof / count
+    sums = [
+        float(value) if solution.moments.n else math.nan
+        for value in (solution.explained, solution.error, solution.total)
+    ]
+    return Anova(count, dof, sums[0], sums[1], sums[2], f, f_tail(f, count, dof))

@@ -1,0 +1,67 @@
+"""Rows become moments, by the cheapest arithmetic that keeps the digits."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from operator import mul
+
+import numpy as np
+
+from lsrl.core.column import Column
+from lsrl.core.design import Design
+from lsrl.core.moments import Moments, Sums, add_multiple
+from lsrl.core.rows import Rows, UnusableValuesError
+from lsrl.core.sums.integer import integer_sums
+from lsrl.core.sums.rounded import Extremes, rounded_sums
+from lsrl.core.sums.sliced import exact_origin, sliced_sums
+from lsrl.core.terms import Terms
+
+_MOST_INTEGER_ROWS = 256
+
+
+def summarise(rows: Rows, terms: Terms) -> Moments:
+    """The moments of one or more rows. Raises UnusableValuesError, so that clean data is never searched."""
+    xs = [rows.xs[scale.variable] for scale in terms.scales]
+    if len(rows) <= _MOST_INTEGER_ROWS and len(rows) * (terms.design.width - 2) ** 2 < 100_000:
+        sums = integer_sums(rows, terms)
+        extremes = [(min(values), max(values)) for values in (x.values.tolist() for x in xs)]
+    else:
+        columns = list(zip([*xs, rows.y], [*(scale.transform for scale in terms.scales), terms.response]))
+        sums, origins, extremes = rounded_sums(rows, terms) or _exact_sums(rows, terms, columns)
+        _restore(sums, terms.design, origins, [1 if transform else x.ticks for x, transform in columns])
+    return Moments(
+        n=len(rows),
+        sums=tuple(map(tuple, sums)),
+        ranges=tuple((x.exact(low), x.exact(high)) for x, (low, high) in zip(xs, extremes)),
+        rounding=tuple(variable.rounding for variable in rows.variables),
+    )
+
+
+def _exact_sums(
+    rows: Rows, terms: Terms, columns: list[tuple[Column, str]]
+) -> tuple[Sums, list[float], Extremes]:
+    extremes = [_extremes(column) for column, _ in columns]
+    if rows.weights is not None and _extremes(rows.weights)[0] <= 0:
+        raise UnusableValuesError
+    origins = [0 if transform else exact_origin(*ends) for ends, (_, transform) in zip(extremes, columns)]
+    return sliced_sums(rows, terms, origins), origins, extremes[:-1]
+
+
+def _extremes(column: Column) -> tuple[float, float]:
+    low, high = np.min(column.values).item(), np.max(column.values).item()
+    if not (math.isfinite(low) and math.isfinite(high)):
+        raise UnusableValuesError
+    return low, high
+
+
+def _restore(sums: Sums, design: Design, origins: list[float], ticks: list[int]) -> None:
+    """Undo the origins and the ticks, exactly."""
+    for scale, origin in enumerate(origins[:-1]):
+        for to, source in design.shift_steps(scale) if origin else ():
+            add_multiple(sums, to, source, Fraction(origin))
+    if origins[-1]:
+        add_multiple(sums, len(sums) - 1, 0, Fraction(origins[-1]))
+    divisors = [1, *design.build(ticks, mul), ticks[-1]]
+    if max(divisors) > 1:
+        sums[:] = [[value / (a * b) for value, b in zip(row, divisors)] for row, a in zip(sums, divisors)]

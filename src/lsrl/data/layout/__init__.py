@@ -1,0 +1,1 @@
+"""Where the table lies in a file or sheet: its separator, names, units and notes."""

@@ -1,0 +1,1 @@
+"""Which rows are used, and the evidence for leaving the others out."""

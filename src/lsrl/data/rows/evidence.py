@@ -1,0 +1,79 @@
+"""What a pass learns about a source. Like the sums, it merges, so blocks can be read anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lsrl.data.rows.codes import LowValues
+from lsrl.data.rows.totals import Ledger
+
+MOST_ROWS_LISTED = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    count: int
+    rows: tuple[int, ...]
+    """The first of them."""
+
+    def merge(self, other: Tally) -> Tally:
+        return Tally(self.count + other.count, tuple(sorted(self.rows + other.rows)[:MOST_ROWS_LISTED]))
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Readings that a whole pass has settled. Without one, each block goes by what it can see."""
+
+    readings: Mapping[int, Mapping[str, str]]
+    codes: Mapping[int, frozenset[float]]
+    totals: frozenset[int]
+
+
+@dataclass(slots=True)
+class Evidence:
+    """Columns go by their slot: the predictors, y, then the weights."""
+
+    counts: dict[int, int] = field(default_factory=dict)
+    """The rows read from each part."""
+    left_out: dict[str, Tally] = field(default_factory=dict)
+    signs: dict[int, dict[tuple[str, str], str]] = field(default_factory=dict)
+    spans: dict[int, LowValues] = field(default_factory=dict)
+    verdicts: set[tuple[int, float, bool]] = field(default_factory=set)
+    """The suspect values that a block met, and whether it took them for codes."""
+    ledgers: dict[int, Ledger] = field(default_factory=dict)
+    """One for each part."""
+    taken_for_totals: set[int] = field(default_factory=set)
+    fault: str | None = None
+    """The first bad cell, if it is bad only under a guess that may yet change."""
+    values_seen: dict[str, None] = field(default_factory=dict)
+    """A few from the columns that `where` filters, for when nothing matches."""
+    values_found: set[str] = field(default_factory=set)
+    """Those that `where` asks for and some row has."""
+    last_data: dict[int, int] = field(default_factory=dict)
+    headings: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """In each part, the last row of words where values belong: an error if data lies on both sides."""
+
+    def leave_out(self, reason: str, tally: Tally) -> None:
+        self.left_out[reason] = self.left_out[reason].merge(tally) if reason in self.left_out else tally
+
+    def absorb(self, later: Evidence) -> Evidence:
+        for part, count in later.counts.items():
+            self.counts[part] = self.counts.get(part, 0) + count
+        for reason, tally in later.left_out.items():
+            self.leave_out(reason, tally)
+        for slot, signs in later.signs.items():
+            mine = self.signs.setdefault(slot, {})
+            mine |= {key: example for key, example in signs.items() if key not in mine}
+        for slot, span in later.spans.items():
+            self.spans[slot] = self.spans[slot].merge(span) if slot in self.spans else span
+        for part, ledger in later.ledgers.items():
+            self.ledgers[part] = self.ledgers[part].merge(ledger) if part in self.ledgers else ledger
+        self.verdicts |= later.verdicts
+        self.taken_for_totals |= later.taken_for_totals
+        self.fault = self.fault or later.fault
+        self.values_seen = self.values_seen or later.values_seen
+        self.values_found |= later.values_found
+        self.last_data |= later.last_data
+        self.headings = later.headings | self.headings
+        return self

@@ -1,0 +1,79 @@
+"""Which rows `where` keeps."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lsrl.core.column import Mask
+from lsrl.data.naming import listing
+from lsrl.data.rows.evidence import Evidence
+from lsrl.errors import DataError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def matches(labels: pl.Series, wanted: str) -> Mask:
+    """Text matches in any letter case. Numbers match by value, so that 0.5 matches 0.50."""
+    import polars as pl
+
+    if not wanted:
+        return labels.is_null().to_numpy()
+    value = pl.Series([wanted])
+    if labels.dtype.is_integer():
+        found = labels == value.str.strip_suffix(".0").cast(labels.dtype, strict=False)
+    elif labels.dtype.is_float():
+        found = labels == value.cast(pl.Float64, strict=False).cast(labels.dtype)
+    elif labels.dtype == pl.Datetime:
+        return _at_moment(labels, wanted)
+    else:
+        text, number = labels.cast(pl.String), value.cast(pl.Float64, strict=False).item()
+        found = text.str.to_lowercase() == value.str.to_lowercase()
+        if number is not None and abs(number) < 2**53:
+            found |= text.cast(pl.Float64, strict=False) == number
+    return found.fill_null(False).to_numpy()
+
+
+def _at_moment(times: pl.Series, wanted: str) -> Mask:
+    """Without an offset of its own, `wanted` is by the column's clock."""
+    try:
+        moment = dt.datetime.fromisoformat(wanted)
+    except ValueError:
+        return np.zeros(len(times), bool)
+    if moment.tzinfo and getattr(times.dtype, "time_zone", None):
+        times, moment = times.dt.convert_time_zone("UTC"), moment.astimezone(dt.UTC)
+    return (times.dt.replace_time_zone(None) == moment.replace(tzinfo=None)).fill_null(False).to_numpy()
+
+
+def filter_text(where: Mapping[str, Sequence[str]]) -> str:
+    return " and ".join(
+        f"{column} = {' or '.join(value or '(blank)' for value in values)}"
+        for column, values in where.items()
+    )
+
+
+def require_matches(
+    where: Mapping[str, Sequence[str]], evidence: Evidence, name: str, *, is_empty: bool
+) -> None:
+    """One of several values may be absent, unless it looks like a slip for another."""
+    from difflib import get_close_matches
+
+    seen = list(evidence.values_seen)
+    unasked = [value.lower() for value in seen if value.lower() not in map(str.lower, evidence.values_found)]
+    slips = {
+        column: [value]
+        for column, values in where.items()
+        for value in values
+        if value not in evidence.values_found
+        and re.fullmatch(r"[^\W\d]{3,}( [^\W\d]{3,})*", value)  # Group C is no slip for Group B
+        and get_close_matches(value.lower(), unasked, cutoff=0.8)
+    }
+    if slips or is_empty:
+        raise DataError(
+            f"No usable row of {name} has {filter_text(slips or where)}. Its values include {listing(seen)}."
+        )

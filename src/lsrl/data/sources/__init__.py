@@ -1,0 +1,1 @@
+"""Each kind of source, opened as a table."""

@@ -1,0 +1,185 @@
+"""Tables that the caller already holds: lists, arrays, dicts and data frames."""
+
+from __future__ import annotations
+
+import array
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lsrl.data.naming import quote
+from lsrl.data.table import Block, Table
+from lsrl.data.values.cells import kind_of, library_of, subset
+from lsrl.errors import DataError, UsageError
+
+BLOCK_ROWS = 1 << 18
+_UNLABELLED = "no labels of its own"
+
+
+class MemoryTable(Table):
+    def __init__(self, headers: Sequence[str], columns: Sequence[Any]) -> None:
+        self.headers = headers
+        # A generator can be read only once, and cannot be pickled.
+        self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
+        self._columns: dict[int, Any] = {}
+
+    def column(self, index: int) -> Any:
+        if index not in self._columns:
+            self._columns[index] = as_column(self._given[index], self.headers[index])
+        return self._columns[index]
+
+    def kind(self, index: int) -> str:
+        try:
+            return kind_of(self.column(index))
+        except UsageError:  # a dict may hold other things beside its columns
+            return "empty"
+
+    def head(self, index: int) -> Sequence[Any]:
+        return list(subset(self.column(index), slice(200)))
+
+    def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
+        columns = {index: self.column(index) for index in (*measured, *others)}
+        count = len(columns[measured[0]])
+        if any(len(column) != count for column in columns.values()):
+            lengths = ", ".join(f"{quote(self.headers[i])} has {len(c):,}" for i, c in columns.items())
+            raise DataError(f"Each column needs one value per row, but their lengths differ: {lengths}.")
+        columns = dict(
+            zip(columns, paired_by_label(list(columns.values()), [self.headers[i] for i in columns]))
+        )
+        if count <= BLOCK_ROWS or all(_is_plain(columns[index]) for index in measured):
+            yield Block(columns, 0, count)
+            return
+        for start in range(0, count, BLOCK_ROWS):
+            piece = slice(start, min(start + BLOCK_ROWS, count))
+            yield Block(
+                {i: subset(column, piece) for i, column in columns.items()}, start, piece.stop - start
+            )
+
+
+def as_column(values: Any, name: str) -> Any:
+    """A one-dimensional NumPy array, or a pandas or Polars series."""
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind != "c":
+        return values
+    library = library_of(values)
+    if library in ("pandas", "polars") and hasattr(values, "dtype"):
+        if library == "pandas" and not hasattr(values, "iloc"):  # an index, or the array inside a series
+            return sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
+        return values
+    if library == "pyarrow":
+        import polars as pl
+
+        return pl.Series(values)
+    if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
+        raise UsageError(f"{quote(name)} must be a list, array or series of values, not {quote(values)}.")
+    column = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = np.asarray(column)[:, 0] if isinstance(column, np.matrix) else column[:, 0]
+    if column.dtype.kind == "c":
+        raise DataError(f"{quote(name)} holds complex numbers, which have no least-squares line.")
+    if column.ndim != 1:
+        raise UsageError(f"{quote(name)} must be one column of values, but its shape is {column.shape}.")
+    return column
+
+
+def _from_list(values: list[Any]) -> Any:
+    # The array module takes plain numbers several times faster than NumPy, and refuses anything else.
+    for code in {int: "qd", float: "d"}.get(type(values[0]), "") if values else "":
+        with suppress(TypeError, OverflowError):
+            column = np.frombuffer(array.array(code, values), code)
+            if code == "q" or not _has_long_integers(values):
+                return column
+    types = set(map(type, values))
+    if len(types) == 1 and isinstance(values[0], np.generic):
+        return np.array(values)
+    if types <= {float, type(None)}:
+        return np.array(values, dtype=np.float64)
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
+def _has_long_integers(values: list[Any]) -> bool:
+    """Such as timestamps with a NaN among them, which doubles would round."""
+    return any(isinstance(value, int) and abs(value) > 2**53 for value in values[:10])
+
+
+def paired_by_label(columns: list[Any], names: Sequence[str]) -> list[Any]:
+    """Two pandas series go together by their index, whatever their order."""
+    labelled = [
+        at
+        for at, column in enumerate(columns)
+        if library_of(column) == "pandas" and hasattr(column, "iloc") and column.index.name != _UNLABELLED
+    ]
+    columns = list(columns)
+    for at in labelled[1:]:
+        labels, theirs = columns[labelled[0]].index, columns[at].index
+        if labels.equals(theirs):
+            continue
+        if not (
+            labels.is_unique and theirs.is_unique and len(labels) == len(theirs) and labels.isin(theirs).all()
+        ):
+            raise DataError(
+                f"The series {quote(names[labelled[0]])} and {quote(names[at])} have different index "
+                "labels, so their values cannot be paired. Align them first, or pass .to_numpy() of each "
+                "to pair them by position."
+            )
+        columns[at] = columns[at].reindex(labels)
+    return columns
+
+
+def _is_plain(column: Any) -> bool:
+    """Whether the whole column can be used where it lies."""
+    if library_of(column) == "polars":
+        typed = column.dtype.is_numeric() or column.dtype.is_temporal()
+        return bool(
+            typed and not column.dtype.is_decimal() and column.n_chunks() == 1 and not column.has_nulls()
+        )
+    return (
+        isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubMm" and not np.ma.is_masked(column)
+    )
+
+
+def named_columns(data: Any) -> tuple[list[str], list[Any]] | None:
+    """The headers and columns of a dict, a data frame, a record array or a list of dicts."""
+    library = library_of(data)
+    if isinstance(data, Mapping):
+        return list(map(str, data)), list(data.values())
+    if library == "pandas" and hasattr(data, "columns"):
+        headers, columns = list(map(str, data.columns)), [column for _, column in data.items()]
+        for level, name in enumerate(data.index.names):
+            if name is not None and str(name) not in headers:
+                headers.append(str(name))
+                columns.append(data.index.get_level_values(level).to_series(index=data.index))
+        return headers, columns
+    if library == "polars" and hasattr(data, "get_columns"):
+        return data.columns, data.get_columns()
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return list(data.dtype.names), [data[name] for name in data.dtype.names]
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return [f"column {index + 1}" for index in range(data.shape[1])], list(np.asanyarray(data).T)
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        keys = list(dict.fromkeys(key for row in data for key in row))
+        return list(map(str, keys)), [[row.get(key) for row in data] for key in keys]
+    return None
+
+
+def predictor_columns(x: Any) -> tuple[list[str], list[Any]]:
+    """One predictor or several: a table of them, a matrix with one column each, or a list of arrays."""
+    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple):
+        if len({len(row) if isinstance(row, list | tuple) else -1 for row in x}) > 1:
+            raise DataError("Each row of x needs the same number of values.")
+        columns: list[Any] = list(zip(*x))
+    elif isinstance(x, np.ndarray) and x.ndim == 2:
+        columns = list((np.asarray(x) if isinstance(x, np.matrix) else x).T)
+    elif isinstance(x, list | tuple) and x and getattr(x[0], "shape", ()):
+        columns = list(x)
+    else:
+        return named_columns(x) or ([name_of(x, "x")], [x])
+    names = ["x"] if len(columns) == 1 else [f"x{index + 1}" for index in range(len(columns))]
+    return [name_of(column, name) for column, name in zip(columns, names)], columns
+
+
+def name_of(values: Any, default: str) -> str:
+    name = getattr(values, "name", None)
+    return name if isinstance(name, str) and name else default

@@ -1,0 +1,103 @@
+"""Excel and OpenDocument workbooks."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+from lsrl.advice import option
+from lsrl.data import limits
+from lsrl.data.naming import listing, matching, quote, unknown
+from lsrl.data.request import Request
+from lsrl.data.selection import usable_columns
+from lsrl.data.sources.sheet import open_sheet
+from lsrl.data.table import Table
+from lsrl.errors import DataError
+
+
+def open_workbook(path: Path, name: str, request: Request) -> Table:
+    with _opened(path, name) as book:
+        return _choose_sheet(book, name, request)
+
+
+def sheets_of(path: Path, name: str) -> list[str]:
+    with _opened(path, name) as book:
+        return book.sheets
+
+
+@dataclass(frozen=True, slots=True)
+class _Book:
+    cells: CalamineWorkbook
+    archive: zipfile.ZipFile | None
+
+    @property
+    def sheets(self) -> list[str]:
+        return [sheet.name for sheet in self.cells.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[_Book]:
+    try:
+        with zipfile.ZipFile(path) if zipfile.is_zipfile(path) else nullcontext() as archive:
+            _check_size(
+                sum(part.file_size for part in archive.infolist()) if archive else path.stat().st_size, name
+            )
+            if archive and not {"xl", "content.xml"} & {
+                part.partition("/")[0] for part in archive.namelist()
+            }:
+                raise DataError(f"{name} is a zip archive, and not a workbook. Unpack it first.")
+            # From bytes, so that the content decides the format and a wrong extension does no harm.
+            with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as cells:
+                yield _Book(cells, archive)
+    except PasswordError as error:
+        raise DataError(f"Cannot read {name}: it is protected by a password.") from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+        raise DataError(
+            f"Cannot read {name} as a workbook: it is damaged, cut short or too large ({error})."
+        ) from error
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's, which is no Exception and cannot be imported
+            raise
+        raise DataError(f"Cannot read {name} as a workbook: it is damaged.") from error
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > limits.WORKBOOK_BYTES:
+        raise DataError(
+            f"{name} unpacks to {size >> 20:,} MB, and the limit is {limits.WORKBOOK_BYTES >> 20:,} MB. "
+            "Save the sheet as CSV, which has no limit."
+        )
+
+
+def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
+    sheets = book.sheets
+    if request.sheet is not None:
+        found = matching(request.sheet, sheets) or matching("@" + request.sheet, sheets)
+        if not found:
+            raise unknown("sheet", request.sheet, sheets, name)
+        sheets = [sheets[found[0]]]
+    if len(sheets) == 1:
+        return open_sheet(book.cells, book.archive, sheets[0], name, request)
+    tables, faults = {}, []
+    for sheet in sheets:
+        try:
+            table = open_sheet(book.cells, book.archive, sheet, f"{name}, sheet {quote(sheet)}", request)
+        except DataError as fault:
+            faults.append(fault)
+            continue
+        if len(usable_columns(table)) > request.needs_y:
+            tables[sheet] = table
+    named = {s: t for s, t in tables.items() if all(matching(column, t.headers) for column in request.names)}
+    if len(named or tables) == 1:
+        return next(iter((named or tables).values()))
+    if not tables and faults:
+        raise faults[0]
+    problem = f"Several sheets of {name} could be meant" if named else f"No sheet of {name} has those columns"
+    raise DataError(f"{problem}. Choose one with " + option("sheet") + f": {listing(list(named) or sheets)}.")

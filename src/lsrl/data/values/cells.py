@@ -1,0 +1,201 @@
+"""Any library's column becomes either numbers or text."""
+
+from __future__ import annotations
+
+import datetime as dt
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsrl.core.column import Column, Floats, Mask
+from lsrl.data.values.spelling import EXACT, VALUES, count_spellings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SECONDS_PER_DAY = 86_400
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_TEXT_SAMPLE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    column: Column
+    kind: str = "number"
+    missing: Mask | None = None
+    """Beyond any NaN."""
+
+    @property
+    def gaps(self) -> Mask:
+        """Every row that has no value."""
+        gaps: Mask = np.isnan(self.column.values)
+        return gaps if self.missing is None else gaps | self.missing
+
+    def floats(self) -> Floats:
+        values = self.column.floats()
+        return values if self.missing is None else np.where(self.missing, np.nan, values)
+
+    def without(self, mask: Mask) -> Numbers:
+        return replace(self, missing=mask if self.missing is None else self.missing | mask)
+
+
+def library_of(value: object) -> str:
+    """Tells pandas from Polars and the rest without importing them."""
+    return type(value).__module__.partition(".")[0]
+
+
+def subset(raw: Any, index: slice | NDArray[Any]) -> Any:
+    return raw.iloc[index] if library_of(raw) == "pandas" else raw[index]
+
+
+def cells_of(raw: Any) -> Numbers | pl.Series:
+    """`raw` is a NumPy array, or a pandas or Polars series. Numbers are seldom copied."""
+    if isinstance(raw, np.ndarray):
+        return _from_numpy(raw)
+    return _from_pandas(raw) if library_of(raw) == "pandas" else _from_polars(raw)
+
+
+def kind_of(raw: Any) -> str:
+    """One of VALUES, "text" or "empty"."""
+    cells = cells_of(subset(raw, slice(_TEXT_SAMPLE)))
+    return cells.kind if isinstance(cells, Numbers) else kind_of_texts(cells.drop_nulls().to_list())
+
+
+def kind_of_texts(texts: Iterable[str]) -> str:
+    kinds: Counter[str] = Counter()
+    for spelling, count in count_spellings(texts):
+        kinds[spelling.kind] += count
+    kind = max(VALUES, key=lambda kind: kinds[kind])
+    if kinds[kind] and kinds[kind] + kinds["mistyped"] >= kinds["text"]:
+        return kind
+    return "text" if kinds["text"] or kinds["mistyped"] else "empty"
+
+
+def series_of(values: Sequence[Any]) -> pl.Series:
+    """Python's objects. A mixture becomes text, in which each cell keeps its meaning."""
+    import polars as pl
+
+    types = set(map(type, values)) - {type(None)}
+    if types == {int} and max(map(abs, filter(None, values)), default=0) < 2**63:
+        return pl.Series(values, dtype=pl.Int64)
+    if types <= {float}:
+        return pl.Series(values, dtype=pl.Float64)
+    if types in ({str}, {dt.date}, {dt.timedelta}, {bool}):
+        return pl.Series(values)
+    return pl.Series(list(map(text_of, values)), dtype=pl.String)
+
+
+def text_of(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    if value is np.ma.masked:
+        return None
+    if isinstance(value, np.datetime64):
+        return str(value)
+    if isinstance(value, np.timedelta64):
+        return text_of(value.astype("m8[us]").item())
+    if isinstance(value, int | np.integer | np.bool_):
+        return f"{EXACT}{int(value)}"
+    if isinstance(value, Decimal | Fraction) and math.isfinite(value) and value == int(value):
+        return f"{EXACT}{int(value)}"
+    if isinstance(value, complex):
+        return f"complex {value}"
+    if isinstance(value, float | np.floating | Decimal | Fraction):
+        return None if math.isnan(value) else EXACT + repr(float(value)).removesuffix(".0")
+    if isinstance(value, dt.timedelta):
+        return "-" + str(-value) if value.days < 0 else str(value)
+    return str(value)
+
+
+def python_values(raw: Any) -> list[Any]:
+    values: list[Any]
+    if library_of(raw) == "pandas":
+        values = raw.astype(object).where(raw.notna(), None).tolist()
+    else:
+        values = (
+            list(raw) if raw.dtype == object else raw.tolist() if hasattr(raw, "tolist") else raw.to_list()
+        )
+    return values
+
+
+def _from_numpy(array: NDArray[Any]) -> Numbers | pl.Series:
+    kind = array.dtype.kind
+    if kind not in "fiubMm":
+        return _from_polars(series_of(array.astype(str).tolist() if kind == "S" else array.tolist()))
+    missing = None
+    if type(array) is not np.ndarray:
+        missing = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
+        array = np.asarray(array)
+    if kind in "Mm":
+        return _from_times(array, missing)
+    if kind == "b":
+        array = array.view(np.uint8)
+    elif array.itemsize > 8 or (array.dtype == np.uint64 and array.size and array.max() >= 2**63):
+        array = array.astype(np.float64)
+    return Numbers(Column(array), "number", missing)
+
+
+def _from_times(array: NDArray[Any], missing: Mask | None) -> Numbers:
+    unit, count = np.datetime_data(array.dtype)
+    if unit not in _PER_SECOND or count != 1:
+        unit = "ns" if unit in ("ps", "fs", "as") else unit if unit in _PER_SECOND else "s"
+        array = array.astype(f"{array.dtype.kind}8[{unit}]")
+    ticks = array.view(np.int64)
+    if ticks.size and ticks.min() == np.iinfo(np.int64).min:
+        missing = np.isnat(array) if missing is None else missing | np.isnat(array)
+    if array.dtype.kind == "m":
+        return Numbers(Column(ticks, _PER_SECOND[unit]), "duration", missing)
+    return Numbers(Column(ticks, _PER_SECOND[unit] * SECONDS_PER_DAY), "date", missing)
+
+
+def _from_pandas(series: Any) -> Numbers | pl.Series:
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind != "O":
+        return _from_numpy(series.to_numpy())
+    if getattr(dtype, "tz", None):
+        return _from_pandas(series.dt.tz_convert(None))
+    if dtype.name.startswith("period"):
+        return _from_pandas(series.dt.to_timestamp())
+    if dtype.kind in "fiub" and hasattr(dtype, "numpy_dtype"):
+        values = series.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
+        return _from_numpy(np.ma.masked_array(values, series.isna().to_numpy()))
+    return _from_polars(series_of(python_values(series)))
+
+
+def _from_polars(series: pl.Series) -> Numbers | pl.Series:
+    import polars as pl
+
+    dtype = series.dtype
+    if dtype == pl.String:
+        return series
+    if dtype.is_decimal() or dtype in (pl.Int128, pl.UInt128, pl.Null):
+        whole = series.cast(pl.Int64, strict=False)
+        is_whole = dtype != pl.Null and (whole.cast(dtype) == series).sum() == series.count()
+        return _from_polars(whole if is_whole else series.cast(pl.Float64))
+    if dtype in (pl.Categorical, pl.Enum):
+        return series.cast(pl.String)
+    if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):
+        return _from_polars(series_of(series.to_list()))
+    stored, missing = series.to_physical() if dtype.is_temporal() else series, None
+    if not series.has_nulls():
+        values = stored.to_numpy()
+    elif dtype.is_float():  # far quicker than leaving the nulls to to_numpy, or to fill_null
+        values = stored.zip_with(stored.is_not_null(), pl.Series([math.nan], dtype=dtype)).to_numpy()
+        missing = np.isnan(values)
+    else:
+        values, missing = stored.fill_null(strategy="zero").to_numpy(), series.is_null().to_numpy()
+    if not dtype.is_temporal():
+        return _from_numpy(values if missing is None else np.ma.masked_array(values, missing))
+    if dtype == pl.Date:
+        return Numbers(Column(values), "date", missing)
+    ticks = _PER_SECOND[getattr(dtype, "time_unit", "ns")]
+    if dtype == pl.Datetime:
+        return Numbers(Column(values, ticks * SECONDS_PER_DAY), "date", missing)
+    return Numbers(Column(values, ticks), "duration", missing)

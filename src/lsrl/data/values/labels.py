@@ -1,0 +1,46 @@
+"""Any library's column as the names of rows or groups."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lsrl.data.values.cells import library_of, python_values, series_of
+from lsrl.data.values.spelling import EXACT
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_TIMES = ("datetime64[D]", "datetime64[ms]", "datetime64[us]", "datetime64[ns]")
+
+
+def labels_of(raw: Any) -> pl.Series:
+    """A column as names of rows or groups, in its own type where it has one."""
+    import polars as pl
+
+    series = untrimmed_labels(raw)
+    if series.dtype == pl.String:
+        return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
+    return series.fill_nan(None) if series.dtype.is_float() else series
+
+
+def untrimmed_labels(raw: Any) -> pl.Series:
+    import polars as pl
+
+    if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
+        return raw
+    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
+        return pl.Series(np.asarray(raw))
+    if isinstance(raw.dtype, np.dtype) and raw.dtype.name in _TIMES:
+        return pl.Series(np.asarray(raw))
+    if library_of(raw) == "pandas" and raw.dtype.kind == "M" and (zone := getattr(raw.dtype, "tz", None)):
+        instants = pl.Series(raw.dt.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
+        return instants.dt.convert_time_zone(getattr(zone, "key", None) or getattr(zone, "zone", "UTC"))
+    if getattr(raw.dtype, "ordered", False) and raw.cat.categories.dtype.kind == "O":  # sorted in that order
+        order = pl.Enum(list(map(str, raw.cat.categories)))
+        return pl.Series([*order.categories, None], dtype=order).gather(raw.cat.codes.to_numpy())
+    if library_of(raw) == "pandas" and len(raw) > 1000:
+        codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
+        return series_of([*distinct.tolist(), None]).gather(codes)
+    return series_of(python_values(raw))

@@ -1,0 +1,72 @@
+"""Numbers as people write them."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import polars as pl
+
+from lsrl.core.column import Column, Mask
+from lsrl.data.values.spelling import GROUPING
+from lsrl.data.values.text_cells import TextCells
+
+_MOST_UNITS = 20
+
+Masks = dict[tuple[str, str], Mask]
+
+
+def number_signs(cells: TextCells) -> Masks:
+    """What the cells show of the column's format."""
+    signs: Masks = {}
+    for mark in ("point", "comma"):
+        signs["mark", mark] = cells.each(lambda spelling, mark=mark: spelling.marks == (mark,))  # type: ignore[misc]
+    if cells.any(lambda spelling: len(spelling.marks) == 2):
+        either = cells.each(lambda spelling: len(spelling.marks) == 2)
+        # Nobody writes 0,981 for nine hundred and eighty-one.
+        below_one = either & cells.piece("digits").str.starts_with("0").to_numpy()
+        for character, mark in ((".", "point"), (",", "comma")):
+            has_it = either & cells.shaped(lambda shape, part=f"9{character}9": part in shape)  # type: ignore[misc]
+            signs["mark", mark] |= has_it & below_one
+            signs["either", character] = has_it & ~below_one
+    signs["hundreds", ""] = cells.shaped(lambda shape: bool(re.fullmatch(r"[^9.,]*999[^9.,]*", shape)))
+    signs["colon", ""] = cells.shaped(lambda shape: shape.startswith(":"))
+    return signs
+
+
+def unit_signs(cells: TextCells, values: Column) -> Masks:
+    signs: Masks = {}
+    units = dict.fromkeys(
+        s.unit for s in cells.spellings if s.kind == "number" or (s.kind == "dash" and s.unit)
+    )
+    order = {unit: at for at, unit in enumerate(list(units)[:_MOST_UNITS])}
+    found = cells.each(lambda s: order.get(s.unit, -1) if s.kind == "number" or s.unit else -1, np.int8)
+    for unit, at in order.items():
+        signs["unit", unit] = found == at
+    if ("unit", "") in signs:
+        signs["unit", ""] &= values.values != 0  # zero is the same in any unit
+    return signs
+
+
+def number_values(cells: TextCells, decimal: str) -> Column:
+    """Zero where a cell is not a number."""
+    digits = cells.piece("digits")
+    used = set(
+        "".join(
+            shape[slice(*s.spans.get("digits", (0, 0)))] for shape, s in zip(cells.shapes, cells.spellings)
+        )
+    )
+    if odd := {character: "-" if character == "−" else "" for character in used & {*GROUPING, "−"}}:
+        digits = digits.str.replace_many(odd)
+    has_comma = cells.each(lambda s: s.marks == ("comma",) or (len(s.marks) == 2 and decimal == "comma"))
+    with_point = digits.str.replace_all(",", "", literal=True) if "," in used else digits
+    if has_comma.any():
+        with_comma = digits.str.replace_all(".", "", literal=True) if "." in used else digits
+        with_point = with_comma.str.replace(",", ".", literal=True).zip_with(pl.Series(has_comma), with_point)
+    values = with_point.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
+    if np.abs(values).max() >= 2**53:
+        whole = with_point.replace("", "0").cast(pl.Int64, strict=False)
+        values = values if whole.has_nulls() else whole.to_numpy()
+    if cells.any(lambda spelling: spelling.negative):
+        values = np.where(cells.each(lambda spelling: spelling.negative), -values, values)
+    return Column(values)

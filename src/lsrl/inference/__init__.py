@@ -1,0 +1,1 @@
+"""What follows from a model: its errors, tests, predictions, calibrations and comparisons."""

@@ -1,0 +1,102 @@
+"""Predictions, their intervals, and the guard against extrapolation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.distributions import t_critical
+from lsrl.data.weights import usable_weights
+from lsrl.inference.new_values import NewValues
+from lsrl.model.model import Model
+from lsrl.model.reach import leverage_limit
+
+Status = Literal["ok", "extrapolated", "refused", "range_unknown", "missing"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+OK, EXTRAPOLATED, REFUSED, RANGE_UNKNOWN, MISSING = range(5)
+INTERVALS = ("mean_low", "mean_high", "low", "high")
+_BLOCK_ROWS = 1 << 15
+
+
+@dataclass(frozen=True, slots=True)
+class Predictions:
+    new: NewValues
+    status: NDArray[np.uint8]
+    """Positions in STATUSES."""
+    predicted: Floats
+    """In y's own units, like the intervals; NaN where there is none."""
+    intervals: dict[str, Floats]
+
+    def __len__(self) -> int:
+        return len(self.status)
+
+    def at(self, index: int) -> list[Fraction | float]:
+        """The values that were asked about."""
+        values = [(x, x.values[index].item()) for x in self.new.xs]
+        return [x.exact(value) if math.isfinite(value) else value for x, value in values]
+
+
+def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: bool) -> Predictions:
+    count, surface = len(new.missing), model.surface
+    fitted = np.empty(count)
+    leverage, variances = np.empty(count), np.empty(count)
+    with np.errstate(all="ignore"):
+        for start in range(0, count, _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            design = surface.design([x[block] for x in new.xs])
+            fitted[block] = surface.fitted(design)
+            if with_intervals:
+                variances[block] = model.covariance.variances(surface.coordinates(design))
+            if model.terms.predictors > 1:
+                leverage[block] = surface.leverage(design)
+        status = np.full(count, OK if model.moments.ranges else RANGE_UNKNOWN, np.uint8)
+        outside = ~np.isfinite(fitted)
+        for x, (low, high) in zip(new.xs, model.moments.ranges or ()):
+            outside |= is_outside(x, low, high, max(model.moments.rounding[:-1]))
+        if model.terms.predictors > 1 and not outside.all():
+            outside |= leverage > leverage_limit(model) * (1 + 1e-9)
+        if outside.any() or new.missing.any():
+            status[outside] = EXTRAPOLATED if extrapolate else REFUSED
+            status[~np.isfinite(fitted)] = REFUSED
+            status[new.missing] = MISSING
+            fitted[(status == REFUSED) | new.missing] = np.nan
+        intervals = _intervals(model, new, fitted, variances) if with_intervals else {}
+        invert = model.terms.y_transform.invert
+        fitted, intervals = invert(fitted), {name: invert(ends) for name, ends in intervals.items()}
+    return Predictions(new, status, fitted, intervals)
+
+
+def predict_at(model: Model, xs: list[Column], *, with_intervals: bool = False) -> Predictions:
+    """At values that lsrl itself chose, and so without the guard."""
+    new = NewValues(xs, np.zeros(len(xs[0]), bool))
+    return predict(model, new, extrapolate=True, with_intervals=with_intervals)
+
+
+def is_outside(x: Column, low: Fraction, high: Fraction, rounding: float) -> Mask:
+    if x.is_integer:
+        return (x.values < math.ceil(low * x.ticks)) | (x.values > math.floor(high * x.ticks))
+    # 0.1 is the smallest x even where the data, or the question, holds it as a float32.
+    slack = max(rounding, x.rounding)
+    slack = slack if slack > 1e-12 else 0
+    values = x.floats()
+    return (values < float(low) - slack * abs(low)) | (values > float(high) + slack * abs(high))
+
+
+def _intervals(model: Model, new: NewValues, fitted: Floats, variances: Floats) -> dict[str, Floats]:
+    solution, weighting = model.solution, model.weighting
+    margin = t_critical(model.level, model.covariance.dof) * solution.residual_sd
+    weights: Floats | float = 1.0
+    if weighting and new.weights is not None:
+        weights = new.weights
+    elif weighting:
+        weights = (
+            usable_weights(new.xs[0].floats(), weighting.power) if weighting.column is None else math.nan
+        )
+    of_mean, of_case = margin * np.sqrt(variances), margin * np.sqrt(variances + 1 / weights)
+    return dict(zip(INTERVALS, (fitted - of_mean, fitted + of_mean, fitted - of_case, fitted + of_case)))

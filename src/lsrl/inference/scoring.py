@@ -1,0 +1,70 @@
+"""Predicts for every row of a table, a block at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lsrl.core.column import Floats
+from lsrl.data.naming import require_type
+from lsrl.data.request import ReadOptions, Request
+from lsrl.data.rows.cleaning import Cleaning
+from lsrl.data.source import Source
+from lsrl.data.values.typed import is_of_kind
+from lsrl.data.variable import require_same_unit
+from lsrl.data.weights import usable_weights
+from lsrl.inference.new_values import NewValues, wrong_kind
+from lsrl.inference.prediction import Predictions, predict
+from lsrl.model.model import Model
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    cleaning: Cleaning
+    predictions: Predictions
+    residuals: Floats | None
+    """Where the table has y."""
+
+
+def open_for_scoring(
+    model: Model, data: Any, sheet: str | None, options: ReadOptions, *, is_lenient: bool = False
+) -> Source:
+    require_type("read", options, ReadOptions, 'lsrl.ReadOptions(decimal="comma")')
+    weighting = model.weighting
+    request = Request(
+        xs=tuple(x.name for x in model.xs),
+        y=model.y.name,
+        weights=weighting.rule if weighting and weighting.column else None,
+        sheet=sheet,
+        needs_y=False,
+        is_lenient=is_lenient,
+        doubts_points=model.formats.get("decimal") == "comma",
+        options=replace(options, keep_totals=True),
+    )
+    source = Source(data, request)
+    if source.selection.table.is_repeatable:
+        source.settle()
+    for slot, theirs in enumerate(source.variables()):
+        require_same_unit(
+            (*model.xs, model.y)[slot], theirs.unit, source.selection.table.name, model.extent(slot)
+        )
+    return source
+
+
+def score(model: Model, source: Source, *, extrapolate: bool) -> Iterator[Scored]:
+    count = len(model.xs)
+    for cleaning in source.cleanings(all_columns=True):
+        xs, others = cleaning.numbers[:count], [numbers.floats() for numbers in cleaning.numbers[count:]]
+        gaps = [numbers.gaps for numbers in xs]
+        for variable, numbers, missing in zip(model.xs, xs, gaps):
+            if not is_of_kind(variable, numbers.kind) and not missing.all():
+                raise wrong_kind(variable, numbers.kind)
+        weights = None
+        if cleaning.selection.weights is not None:
+            weights = usable_weights(others[-1], cleaning.selection.weight_power)
+        new = NewValues([numbers.column for numbers in xs], np.any(gaps, axis=0), weights)
+        made = predict(model, new, extrapolate=extrapolate, with_intervals=True)
+        yield Scored(cleaning, made, None if cleaning.selection.y is None else others[0] - made.predicted)

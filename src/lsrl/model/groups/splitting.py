@@ -1,0 +1,32 @@
+"""A pass in which each of some groups gets its own rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from lsrl.data.batch import Batch
+from lsrl.data.part import Job, T
+from lsrl.model.groups.keys import find_groups, keys_of
+
+
+def for_each(keys: pl.DataFrame, jobs: Sequence[Job[T]]) -> Job[dict[int, T]]:
+    """One job for each key. They merge alike, and their results go by the key's position."""
+    return Job(partial(_visit, keys, jobs), partial(_merge, jobs[0]), wants_labels=jobs[0].wants_labels)
+
+
+def _visit(keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int, T]:
+    codes = find_groups(keys_of(batch), keys)
+    chosen = np.flatnonzero(codes >= 0)
+    chosen = chosen[np.argsort(codes[chosen].astype(np.min_scalar_type(len(keys))), kind="stable")]
+    batch, codes = batch[chosen], codes[chosen]
+    starts = np.flatnonzero(np.diff(codes, prepend=-1)).tolist()
+    pieces = zip(codes[starts].tolist(), starts, [*starts[1:], len(codes)])
+    return {code: jobs[code].visit(batch[start:end]) for code, start, end in pieces}
+
+
+def _merge(job: Job[T], first: dict[int, T], second: dict[int, T]) -> dict[int, T]:
+    return first | {at: job.merge(first[at], each) if at in first else each for at, each in second.items()}

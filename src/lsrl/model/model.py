@@ -1,0 +1,113 @@
+"""A fitted model: its numbers, its names, and the way back to its rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from lsrl.core.covariance import Covariance
+from lsrl.core.moments import Moments
+from lsrl.core.solution import Solution
+from lsrl.core.surface import Surface, surface_of
+from lsrl.core.terms import Terms
+from lsrl.data.source import RowList, Source
+from lsrl.data.variable import Variable
+from lsrl.data.weights import rule_text
+
+if TYPE_CHECKING:
+    import polars as pl
+
+USUAL_LEVEL = 0.95
+Origin = Literal["data", "stream", "merged", "saved", "summary", "equation"]
+
+
+@dataclass(frozen=True, slots=True)
+class Weighting:
+    column: str | None
+    """None for x itself."""
+    power: int = 0
+    """Weights are 1 over this power of the column; where it is zero, they are the column."""
+
+    @property
+    def rule(self) -> str:
+        return rule_text(self.column or "x", self.power)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model:
+    solution: Solution
+    xs: tuple[Variable, ...]
+    y: Variable
+    level: float = USUAL_LEVEL
+    weighting: Weighting | None = None
+    left_out: Mapping[str, RowList] = field(default_factory=dict)
+    origin: Origin = "data"
+    source: Source | None = None
+    """Only where the origin is "data"."""
+    group: pl.DataFrame | None = None
+    """The key of its own rows, where it is one group of the source."""
+    leverage_limit: float | None = None
+    """The data's largest leverage, where that was found before the rows were given up."""
+    stated: Mapping[str, float] | None = None
+    """Of a line given by its equation: whichever of r, residual_sd, n and standard errors came with it."""
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """The data's `decimal`, `date_order` and `clock`, which the values that its user types will share."""
+    inputs: tuple[Path, ...] = ()
+    """The files that it came from, which no output may overwrite."""
+
+    @property
+    def terms(self) -> Terms:
+        return self.solution.terms
+
+    @property
+    def moments(self) -> Moments:
+        return self.solution.moments
+
+    @cached_property
+    def surface(self) -> Surface:
+        return surface_of(self.solution)
+
+    @cached_property
+    def covariance(self) -> Covariance:
+        dof = self.solution.dof_residual if self.stated is None else max((self.n or 0) - 2, 0)
+        return Covariance("classical", np.eye(self.terms.parameters), dof)
+
+    @property
+    def n(self) -> int | None:
+        return int(self.moments.n if self.stated is None else self.stated.get("n", 0)) or None
+
+    @property
+    def r(self) -> float:
+        return self.solution.r if self.stated is None else self.stated.get("r", math.nan)
+
+    @property
+    def r_squared(self) -> float:
+        return self.solution.r_squared if self.stated is None else self.r**2
+
+    @property
+    def residual_sd(self) -> float:
+        return self.solution.residual_sd if self.stated is None else self.stated.get("residual_sd", math.nan)
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.solution.is_perfect if self.stated is None else abs(self.r) == 1
+
+    @property
+    def knows_centre(self) -> bool:
+        """An equation alone says nothing of the means and standard deviations."""
+        return self.stated is None
+
+    def x_range(self, predictor: int = 0) -> tuple[float, float] | None:
+        ranges = self.moments.ranges
+        return (float(ranges[predictor][0]), float(ranges[predictor][1])) if ranges else None
+
+    def extent(self, slot: int) -> float:
+        """The size of a predictor's largest value; infinite for y, and where it is not known."""
+        ends = self.x_range(slot) if slot < len(self.xs) else None
+        return max(map(abs, ends)) if ends else math.inf

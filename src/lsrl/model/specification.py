@@ -1,0 +1,132 @@
+"""Checks a caller's arguments, and turns them into a source and terms."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from lsrl.core.terms import Terms, switched_terms
+from lsrl.data import limits
+from lsrl.data.naming import quote, require_type
+from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions, Request
+from lsrl.data.source import Source
+from lsrl.data.variable import Variable, split_unit
+from lsrl.errors import DataError, UsageError
+from lsrl.model.labelling import relabel
+from lsrl.model.model import USUAL_LEVEL, Weighting
+from lsrl.model.roles import as_names
+
+_SWITCH = int | np.bool_ | None
+
+
+@dataclass(frozen=True)
+class Specification:
+    """The arguments of `lsrl.fit`, as they were given."""
+
+    data: Any = None
+    _: KW_ONLY
+    x: Any = None
+    y: Any = None
+    weights: Any = None
+    degree: int = 1
+    log_x: bool = False
+    log_y: bool = False
+    through_origin: bool = False
+    exclude: Iterable[int] | int | None = None
+    where: Mapping[str, Any] | None = None
+    sheet: str | int | None = None
+    units: Mapping[str, str] | None = None
+    names: Mapping[str, str] | None = None
+    level: float = USUAL_LEVEL
+    read: ReadOptions = DEFAULT_OPTIONS
+    scheduler: str | None = None
+
+    def open(self, by: Any = None) -> tuple[Source, Terms]:
+        check_level(self.level)
+        if self.degree not in range(1, limits.DEGREE + 1):
+            raise UsageError(f"degree must be a whole number from 1 to {limits.DEGREE}, not {self.degree!r}.")
+        require_type("read", self.read, ReadOptions, 'lsrl.ReadOptions(decimal="comma")')
+        for name in ("log_x", "log_y", "through_origin"):
+            require_type(name, getattr(self, name), _SWITCH, "True, for the whole model")
+        if self.where is not None:
+            require_type("where", self.where, Mapping, '{"region": "North"}')
+        data, named = as_names(self.data, {"x": self.x, "y": self.y, "weights": self.weights, "by": by})
+        xs, by = named["x"], named["by"]
+        if len(xs) * self.degree > limits.TERMS:
+            raise DataError(
+                f"The model has {len(xs) * self.degree:,} terms, and the limit is {limits.TERMS}."
+            )
+        request = Request(
+            xs=xs,
+            y=next(iter(named["y"]), None),
+            weights=next(iter(named["weights"]), None),
+            by=by,
+            where={str(column): _texts(values) for column, values in (self.where or {}).items()},
+            exclude=_row_numbers(self.exclude),
+            sheet=None if self.sheet is None else str(self.sheet),
+            x_transforms=("log" * bool(self.log_x),) * max(len(xs), 1),
+            y_transform="log" * bool(self.log_y),
+            is_tolerant=bool(by),
+            options=self.read,
+        )
+        source = Source(data, request, self.scheduler)
+        switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
+        return source, switched_terms(len(source.selection.xs), *switches)
+
+    def variables(self, source: Source) -> list[Variable]:
+        """The predictors and y, once the source has been read."""
+        headers = [source.selection.table.headers[index] for index in source.selection.measured]
+        variables = relabel(source.variables(), self.units, self.names, headers)
+        if variables[-1].kind == "date":
+            raise DataError(
+                f"y must be a number, but {quote(variables[-1].name)} holds dates. Are x and y swapped?"
+            )
+        is_weighted_by_x = source.selection.weight_power and source.selection.weights is None
+        for x in variables[:-1]:
+            if x.kind == "date" and (self.log_x or self.through_origin or is_weighted_by_x):
+                raise DataError(
+                    f"{quote(x.name)} holds dates, which have no natural zero. So they cannot be logged, "
+                    "weighted by 1/x or fitted through the origin."
+                )
+        return variables
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupedSpecification(Specification):
+    by: Any
+
+
+def weighting_of(source: Source) -> Weighting | None:
+    selection, power = source.selection, source.selection.weight_power
+    if selection.weights is None:
+        return Weighting(None, power) if power else None
+    header = selection.table.headers[selection.weights]
+    return Weighting(split_unit(header)[0] if power else header, power)
+
+
+def check_level(level: float) -> None:
+    if not isinstance(level, float) or not 0 < level < 1:
+        raise UsageError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    """None stands for a blank cell."""
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return tuple("" if value is None else str(value).strip() for value in listed)
+
+
+def _row_numbers(rows: Iterable[int] | int | None) -> frozenset[int]:
+    if rows is None:
+        return frozenset()
+    listed = list(rows) if isinstance(rows, Iterable) else [rows]
+    try:
+        numbers = frozenset(map(operator.index, listed))
+    except TypeError:
+        numbers = None
+    if numbers is None or any(isinstance(row, bool) or not 0 <= row < 2**40 for row in listed):
+        raise UsageError(f"exclude takes row numbers, such as [3, 7], not {quote(rows)}.")
+    return numbers

@@ -1,0 +1,1 @@
+"""Worksheets and their keys, as text, pages and files."""
