@@ -175,7 +175,6 @@ SLIPS = {
     "a path to predict": lambda _, line: line.predict(Path("new.csv")),
     "a complex number": lambda _, line: line.predict(1j),
     "complex x": lambda *_: lsrl.fit(x=np.array(X) * 1j, y=Y),
-    "intervals as x": lambda frame, _: lsrl.fit(x=pd.cut(frame.a, 3), y=Y),
     "lists as x": lambda *_: lsrl.fit(x=pl.Series([[x] for x in X]), y=Y),
     "a list of frames": lambda frame, _: lsrl.fit([frame, frame], x="a", y="b"),
     "a stream of numbers": lambda *_: lsrl.fit(iter(X), x="a", y="b"),

@@ -117,13 +117,13 @@ def test_each_group_matches_its_own_fit(model):
 
 def test_the_overall_and_the_within_group_slope_are_contrasted(cli):
     pl.DataFrame(
-        {"site": [10] * 3 + [9] * 3, "x": [1, 2, 3, 11, 12, 13], "y": [3, 2, 1, 16, 13, 10]}
+        {"site": [10] * 3 + [9] * 3, "x": [1, 2, 3, 11, 12, 13], "y": [3, 1, 1, 16, 14, 10]}
     ).write_csv("sites.csv")
     arguments = ("fit", "sites.csv", "-x", "x", "-y", "y", "--by", "site")
     record = json.loads(
         cli(*arguments, "--json", "--table", "out.csv", "--report", "out.html", "--plot", "out.png").out
     )
-    assert (record["within_slope"], record["overall_slope"]) == approx((-2, 157 / 154))
+    assert (record["within_slope"], record["overall_slope"]) == approx((-2, 167 / 154))
     assert pl.read_csv("out.csv").select("site", "slope").rows() == [(9, -3), (10, -1)]
     assert "Simpson" in cli(*arguments).text
 

@@ -50,7 +50,7 @@ def test_the_checklist_comes_in_order(cli, students):
         "53.85 + 1.639 × shoe size",
         "1.64 inches",
         "86.63 inches",
-        "extrapolation",
+        "This is an extrapolation",
         "90.2%",
         "7. Range",
     ]

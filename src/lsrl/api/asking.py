@@ -53,7 +53,7 @@ def predictions_table(
     from lsrl.report.scores import scored_frames
     from lsrl.report.tables import prediction_table
 
-    if names_a_file(new):
+    if names_a_file(model, new):
         source = open_for_scoring(model, new, sheet, read, is_lenient=True)
         blocks = score(model, source, extrapolate=extrapolate)
         if frames := list(scored_frames(blocks, Counter(), typed=True)):
@@ -70,10 +70,13 @@ def predictions_table(
     )
 
 
-def names_a_file(value: Any) -> bool:
-    """As against a number or a date in text."""
+def names_a_file(model: Model, value: Any) -> bool:
+    """As against a number, a date or a level in text."""
     if isinstance(value, str):
-        return spelling_of(value).kind == "text" or Path(value).is_file()
+        may_be_level = (
+            any(x.kind == "category" for x in model.xs) and not Path(value).suffix.lstrip(".").isalpha()
+        )
+        return (spelling_of(value).kind == "text" and not may_be_level) or Path(value).is_file()
     return isinstance(value, os.PathLike)
 
 

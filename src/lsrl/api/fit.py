@@ -76,6 +76,15 @@ class Fit(Shown):
         return self.model.r_squared
 
     @property
+    def adjusted_r_squared(self) -> float:
+        """R² with a price on each coefficient, for setting models of different sizes side by side.
+
+        >>> round(fit.adjusted_r_squared, 4)
+        0.4667
+        """
+        return self.model.adjusted_r_squared
+
+    @property
     def residual_sd(self) -> float:
         """The typical size of a prediction error, on the scale that was fitted.
 
@@ -194,7 +203,7 @@ class Fit(Shown):
         return Answers(analysis.asking(x, y, extrapolate=extrapolate), inference, notation)
 
     def coefficients(self) -> pl.DataFrame:
-        """One row per term, the intercept first, with its standard error, t, p-value and interval.
+        """One row per coefficient, the intercept first, with its standard error, t, p-value and interval.
 
         >>> fit.coefficients()["estimate"].to_list()
         [2.2, 0.6]
@@ -202,6 +211,16 @@ class Fit(Shown):
         from lsrl.report.tables import coefficient_table
 
         return coefficient_table(self.model)
+
+    def terms(self) -> pl.DataFrame:
+        """One row per term: its type II F test, and its generalised variance inflation factor.
+
+        >>> fit.terms().select("term", "df", "vif").rows()
+        [('x', 1, 1.0)]
+        """
+        from lsrl.report.tables import term_table
+
+        return term_table(self.model)
 
     def observations(self) -> pl.DataFrame:
         """One row per case. `influence` is Cook's distance.
@@ -228,8 +247,8 @@ class Fit(Shown):
     ) -> Figure:
         """A Matplotlib figure, also saved if `path` ends in .png, .svg or .pdf.
 
-        `kind` is "line", "residuals", "residuals-vs-predicted", "normal", "squares", "both-lines",
-        "r-squared" (two axes) or "means" (four). `bands` adds the intervals to the line.
+        `kind` is "line", "residuals", "residuals-vs-predicted", "normal", "added-variable", "squares",
+        "both-lines", "r-squared" (two axes) or "means" (four). `bands` adds the intervals to the line.
 
         >>> figure = fit.plot("residuals.png", kind="residuals")
         """

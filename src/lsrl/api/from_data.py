@@ -42,8 +42,11 @@ def fit(spec: Specification) -> Fit:
 
     Args:
         data: A path, glob or folder; a data frame, lazy frame, Arrow table or stream; or a dict of columns.
-        x: A column's name or position ("@3"), a list of them or, without `data`, the values.
+        x: A column's name or position ("@3"), a list of them or, without `data`, the values. Text,
+            booleans and declared categories are categories.
         y: The same, for one column.
+        formula: In place of `x`, `y` and the switches below, in R's notation: "log(price) ~ area * region".
+        baseline: The level that the others are compared with, such as {"region": "North"}.
         weights: Inverse variances: a column, the values, or a rule such as "1/x", "1/x^2" or "1/SD^2".
         degree: The highest power of x.
         log_x: Fit the natural log of x.

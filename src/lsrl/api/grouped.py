@@ -45,7 +45,7 @@ class GroupedFit(Shown):
     def __init__(self, groups: Groups) -> None:
         self._groups, self._notation = groups, ""
         self.overall = Fit(groups.overall) if groups.overall else None
-        self.within_slope, self.has_refusal = groups.within_slope, False
+        self.has_refusal = False
 
     def __getitem__(self, key: Any) -> Fit:
         groups = self._groups
@@ -68,6 +68,15 @@ class GroupedFit(Shown):
         [2.0, 4.0]
         """
         return group_table(self._groups)
+
+    @property
+    def within_slope(self) -> float:
+        """The best one slope when each group keeps its own intercept. NaN where the slopes plainly differ.
+
+        >>> groups.within_slope
+        3.0
+        """
+        return self._groups.common_slope
 
     def ask(
         self,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats
 from lsrl.core.distributions import f_tail
-from lsrl.core.rows import Rows
+from lsrl.core.rows import Rows, fill_cells
 from lsrl.core.terms import Terms
 from lsrl.core.transforms import TRANSFORMS
 
@@ -34,7 +34,7 @@ class Cases:
     """Centred on medians, so that a wild row costs the others no digits."""
 
     xs: Floats
-    """One column per predictor."""
+    """One column for each scale of the design."""
     terms: Floats
     y: Floats
     root_weights: Floats
@@ -42,6 +42,7 @@ class Cases:
     """Each row's share of scatter that may be mere rounding."""
     x_scales: list[float]
     y_scale: float
+    has_one_predictor: bool
 
     def __len__(self) -> int:
         return len(self.y)
@@ -49,7 +50,7 @@ class Cases:
     def __getitem__(self, index: NDArray[Any] | slice) -> Cases:
         parts = (self.xs, self.terms, self.y, self.root_weights, self.floor)
         xs, terms, y, root_weights, floor = (part[index] for part in parts)
-        return Cases(xs, terms, y, root_weights, floor, self.x_scales, self.y_scale)
+        return replace(self, xs=xs, terms=terms, y=y, root_weights=root_weights, floor=floor)
 
     @property
     def design(self) -> Floats:
@@ -103,16 +104,27 @@ def least_squares(design: Floats, response: Floats) -> Refit:
 def cases_of(rows: Rows, terms: Terms) -> Cases:
     scaled = rows.on_scale_of(terms)
     centred = [_standardised(x, centre=True) for x in scaled.xs]
-    bases = centred if terms.intercept else [_standardised(x, centre=False) for x in scaled.xs]
-    built = [np.ones(len(rows)), *terms.design.build([x for x, _ in bases], np.multiply)]
-    columns = [built[at] for at in terms.columns]
+    bases = centred if terms.is_hierarchical else [_standardised(x, centre=False) for x in scaled.xs]
+    basis = np.ones((len(terms.basis), len(rows)))
+    for row, column in zip(basis[1:], terms.design.build([x for x, _ in bases], np.multiply)):
+        row[:] = column
+    fill_cells(basis, list(terms.basis), rows.xs, terms)
     y, y_scale = _standardised(scaled.y, centre=terms.intercept)
     weights = rows.weight_values
     root_weights = np.ones(len(rows)) if weights is None else np.sqrt(weights / np.median(weights))
-    xs = np.column_stack([x for x, _ in centred])
+    xs = np.reshape([x for x, _ in centred], (-1, len(rows))).T
     x_scales = [scale for _, scale in centred]
     floor = _floor(rows, terms, x_scales, y_scale)
-    return Cases(xs, np.column_stack(columns), y, root_weights, floor, x_scales, y_scale)
+    return Cases(
+        xs,
+        basis[[terms.basis[each] for each in terms.columns]].T,
+        y,
+        root_weights,
+        floor,
+        x_scales,
+        y_scale,
+        terms.predictors == len(terms.scales) == 1 and not terms.categories,
+    )
 
 
 def _standardised(column: Column, *, centre: bool) -> tuple[Floats, float]:
@@ -130,11 +142,11 @@ def _floor(rows: Rows, terms: Terms, x_scales: list[float], y_scale: float) -> F
     """The scatter that comes from y being recorded to few digits, or from doubles."""
     y = np.abs(rows.y.floats())
     noise = np.maximum(_resolution(y) / math.sqrt(12), 8 * rows.y.rounding * np.median(y))
-    floor: Floats = np.full(len(y), 1e-13) + noise * terms.y_transform.derivative(y) / y_scale
+    floor: Floats = np.full(len(y), 1e-13) + noise * np.nan_to_num(terms.y_transform.derivative(y)) / y_scale
     for (variable, transform), scale in zip(terms.scales, x_scales):
         if not (x := rows.xs[variable]).is_integer:
             size = float(np.median(np.abs(x.values))) or scale
-            floor += 8 * x.rounding * size * TRANSFORMS[transform].derivative(size) / scale
+            floor += 8 * x.rounding * size * float(TRANSFORMS[transform].derivative(size)) / scale
     return floor
 
 

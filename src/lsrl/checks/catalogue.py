@@ -35,13 +35,13 @@ CHECKS = (
         "serial",
         "residuals that follow one another",
         Examination.serial,
-        lambda model: any(map(is_time, model.xs)),
+        lambda model: any(is_time(model.xs[at]) for at in model.terms.numbers),
     ),
     Check(
         "collinearity",
         "nearly collinear predictors",
-        lambda each: check_collinearity(each.plain[each.survey.is_random]),
-        lambda model: len(model.xs) > 1,
+        lambda each: check_collinearity(each.plain[each.survey.is_random], each.terms),
+        lambda model: len(model.terms.numbers) > 1,
     ),
 )
 SUBJECTS = {check.kind: check.subject for check in CHECKS}

@@ -7,16 +7,18 @@ import numpy as np
 from lsrl.checks.cases import Cases
 from lsrl.checks.finding import Collinear
 from lsrl.core.distributions import f_tail
+from lsrl.core.terms import Terms
 
 _LEAST_INFLATION = 10
 _RISK = 0.005
 
 
-def check_collinearity(cases: Cases) -> Collinear:
-    count, width = cases.xs.shape
+def check_collinearity(cases: Cases, terms: Terms) -> Collinear:
+    xs = cases.xs[:, np.unique([scale.variable for scale in terms.scales], return_index=True)[1]]
+    count, width = xs.shape
     if count <= width + 1:
         return Collinear(kind="collinearity", reason="few rows")
-    centred = cases.xs - cases.xs.mean(axis=0)
+    centred = xs - xs.mean(axis=0)
     norms = np.linalg.norm(centred, axis=0)
     varying = np.flatnonzero(norms)
     _, sizes, directions = np.linalg.svd(centred[:, varying] / norms[varying], full_matrices=False)
@@ -29,6 +31,6 @@ def check_collinearity(cases: Cases) -> Collinear:
     return Collinear(
         kind="collinearity",
         flagged=True,
-        predictors=tuple(sorted(varying[involved].tolist())),
+        predictors=tuple(terms.numbers[at] for at in sorted(varying[involved])),
         inflation=worst,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,37 +43,41 @@ def curve_terms(cases: Cases, terms: Terms, predictor: int | None) -> list[Float
         fitted = cases.terms @ cases.refit().coefficients
         fitted = (fitted - fitted.mean()) / (fitted.std() or 1)
         return [fitted**2, fitted**3]
-    x = cases.xs[:, predictor]
-    return [x ** (terms.degree + 1), x ** (terms.degree + 2)]
+    x, degree = cases.xs[:, predictor], _degree(terms, predictor)
+    return [x ** (degree + 1), x ** (degree + 2)]
+
+
+def _degree(terms: Terms, scale: int) -> int:
+    return max(monomial.count(scale) for monomial in terms.design.monomials)
 
 
 def _directions(cases: Cases, terms: Terms) -> list[int | None]:
-    tried = range(min(terms.predictors, _MOST_PREDICTORS_TRIED))
     varied = [
         at
-        for at in tried
-        if len(np.unique(cases.xs[:500, at])) > terms.degree + 1
-        or len(np.unique(cases.xs[:, at])) > terms.degree + 1
+        for at, x in enumerate(cases.xs.T[:_MOST_PREDICTORS_TRIED])
+        if any(len(np.unique(part)) > _degree(terms, at) + 1 for part in (x[:500], x))
     ]
-    return [*varied, None] if terms.predictors > 1 else [*varied]
+    return [*varied, None] if terms.predictors > 1 and varied else [*varied]
 
 
 def find_remedy(rows: Rows, terms: Terms, *, can_log_x: bool) -> Terms | None:
     """The model that leaves no bend to speak of and fits best, with a price on each further term."""
-    old = terms.switches
-    can_log_x = can_log_x and not old["log_x"] and all(x.values.min() > 0 for x in rows.xs)
+    if not terms.is_switched:
+        return None
+    old, are_categories = terms.switches, tuple(x.levels is not None for x in rows.xs)
+    can_log_x = can_log_x and not old["log_x"] and all(rows.xs[at].values.min() > 0 for at in terms.numbers)
     can_log_y = not old["log_y"] and rows.y.values.min() > 0
     changes: list[dict[str, Any]] = [] if terms.intercept else [{}]
     changes += [{"log_x": True}] * can_log_x + [{"log_y": True}] * bool(can_log_y)
     changes += [{"log_x": True, "log_y": True}] if can_log_x and can_log_y else []
     changes += [{"log_x": False, "log_y": False}] * terms.is_transformed
-    changes += [{"degree": terms.degree + more} for more in (1, 2) if terms.count <= 10]
+    changes += [{"degree": terms.degree + more} for more in (1, 2) if len(terms.scales) * terms.degree <= 10]
     candidates = [
-        switched_terms(terms.predictors, **old | {"through_origin": False} | each) for each in changes
+        switched_terms(are_categories, **old | {"through_origin": False} | each) for each in changes
     ]
     scores = {}
     for candidate in candidates:
-        cases = cases_of(rows, candidate)
+        cases = cases_of(rows, candidate := replace(candidate, levels=terms.levels))
         fit = cases.refit()
         if fit.dof < 2 or check_curvature(cases, candidate).flagged:
             continue

@@ -63,7 +63,9 @@ class Examination:
         return check_influence(self.plain, self.survey, self.model.solution, self.outliers)
 
     def serial(self) -> Result:
-        predictor = next(at for at, x in enumerate(self.model.xs) if is_time(x))
+        predictor = next(
+            at for at, scale in enumerate(self.terms.scales) if is_time(self.model.xs[scale.variable])
+        )
         is_plain = not (self.bend.flagged or self.reversal.flagged or self.outliers.any())
         return check_serial(self.cases[self.trusted], predictor, self.survey, is_plain=is_plain)
 
@@ -118,12 +120,14 @@ class Examination:
         if evened.flagged != bend.flagged:
             bend = evened
         rows, grows = self.survey.rows, fan.ratio > 1
-        y_grows = self.terms.predictors > 1 or self.model.solution.slope > 0
+        y_grows = not self.plain.has_one_predictor or self.model.solution.slope > 0
         can_log = grows == y_grows and not self.terms.response and bool(rows.y.values.min() > 0)
         if can_log:  # the log of a straight line is a curve
             logged = replace(self.terms, response="log")
             can_log = not check_curvature(cases_of(rows[self.trusted], logged), logged).flagged
-        least = rows.xs[0].values.min() if len(rows.xs) == 1 and not is_time(self.model.xs[0]) else -1
+        least = (
+            rows.xs[0].values.min() if self.plain.has_one_predictor and not is_time(self.model.xs[0]) else -1
+        )
         can_weight = bool(grows and least >= 0 and rows.weights is None)
         return bend, replace(fan, can_log=can_log, can_weight=can_weight, has_blanks=bool(least == 0))
 

@@ -53,6 +53,7 @@ class Bend(Result):
     share: float = 0
     """Of the squared error, that a curve removes."""
     predictor: int | None = 0
+    """A scale of the design, or None for the fitted values."""
     remedy: Terms | None = None
 
 
@@ -78,6 +79,7 @@ class Fan(Result):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reversal(Result):
     column: str = ""
+    coefficient: int = 0
     groups: int = 0
     opposed: int = 0
     within_slope: float = 0

@@ -24,6 +24,8 @@ def check_influence(cases: Cases, survey: Survey, solution: Solution, outliers: 
     """It looks again without the outliers, which may be hiding such a row."""
     if solution.dof_residual < 2:
         return UnusualRows(kind="influence", reason="few rows")
+    if not cases.xs.shape[1]:
+        return UnusualRows(kind="influence", reason="no numbers")
     design = np.column_stack([np.ones(len(cases)), cases.xs])
     base = solve_without(survey, solution, outliers) if outliers.any() else solution
     for before, gone in [
@@ -75,10 +77,9 @@ def _how_far(design: Floats, rest: Mask, chosen: Ints) -> tuple[float, float]:
 def _differs(before: Solution, after: Solution) -> bool:
     if abs(np.nan_to_num(before.r_squared) - np.nan_to_num(after.r_squared)) >= _R_SQUARED_CHANGE:
         return True
-    slopes = slice(before.terms.intercept, None)
+    now = dict(zip(after.terms.columns, after.coefficients))
     return any(
-        abs(old - new) > max(_STANDARD_ERRORS * error, _SLOPE_CHANGE * abs(old))
-        for old, new, error in zip(
-            before.coefficients[slopes], after.coefficients[slopes], before.std_errors[slopes]
-        )
+        abs(old - now.get(column, old)) > max(_STANDARD_ERRORS * error, _SLOPE_CHANGE * abs(old))
+        for column, old, error in zip(before.terms.columns, before.coefficients, before.std_errors)
+        if column.monomial
     )

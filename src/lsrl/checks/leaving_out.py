@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from lsrl.core.column import Mask
@@ -22,7 +24,14 @@ def solve_without(survey: Survey, solution: Solution, gone: Mask) -> Solution | 
         # A large table's sums are rounded, and taking out a giant leaves only that rounding.
         if any(moments.centred(at, at) * 10**8 < whole.centred(at, at) for at in range(1, len(whole.sums))):
             moments = None
+    moments = moments or summarise(survey.rows[rest], terms)
+    if terms.categories:  # a level may go with its only row
+        present = [moments.levels(at) for at in range(len(terms.levels))]
+        terms = replace(
+            terms,
+            levels=tuple(tuple(filter(each.__contains__, old)) for each, old in zip(present, terms.levels)),
+        )
     try:
-        return solve(moments or summarise(survey.rows[rest], terms), terms)
+        return solve(moments, terms)
     except DependentTermsError:
         return None

@@ -35,6 +35,9 @@ def find_outliers(cases: Cases, is_random: Mask, n: int) -> tuple[Mask, Floats]:
             / np.sqrt(1 + np.einsum("ij,ij->i", coordinates, coordinates))
         )
         readmitted = ~inside & (np.abs(distances) < t_critical(1 - _RISK / n, max(fit.dof, 1)))
+        if used.sum() - fit.dof < design.shape[1]:  # those inside say nothing of a level that they lack
+            overlap = coordinates @ (fit.whitener.T @ (design[used].T @ design[used]))
+            readmitted |= ~inside & (np.abs(design - overlap).max(axis=1) > 1e-4)
         if not readmitted.any():
             break
         inside |= readmitted

@@ -20,9 +20,11 @@ _LEAST_SHARE = 0.1
 
 def levels_of(cases: Cases) -> Ints | None:
     """Each row's level of x, if there are enough replicates to learn from."""
+    if not cases.has_one_predictor:
+        return None
     distinct, levels = np.unique(cases.xs[:, 0], return_inverse=True)
     has_replicates = len(cases) - len(distinct) >= max(3, len(distinct) / 2)
-    return levels if cases.xs.shape[1] == 1 and has_replicates and len(distinct) <= MOST_LEVELS else None
+    return levels if has_replicates and len(distinct) <= MOST_LEVELS else None
 
 
 def check_lack_of_fit(cases: Cases, levels: Ints) -> LackOfFit:

@@ -44,7 +44,7 @@ def evening_factors(cases: Cases, trusted: Ints) -> Floats:
 
 def position(cases: Cases) -> Floats:
     """Along x or, with several predictors, along the fitted values."""
-    return cases.xs[:, 0] if cases.xs.shape[1] == 1 else cases.terms @ cases.refit().coefficients
+    return cases.xs[:, 0] if cases.has_one_predictor else cases.terms @ cases.refit().coefficients
 
 
 def _ranks(values: Floats) -> Floats:

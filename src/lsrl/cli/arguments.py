@@ -14,7 +14,7 @@ from lsrl.data.request import CHOICES, ReadOptions, rows_in
 from lsrl.errors import LsrlError, UsageError
 
 LABELS = ("x_unit", "y_unit", "x_name", "y_name")
-MODEL = ("degree", "log_x", "log_y", "through_origin", "weights")
+MODEL = ("formula", "baseline", "degree", "log_x", "log_y", "through_origin", "weights")
 READING = tuple(field.name for field in fields(ReadOptions))
 OF_A_TABLE = ("x", "y", "where", "exclude", "sheet", *MODEL, *READING)
 _MOST_EXCLUDED = 1_000_000
@@ -58,6 +58,16 @@ def add_labels(group: Any) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("model")
+    group.add_argument(
+        "--formula", metavar="'Y ~ X'", help="the whole model, in R's notation: 'log(price) ~ area * region'"
+    )
+    group.add_argument(
+        "--baseline",
+        action="append",
+        type=pair,
+        metavar="COLUMN=LEVEL",
+        help="the level that a category's others are compared with",
+    )
     group.add_argument("--degree", type=int, metavar="N", help="the highest power of x (default: 1)")
     group.add_argument("--log-x", action="store_true", help="fit the natural log of x")
     group.add_argument("--log-y", action="store_true", help="fit the natural log of y")
@@ -143,7 +153,7 @@ def fit_arguments(arguments: Namespace) -> dict[str, Any]:
     """Those of `lsrl.fit`."""
     from lsrl.data.sources.opening import files_of
 
-    model = given(arguments, *MODEL, "level", "scheduler")
+    model = given(arguments, *MODEL, "level", "scheduler") | {"baseline": dict(arguments.baseline or ())}
     return {"data": files_of(data_of(arguments.files)), **table_choices(arguments), **model}
 
 

@@ -33,7 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.epilog = (
         "With several -x, each is fitted alone, and -x 'a + b' fits two together. "
-        "With one, a line is set against logs and a quadratic."
+        "With --formula, give each other model by --against. With one -x, a line is set against logs and a "
+        "quadratic."
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a table, or saved models")
     parser.add_argument(
@@ -46,6 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--reverse", action="store_true", help="compare y on x with x on y")
     add_columns(parser)
     add_model(parser)
+    parser.add_argument(
+        "--against", action="append", metavar="'Y ~ X'", help="another formula; may be repeated"
+    )
     add_outputs(parser)
     add_reading(parser)
 
@@ -67,9 +71,15 @@ def run(arguments: Namespace) -> int:
 
 
 def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
-    from lsrl.inference.comparison import each_predictor, each_shape
+    from lsrl.inference.comparison import each_predictor, each_shape, on_shared_rows
     from lsrl.model.fitting import fit_model
 
+    if arguments.against:
+        refuse(arguments, ("without", "reverse"), "does not go with --against")
+        plain = replace(spec, x=None, y=None, degree=1, log_x=False, log_y=False, through_origin=False)
+        return on_shared_rows(
+            [spec, *(replace(plain, formula=each, baseline=None) for each in arguments.against)]
+        )
     if arguments.without:
         whole = fit_model(spec)
         part = fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without]))
@@ -78,6 +88,7 @@ def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
         return [whole, part]
     if arguments.reverse:
         return [fit_model(spec)]
+    refuse(arguments, ["formula"], "needs another to compare with: add --against FORMULA")
     if len(arguments.x or ()) > 1:
         return each_predictor(spec, arguments.x)
     refuse(arguments, ("log_x", "log_y"), "is not needed: with one x, every log is tried")

@@ -35,8 +35,8 @@ def add_questions(parser: ArgumentParser) -> None:
     outputs.add_argument(
         "--plot-kind",
         metavar="KIND",
-        help="line (the default), residuals, residuals-vs-predicted, normal, squares, means, both-lines "
-        "or r-squared",
+        help="line (the default), residuals, residuals-vs-predicted, normal, added-variable, squares, "
+        "means, both-lines or r-squared",
     )
     outputs.add_argument("--save", metavar="FILE.json", help="save the model, for lsrl predict")
     outputs.add_argument("--inference", action="store_true", help="show tests and intervals")

@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
     arguments.output = None if arguments.output == "-" else arguments.output
     model = loaded(arguments.model, arguments.level).model
     first = arguments.files[0]
-    if first == "-" or (names_a_file(first) and ("=" not in first or Path(first).exists())):
+    if first == "-" or (names_a_file(model, first) and ("=" not in first or Path(first).exists())):
         return _score_files(model, arguments)
     return _predict_values(model, arguments)
 

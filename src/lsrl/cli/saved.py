@@ -32,7 +32,11 @@ def loaded(path: PathLike, level: float | None) -> Fit:
 def loaded_in_place_of_a_table(path: PathLike, arguments: Namespace) -> Fit:
     why = "does not go with a saved model, which cannot be changed. Give the data itself"
     reads_samples = READING if hasattr(arguments, "samples") else ()  # these then apply to the readings
-    refuse(arguments, [name for name in (*OF_A_TABLE, *LABELS, "without") if name not in reads_samples], why)
+    refuse(
+        arguments,
+        [name for name in (*OF_A_TABLE, *LABELS, "without", "against") if name not in reads_samples],
+        why,
+    )
     return loaded(path, arguments.level)
 
 

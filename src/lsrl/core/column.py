@@ -24,12 +24,14 @@ class Column:
 
     values: NDArray[Any]
     ticks: int = 1
+    levels: tuple[str, ...] | None = None
+    """Of a category, whose values are positions among these."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, index: slice | NDArray[Any]) -> Column:
-        return Column(self.values[index], self.ticks)
+        return Column(self.values[index], self.ticks, self.levels)
 
     @property
     def is_integer(self) -> bool:
@@ -57,8 +59,16 @@ class Column:
             gaps -= rest
         return gaps if self.ticks == 1 else gaps / self.ticks
 
+    def among(self, levels: Sequence[str]) -> Ints:
+        """Each row's position in another list of levels, or -1."""
+        places = {level: at for at, level in enumerate(levels)}
+        return np.array([places.get(level, -1) for level in self.levels or [""]]).take(self.values)
+
     @staticmethod
     def concatenate(columns: Sequence[Column]) -> Column:
+        if columns[0].levels is not None:
+            levels = tuple(dict.fromkeys(level for column in columns for level in column.levels or ()))
+            return Column(np.concatenate([column.among(levels) for column in columns]), levels=levels)
         if len({column.ticks for column in columns}) > 1:
             return Column(np.concatenate([column.floats() for column in columns]))
         return Column(np.concatenate([column.values for column in columns]), columns[0].ticks)

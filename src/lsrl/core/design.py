@@ -25,11 +25,10 @@ class Design:
     origin needs no column that is not here.
     """
 
-    scales: tuple[Scale, ...]
     monomials: tuple[Monomial, ...]
 
     @staticmethod
-    def covering(scales: Iterable[Scale], wanted: Iterable[Monomial]) -> Design:
+    def covering(wanted: Iterable[Monomial]) -> Design:
         found: dict[Monomial, None] = {(): None}
 
         def add(monomial: Monomial) -> None:
@@ -40,7 +39,7 @@ class Design:
 
         for monomial in wanted:
             add(monomial)
-        return Design(tuple(scales), tuple(found))
+        return Design(tuple(found))
 
     @cached_property
     def positions(self) -> dict[Monomial, int]:
@@ -65,7 +64,7 @@ class Design:
         stops one power higher, and replaces one more factor: Horner's scheme for a Taylor shift.
         """
         having = [monomial for monomial in reversed(self.monomials) if scale in monomial]
-        for lowest in range(max(monomial.count(scale) for monomial in having)):
+        for lowest in range(max((monomial.count(scale) for monomial in having), default=0)):
             for monomial in having:
                 if monomial.count(scale) > lowest:
                     yield self.positions[monomial], self.positions[without(monomial, scale)]

@@ -58,6 +58,24 @@ class Anova:
     p_value: float
 
 
+@dataclass(frozen=True, slots=True)
+class FTest:
+    f: float
+    df: int
+    residual_df: float
+
+    @property
+    def p_value(self) -> float:
+        return math.nan if math.isnan(self.f) else f_tail(self.f, self.df, self.residual_df)
+
+
+def f_test(removed: float, df: int, error: float, residual_df: int) -> FTest:
+    """Of terms that remove so much of the squared error, and leave so much."""
+    if min(df, residual_df) < 1 or not (removed or error):
+        return FTest(math.nan, df, residual_df)
+    return FTest(removed / df / (error / residual_df) if error else math.inf, df, residual_df)
+
+
 def coefficient_test(estimate: float, error: float, dof: float, level: float) -> Coefficient:
     t = estimate / error if error else math.inf * estimate
     margin = t_critical(level, dof) * error

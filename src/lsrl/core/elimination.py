@@ -23,6 +23,9 @@ def orthogonalise(
     The entries may be decimals, or arrays with one entry per group. `vet` sees each result before it
     divides anything, and gives back the sum of squares to use.
 
+    Each row of `products` ends at the diagonal. It may start late, at the first row of a block that has
+    nothing in common with earlier ones, as the levels of a category have not. Its multipliers then do too.
+
     With A the products, row j of M the multipliers (and 1 for column j itself) and d the pivots, column i
     overlaps the residual of column j by (M A)[j, i]. Taking that overlap over d[j] of row j from row i
     makes the two orthogonal. In the end M A M' = diag(d), so the inverse of A is M' diag(1 / d) M.
@@ -31,12 +34,13 @@ def orthogonalise(
     pivots: list[Any] = []
     for i, row in enumerate(products):
         mine: list[Any] = []
-        left = row[i]
-        for j, (theirs, square) in enumerate(zip(multipliers, pivots)):
-            overlap = sum(map(mul, theirs, row), row[j])
-            share = overlap / square
+        left, start = row[-1], i + 1 - len(row)
+        for j, (theirs, pivot) in enumerate(zip(multipliers[start:], pivots[start:])):
+            skipped = j - len(theirs)
+            overlap = sum(map(mul, theirs, row[skipped:j] if skipped else row), row[j])
+            share = overlap / pivot
             left = left - share * overlap
-            mine = [*(old - share * value for old, value in zip(mine, theirs)), -share]
+            mine[skipped:] = [*(old - share * value for old, value in zip(mine[skipped:], theirs)), -share]
         multipliers.append(mine)
         pivots.append(vet(mine, left))
     return multipliers, pivots

@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import add
 from typing import Any
 
+from lsrl.core.terms import CONSTANT, Cell, Product, Terms
+
 Sums = list[list[Fraction]]
+Range = tuple[Fraction, Fraction]
+_ZERO = Fraction(0)
+
+
+@dataclass(frozen=True, slots=True)
+class CellSums:
+    sums: tuple[Fraction, ...]
+    """Of each monomial in its grouping's design."""
+    ranges: Mapping[int, Range]
+    """Of the variables that have a slope of their own here."""
+
+    def merge(self, other: CellSums) -> CellSums:
+        ranges = {at: _span(ends, other.ranges.get(at, ends)) for at, ends in self.ranges.items()}
+        return CellSums(tuple(map(add, self.sums, other.sums)), ranges)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,10 +37,12 @@ class Moments:
     n: int
     """Zero where a summary did not say."""
     sums: tuple[tuple[Fraction, ...], ...]
-    ranges: tuple[tuple[Fraction, Fraction], ...] | None
-    """Of each predictor, before any log."""
+    ranges: tuple[Range, ...] | None
+    """Of each predictor, before any transform. A category has (0, 0)."""
     rounding: tuple[float, ...]
     """The relative error with which each predictor, then y, was stored."""
+    cells: Mapping[Cell, CellSums] = field(default_factory=dict)
+    """They go by the names of their levels, so a level may first appear in any block."""
 
     @property
     def weight(self) -> Fraction:
@@ -38,22 +57,52 @@ class Moments:
     def merge(self, other: Moments) -> Moments:
         ranges = None
         if self.ranges and other.ranges:
-            ranges = tuple((min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(self.ranges, other.ranges))
+            ranges = tuple(map(_span, self.ranges, other.ranges))
         return Moments(
             n=self.n + other.n,
             sums=tuple(tuple(map(add, mine, theirs)) for mine, theirs in zip(self.sums, other.sums)),
             ranges=ranges,
             rounding=tuple(map(max, self.rounding, other.rounding)),
+            cells=merge_cells(self.cells, other.cells),
         )
+
+    def product(self, terms: Terms, first: Product, second: Product = CONSTANT) -> Fraction:
+        """The sum of two columns' product. Either may be `terms.y`."""
+        if not (first.cell or second.cell):
+            positions = terms.design.positions
+            return self.sums[positions.get(first.monomial, -1)][positions.get(second.monomial, -1)]
+        cell = (
+            tuple(sorted({*first.cell, *second.cell}))
+            if first.cell and second.cell
+            else first.cell or second.cell
+        )
+        if (found := self.cells.get(cell)) is None:
+            return _ZERO
+        design = terms.groupings[tuple(at for at, _ in cell)]
+        return found.sums[design.positions[tuple(sorted(first.monomial + second.monomial))]]
+
+    def levels(self, category: int) -> list[str]:
+        return [
+            cell[0][1]
+            for cell, each in self.cells.items()
+            if len(cell) == 1 and cell[0][0] == category and each.sums[0]
+        ]
 
     def without(self, part: Moments) -> Moments:
         """The sums with some rows taken out. The ranges stay those of the whole."""
         negated = tuple(tuple(-value for value in row) for row in part.sums)
-        return self.merge(Moments(n=-part.n, sums=negated, ranges=self.ranges, rounding=self.rounding))
+        cells = {
+            cell: CellSums(tuple(-value for value in each.sums), {}) for cell, each in part.cells.items()
+        }
+        return self.merge(replace(self, n=-part.n, sums=negated, cells=cells))
 
     def agrees_with(self, other: Moments) -> bool:
         """Whether both could come from the same rows, summed in another order."""
-        if self.n != other.n or self.ranges != other.ranges:
+        if self.n != other.n or self.ranges != other.ranges or self.cells.keys() != other.cells.keys():
+            return False
+        if any(
+            abs(each.sums[0] / other.cells[cell].sums[0] - 1) > 1e-10 for cell, each in self.cells.items()
+        ):
             return False
         if self.sums == other.sums:
             return True
@@ -67,6 +116,17 @@ class Moments:
             )
             for i in terms
         )
+
+
+def merge_cells(first: Mapping[Cell, CellSums], second: Mapping[Cell, CellSums]) -> dict[Cell, CellSums]:
+    return {
+        **first,
+        **{cell: first[cell].merge(each) if cell in first else each for cell, each in second.items()},
+    }
+
+
+def _span(first: Range, second: Range) -> Range:
+    return min(first[0], second[0]), max(first[1], second[1])
 
 
 def add_multiple(sums: list[list[Any]], to: int, source: int, factor: Any) -> None:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats
-from lsrl.core.terms import Terms
+from lsrl.core.seasons import season_of
+from lsrl.core.terms import Product, Terms
 from lsrl.core.transforms import TRANSFORMS
 
 
@@ -40,7 +43,7 @@ class Rows:
 
     def on_scale_of(self, terms: Terms) -> Rows:
         """With one x for each scale of the design."""
-        if not terms.is_transformed:
+        if not (terms.is_transformed or terms.categories):
             return self
         return Rows(scaled(self.xs, terms), terms.y_transform.of(self.y), self.weights)
 
@@ -53,3 +56,23 @@ class Rows:
 
 def scaled(xs: Sequence[Column], terms: Terms) -> list[Column]:
     return [TRANSFORMS[transform].of(xs[variable]) for variable, transform in terms.scales]
+
+
+def categories_of(xs: Sequence[Column], terms: Terms) -> list[Column]:
+    return [xs[at] if kind == "factor" else season_of(xs[at], kind) for at, kind in terms.categories]
+
+
+def fill_cells(matrix: Floats, products: Sequence[Product], xs: Sequence[Column], terms: Terms) -> None:
+    """`matrix` has a row for each product, and those of the monomials are filled already.
+
+    A case with a level that the model does not know becomes NaN.
+    """
+    codes = [x.among(levels) for x, levels in zip(categories_of(xs, terms), terms.levels)]
+    for row, (monomial, cell) in zip(matrix, products):
+        if cell:
+            inside = reduce(
+                np.logical_and, (codes[at] == terms.levels[at].index(level) for at, level in cell)
+            )
+            np.multiply(matrix[terms.design.positions[monomial]], inside, out=row)
+    for each in codes:
+        matrix[:, each < 0] = np.nan

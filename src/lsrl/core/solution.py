@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
@@ -11,7 +13,7 @@ from functools import cached_property
 from lsrl.core.design import Scale
 from lsrl.core.elimination import orthogonalise
 from lsrl.core.moments import Moments
-from lsrl.core.terms import Terms
+from lsrl.core.terms import CONSTANT, Product, Terms
 
 # For results on their way to a double. Unlike a double, it cannot overflow on a square.
 SHORT = Context(prec=25)
@@ -21,9 +23,9 @@ _ZERO = Decimal(0)
 class DependentTermsError(Exception):
     """A term is, to within the rounding of the input, a combination of others."""
 
-    def __init__(self, term: int, others: list[int]) -> None:
-        super().__init__(term, others)
-        self.term, self.others = term, others
+    def __init__(self, columns: list[Product]) -> None:
+        super().__init__(columns)
+        self.columns = columns
 
 
 def decimal(value: Fraction, context: Context = SHORT) -> Decimal:
@@ -40,7 +42,8 @@ class Solution:
     moments: Moments
     context: Context
     multipliers: list[list[Decimal]]
-    """From `orthogonalise`, over the parameters and then y."""
+    """From `orthogonalise`, over `order` and then y."""
+    order: list[Product]
     pivots: list[Decimal]
     total: Decimal
     """The sum of squares of y: about its mean, or about zero for a line through the origin."""
@@ -50,9 +53,14 @@ class Solution:
         return max(self.moments.n - self.terms.parameters, 0)
 
     @cached_property
+    def estimates(self) -> list[Decimal]:
+        found = dict(zip(self.order, self.multipliers[-1]))
+        return [found[column].copy_negate() for column in self.terms.columns]
+
+    @cached_property
     def coefficients(self) -> list[float]:
         """The intercept first, if there is one."""
-        return [0.0 - float(multiple) for multiple in self.multipliers[-1]]
+        return [0.0 + float(estimate) for estimate in self.estimates]
 
     @property
     def intercept(self) -> float:
@@ -68,12 +76,17 @@ class Solution:
 
     @property
     def explained(self) -> Decimal:
-        is_flat = not any(self.multipliers[-1][self.terms.intercept :])
+        is_flat = not any(self.estimates[self.terms.intercept :])
         return _ZERO if is_flat else self.context.subtract(self.total, self.error)
 
     @property
     def r_squared(self) -> float:
         return float(SHORT.divide(self.explained, self.total)) if self.total else math.nan
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        dof = self.dof_residual
+        return 1 - self.unexplained * (self.moments.n - self.terms.intercept) / dof if dof else math.nan
 
     @property
     def unexplained(self) -> float:
@@ -82,7 +95,7 @@ class Solution:
 
     @property
     def r(self) -> float:
-        if not self.terms.is_line or not self.total:
+        if self.terms.count != 1 or not self.terms.intercept or not self.total:
             return math.nan
         return math.copysign(root(SHORT.divide(self.explained, self.total)), self.slope)
 
@@ -94,12 +107,32 @@ class Solution:
     @cached_property
     def inverse_diagonal(self) -> list[Decimal]:
         """Of the cross-products of the parameters."""
-        rows = list(zip(self.multipliers[:-1], self.pivots))
+        diagonal: list[Decimal] = []
         with localcontext(SHORT):
-            return [
-                sum((later[i] ** 2 / square for later, square in rows[i + 1 :]), 1 / own)
-                for i, (_, own) in enumerate(rows)
-            ]
+            for row, pivot in zip(self.multipliers[:-1], self.pivots):
+                start = len(diagonal) - len(row)
+                diagonal[start:] = [
+                    *(old + m * m / pivot for old, m in zip(diagonal[start:], row)),
+                    1 / pivot,
+                ]
+        found = dict(zip(self.order, diagonal))
+        return [found[column] for column in self.terms.columns]
+
+    def residual_columns(self) -> Iterator[dict[Product, Decimal]]:
+        """Each column less its regression on those before it. Its sum of squares is its pivot."""
+        for at, row in enumerate(self.multipliers[:-1]):
+            yield dict(zip(self.order[at - len(row) :], [*row, Decimal(1)]))
+
+    def magnification(self) -> float:
+        """The most by which a pivot magnifies the rounding of sums that were taken about the middle."""
+        terms, moments, norms = self.terms, self.moments, []
+        for column in (*self.order, terms.y):
+            norms.append(root(_about_the_mean(terms, moments, column)) if column.monomial else 0.0)
+        return max(
+            sum(abs(float(m)) * norm for m, norm in zip([*row, Decimal(1)], norms[at - len(row) :])) ** 2
+            / (float(pivot) or 1e-300)
+            for at, (row, pivot) in enumerate(zip(self.multipliers, self.pivots))
+        )
 
     @cached_property
     def std_errors(self) -> list[float]:
@@ -114,7 +147,13 @@ class Solution:
             # Where x differs only in its last digits, its rounding could explain any scatter at all.
             if self.error * 10**6 > self.total:
                 return False
-            return self.error <= _rounding_noise(self.terms, self.moments, self.multipliers[-1], 4) ** 2
+            return (
+                self.error
+                <= _rounding_noise(
+                    self.terms, self.moments, [*self.order, self.terms.y], self.multipliers[-1], 4
+                )
+                ** 2
+            )
 
     def mean(self, term: int) -> float:
         """Of a term by its position; -1 is y."""
@@ -129,8 +168,16 @@ class Solution:
 
 
 def solve(moments: Moments, terms: Terms) -> Solution:
-    order = [*terms.columns, -1]
-    sums = [[moments.sums[row][column] for column in order[: i + 1]] for i, row in enumerate(order)]
+    order, starts = sparse_order(terms.columns)
+    columns = [*order, terms.y]
+    if terms.categories:
+        sums = [
+            [moments.product(terms, a, b) for b in columns[start : i + 1]]
+            for i, (a, start) in enumerate(zip(columns, [*starts, 0]))
+        ]
+    else:
+        places = [*(terms.design.positions[each.monomial] for each in order), -1]
+        sums = [[moments.sums[a][b] for b in places[: i + 1]] for i, a in enumerate(places)]
     # Cancellation can take about as many digits as the longest sum has. Twice that is carried, so
     # whatever is far smaller than it should be is the arithmetic's own noise, and stands for zero.
     digits = max(row[-1].numerator.bit_length() for row in sums) * 3 // 10 + 20
@@ -139,11 +186,13 @@ def solve(moments: Moments, terms: Terms) -> Solution:
     with localcontext(context):
         products = [[decimal(value, context) for value in row] for row in sums]
 
+        rows = enumerate(products)
+
         def vet(multipliers: list[Decimal], left: Decimal) -> Decimal:
-            i = len(multipliers)
-            left = left if left > noise * products[i][i] else _ZERO
-            if i < terms.parameters and (not left or (terms.predictors > 1 and i > terms.intercept)):
-                _require_independence(terms, moments, multipliers, left)
+            i, row = next(rows)
+            left = left if left > noise * row[-1] else _ZERO
+            if i < len(order) and (not left or (len(terms.factors) > 1 and multipliers)):
+                _require_independence(terms, moments, order[i - len(multipliers) : i + 1], multipliers, left)
             return left
 
         multipliers, pivots = orthogonalise(products, vet)
@@ -151,41 +200,82 @@ def solve(moments: Moments, terms: Terms) -> Solution:
         multipliers[-1] = [b if b * b * pivots[i] > floor else _ZERO for i, b in enumerate(multipliers[-1])]
         total = products[-1][-1]
         if terms.intercept:
-            total -= products[-1][0] ** 2 / products[0][0]
+            total -= products[-1][at := order.index(CONSTANT)] ** 2 / products[at][-1]
             total = total if total > noise * products[-1][-1] else _ZERO
-    return Solution(terms, moments, context, multipliers, pivots, total)
+    return Solution(terms, moments, context, multipliers, order, pivots, total)
 
 
-def _require_independence(terms: Terms, moments: Moments, multipliers: list[Decimal], left: Decimal) -> None:
-    def spread(position: int) -> Decimal:
-        sums = moments.centred(position, position) if terms.intercept else moments.sums[position][position]
-        return decimal(sums)
+def sparse_order(columns: list[Product]) -> tuple[list[Product], list[int]]:
+    """The largest category first, level by level, and where each column's row of products may start.
 
-    position = terms.columns[len(multipliers)]
-    own = spread(position)
+    Its levels share no row, so they cost the solver next to nothing however many they are.
+    """
+    if not (
+        counts := Counter(at for column in columns for at, _ in column.cell) if len(columns) > 2 else None
+    ):
+        return columns, [0] * len(columns)
+    largest, levels = max(counts, key=counts.__getitem__), dict[str | None, list[Product]]()
+    for column in columns:
+        levels.setdefault(dict(column.cell).get(largest), []).append(column)
+    rest, order, starts = levels.pop(None, []), list[Product](), list[int]()
+    for block in levels.values():
+        starts += [len(order)] * len(block)
+        order += block
+    return order + rest, starts + [0] * len(rest)
+
+
+def _about_the_mean(terms: Terms, moments: Moments, column: Product) -> Decimal:
+    """The sum of squares in the column's cell, about its monomial's mean over all rows."""
+    cell = Product((), column.cell)
+    pairs = ((column, column), (column, cell), (cell, cell), (Product(column.monomial), CONSTANT))
+    with localcontext(Context(prec=80, Emax=10**8, Emin=-(10**8))) as context:
+        squares, total, weight, overall = (decimal(moments.product(terms, *pair), context) for pair in pairs)
+        mean = overall / decimal(moments.weight, context)
+        return abs(squares - 2 * mean * total + mean * mean * weight)
+
+
+def _require_independence(
+    terms: Terms, moments: Moments, columns: list[Product], multipliers: list[Decimal], left: Decimal
+) -> None:
+    """Of the last of `columns`, from the others."""
+
+    def spread(column: Product) -> Decimal:
+        is_centred = terms.intercept and column.monomial
+        return (
+            _about_the_mean(terms, moments, column)
+            if is_centred
+            else decimal(moments.product(terms, column, column))
+        )
+
+    last = columns[-1]
+    own = spread(last)
     if left:
-        is_power = len(terms.design.monomials[position]) > 1  # a power has no rounding of its own
-        # 128 roundings allow for a column that was worked out and then saved with 15 digits.
-        if is_power or left > own / 10**6 or left > _rounding_noise(terms, moments, multipliers, 128) ** 2:
+        is_power = len(last.monomial) > len(set(last.monomial)) == 1 and not terms.categories
+        # A power has no rounding of its own. 128 allow for a column that was saved with 15 digits.
+        if (
+            is_power
+            or left > own / 10**6
+            or left > _rounding_noise(terms, moments, columns, multipliers, 128) ** 2
+        ):
             return
-    others = [at for at, b in zip(terms.columns, multipliers) if at and b * b * spread(at) > own / 10**8]
-    raise DependentTermsError(position, others)
+    others = [each for each, b in zip(columns, multipliers) if b * b * spread(each) > own / 10**8]
+    raise DependentTermsError([each for each in (*others, last) if each != CONSTANT])
 
 
-def _rounding_noise(terms: Terms, moments: Moments, multipliers: list[Decimal], roundings: int) -> Decimal:
+def _rounding_noise(
+    terms: Terms, moments: Moments, columns: list[Product], multipliers: list[Decimal], roundings: int
+) -> Decimal:
     """The size of residual that rounding the inputs could leave in one column regressed on those before."""
-    positions = [*terms.columns, -1][: len(multipliers) + 1]
-    last, noise = positions[-1], _ZERO
-    for position, multiplier in zip(positions, [*multipliers, Decimal(1)]):
-        scales = [terms.scales[at] for at in terms.design.monomials[position]]
-        scales = [Scale(-1, terms.response)] if position < 0 else scales
-        if not scales or (len(scales) > 1 and position != last and terms.predictors > 1):
+    last, noise, scales = columns[-1], _ZERO, [*terms.scales, Scale(-1, terms.response)]
+    for column, multiplier in zip(columns, [*multipliers, Decimal(1)]):
+        if not column.monomial or (len(column.monomial) > 1 and column != last and terms.predictors > 1):
             continue
-        size = decimal(moments.sums[position][position]).sqrt(SHORT) * abs(multiplier)
-        if terms.degree > 1 and terms.predictors == 1 and position != last:
+        variable, transform = scales[column.monomial[0]]
+        size = decimal(moments.product(terms, column, column)).sqrt(SHORT) * abs(multiplier)
+        if terms.degree > 1 and terms.predictors == 1 and column != last:
             # Raw powers cancel one another, so their sizes say nothing; y's own spread stands in for them.
-            size = decimal(moments.centred(last, last)).sqrt(SHORT)
-        if scales[0].transform == "log":  # which turns a relative error into an absolute one
+            size = _about_the_mean(terms, moments, last).sqrt(SHORT)
+        if transform == "log":  # which turns a relative error into an absolute one
             size += decimal(moments.weight).sqrt(SHORT) * abs(multiplier)
-        noise += size * Decimal(moments.rounding[scales[0].variable])
+        noise += size * Decimal(moments.rounding[variable])
     return noise * roundings

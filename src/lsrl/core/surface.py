@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -11,9 +11,9 @@ from operator import mul
 import numpy as np
 
 from lsrl.core.column import Column, Floats
-from lsrl.core.rows import Rows, scaled
+from lsrl.core.rows import Rows, fill_cells, scaled
 from lsrl.core.solution import Solution, decimal, root
-from lsrl.core.terms import Terms
+from lsrl.core.terms import Product, Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Surface:
     """Turns a row's terms into coordinates whose sum of squares is its leverage."""
 
     def design(self, xs: Sequence[Column]) -> Floats:
-        """One row per term, the constant first, and one column per case."""
+        """One row per product of the basis, the constant first, and one column per case."""
         plan, design = self.terms.design, np.empty((len(self.coefficients), len(xs[0])))
         design[0] = 1
         local = [
@@ -38,6 +38,8 @@ class Surface:
         ]
         free = (row for row, monomial in zip(design, plan.monomials) if len(monomial) > 1)
         plan.build(local, lambda a, b: np.multiply(a, b, out=next(free)))
+        if self.terms.categories:
+            fill_cells(design, list(self.terms.basis), xs, self.terms)
         return design
 
     def fitted(self, design: Floats) -> Floats:
@@ -48,8 +50,7 @@ class Surface:
         return self.terms.y_transform.of(y).minus(self.origins[-1]) - self._above_origin(design)
 
     def coordinates(self, design: Floats) -> Floats:
-        coordinates: Floats = np.einsum("ij,jn->in", self.orthonormal, design)
-        return coordinates
+        return self.orthonormal @ design
 
     def leverage(self, design: Floats, weights: Floats | None = None) -> Floats:
         """Without weights, this is also the variance of the fitted value, in residual variances."""
@@ -76,31 +77,32 @@ def surface_of(solution: Solution) -> Surface:
     origins = [_near(moments.mean(position)) for position in [*positions, -1]]
     scales = [root(moments.centred(at, at) / moments.weight) or 1.0 for at in positions]
 
-    def localise(raw: list[Decimal]) -> list[Decimal]:
+    def localise(raw: Mapping[Product, Decimal]) -> list[Decimal]:
         return list(map(mul, about(origins[:-1], raw, solution), sizes))
 
     with localcontext(solution.context):
-        sizes = [Decimal(1), *terms.design.build(list(map(Decimal, scales)), mul)]
-        coefficients = localise([-multiple for multiple in solution.multipliers[-1]])
+        powers = [Decimal(1), *terms.design.build(list(map(Decimal, scales)), mul)]
+        sizes = [powers[terms.design.positions[each.monomial]] for each in terms.basis]
+        coefficients = localise(dict(zip(terms.columns, solution.estimates)))
         coefficients[0] -= decimal(origins[-1], solution.context)
-        norms = [square.sqrt() for square in solution.pivots[:-1]]
         orthonormal = [
-            [value / norm for value in localise([*row, Decimal(1)])]
-            for row, norm in zip(solution.multipliers, norms)
+            [float(value / norm) if value else 0.0 for value in localise(column)]
+            for column, norm in zip(solution.residual_columns(), map(Decimal.sqrt, solution.pivots))
         ]
-    return Surface(terms, origins, scales, np.array(coefficients, float), np.array(orthonormal, float))
+    return Surface(terms, origins, scales, np.array(coefficients, float), np.array(orthonormal))
 
 
-def about(origins: Sequence[Fraction], raw: list[Decimal], solution: Solution) -> list[Decimal]:
-    """Coefficients of the parameters, as those of the constant and the powers of x - origin."""
+def about(origins: Sequence[Fraction], raw: Mapping[Product, Decimal], solution: Solution) -> list[Decimal]:
+    """Coefficients of some columns, as those of the basis in powers of x - origin."""
     terms = solution.terms
-    row = [Decimal(0)] * len(terms.design.monomials)
-    for position, value in zip(terms.columns, raw):
-        row[position] = value
+    row = [Decimal(0)] * len(terms.basis)
+    for column, value in raw.items():
+        row[terms.basis[column]] = value
     with localcontext(solution.context):
-        for predictor, origin in enumerate(origins):
-            for to, source in reversed(list(terms.design.shift_steps(predictor))):
-                row[source] += decimal(origin, solution.context) * row[to]
+        for origin, steps in zip(origins, terms.shift_steps):
+            shift = decimal(origin, solution.context)
+            for to, source in reversed(steps):
+                row[source] += shift * row[to]
     return row
 
 

@@ -34,4 +34,12 @@ class Transform:
 TRANSFORMS = {
     "": Transform(),
     "log": Transform("ln({})", "log", np.log, np.exp, lambda values: 1 / values, "zero or negative"),
+    "sqrt": Transform(
+        "sqrt({})",
+        "square root",
+        np.sqrt,
+        lambda roots: np.maximum(roots, 0) ** 2,
+        lambda values: 0.5 / np.sqrt(np.where(values > 0, values, np.nan)),
+        "negative",
+    ),
 }

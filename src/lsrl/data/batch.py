@@ -39,13 +39,13 @@ class Batch:
         positions = self.positions[index] if isinstance(index, slice) else self._positions(index)
         return Batch(self.rows[index], positions, self.block, self.selection, self.part)
 
-    def pieces(self) -> Iterator[Batch]:
+    def pieces(self, rows: int = BLOCK_ROWS) -> Iterator[Batch]:
         """Small enough that work on one needs little memory."""
-        if len(self) <= 2 * BLOCK_ROWS:
+        if len(self) <= 2 * rows:
             yield self
         else:
-            for start in range(0, len(self), BLOCK_ROWS):
-                yield replace(self[start : start + BLOCK_ROWS], dropped=() if start else self.dropped)
+            for start in range(0, len(self), rows):
+                yield replace(self[start : start + rows], dropped=() if start else self.dropped)
 
     def without(self, mask: Mask, reason: str) -> Batch:
         return replace(self[~mask], dropped=(*self.dropped, (reason, self._positions(mask))))

@@ -33,6 +33,10 @@ def matching(name: str, headers: Sequence[str]) -> list[int]:
     )
 
 
+class UnknownNameError(DataError):
+    name = ""
+
+
 def unknown(what: str, name: str, choices: Sequence[str], place: str) -> DataError:
     from difflib import get_close_matches
 
@@ -42,9 +46,11 @@ def unknown(what: str, name: str, choices: Sequence[str], place: str) -> DataErr
         other for other in by_key if len(key) > 2 and key in other
     ]
     hint = f" Did you mean {quote(by_key[close[0]])}?" if close else ""
-    return DataError(
+    error = UnknownNameError(
         f"There is no {what} {quote(name)} in {place}.{hint} The {what}s are: {listing(choices)}."
     )
+    error.name = name
+    return error
 
 
 def listing(names: Sequence[str]) -> str:

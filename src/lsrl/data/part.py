@@ -27,7 +27,8 @@ class Job(Generic[T]):
     merge: Callable[[T, T], T]
     screens_itself: bool = False
     """It raises UnusableValuesError on a bad value, so clean rows need not be searched first."""
-    wants_labels: bool = False
+    columns: tuple[str, ...] = ()
+    """The headers of other columns that it would like to see."""
 
 
 Outcome = tuple[T | None, Evidence]
@@ -41,7 +42,7 @@ def cleanings(
     selection: Selection, request: Request, plan: Plan | None, part: int, extra: list[int]
 ) -> Iterator[Cleaning]:
     table = selection.table
-    others = [*selection.by, *selection.where, *extra]
+    others = [*selection.categories, *selection.by, *selection.where, *extra]
     for block in table.blocks(
         selection.measured, others + selection.total_labels if table.may_hold_totals else others
     ):
@@ -52,7 +53,7 @@ def cleanings(
 
 def run_part(job: Job[T], selection: Selection, request: Request, plan: Plan | None, part: int) -> Outcome[T]:
     result, evidence = None, None
-    extra = [*selection.labels[:1], *selection.categories] if job.wants_labels else []
+    extra = [at for at, header in enumerate(selection.table.headers) if header in job.columns]
     for cleaning in cleanings(selection, request, plan, part, extra):
         batch = cleaning.batch()
         if len(batch):

@@ -65,8 +65,10 @@ class Request:
     where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     exclude: frozenset[int] = frozenset()
     sheet: str | None = None
-    x_transforms: tuple[str, ...] = ()
-    y_transform: str = ""
+    is_category: Mapping[int, bool] = field(default_factory=dict)
+    """For the xs that are settled. In a fit, the others go by their cells."""
+    transforms: tuple[tuple[int, str], ...] = ()
+    """Each with the position of its x, or -1 for y."""
     needs_y: bool = True
     is_tolerant: bool = False
     """An unusable value spoils its own group, and does not stop the rest."""

@@ -10,6 +10,7 @@ from lsrl.advice import option
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request
 from lsrl.data.table import Table
+from lsrl.data.values.cells import kind_of_texts
 from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
 from lsrl.errors import DataError
@@ -31,15 +32,27 @@ class Selection:
     """Where it is not zero, weights are 1 over this power of their column or, without one, of x."""
     by: tuple[int, ...]
     where: dict[int, tuple[str, ...]]
+    categories: tuple[int, ...] = ()
+    """The xs that are read as levels."""
+
+    @cached_property
+    def fitted(self) -> list[int]:
+        return [*self.xs, *(index for index in (self.y, self.weights) if index is not None)]
 
     @cached_property
     def measured(self) -> list[int]:
-        return [*self.xs, *(index for index in (self.y, self.weights) if index is not None)]
+        """The fitted columns that are read as numbers."""
+        return [
+            index
+            for at, index in enumerate(self.fitted)
+            if at >= len(self.xs) or index not in self.categories
+        ]
 
     @cached_property
     def labels(self) -> list[int]:
         """The first columns of text."""
-        return [index for index in self._others if self.table.kind(index) == "text"][:_MOST_LABEL_COLUMNS]
+        texts = [index for index in self._others if self.table.kind(index) == "text"]
+        return sorted(texts, key=lambda index: index in self.categories)[:_MOST_LABEL_COLUMNS]
 
     @cached_property
     def total_labels(self) -> list[int]:
@@ -55,12 +68,13 @@ class Selection:
         return kind != "text" and len(self.table.head(index)) < _SHORT_TABLE
 
     @cached_property
-    def categories(self) -> list[int]:
+    def groupings(self) -> list[int]:
         """Columns that may split the rows into a few groups."""
         found = [
             index
             for index in self._others
             if self.table.kind(index) in ("text", "number")
+            and index not in self.categories
             # Two more, for the ways of writing a missing value.
             and len(set(map(str, self.table.head(index)))) <= MOST_CATEGORIES + 2
         ]
@@ -83,7 +97,14 @@ class Selection:
                 name += (
                     f" @{index + 1}" if [self.table.headers[i] for i in set(chosen)].count(name) > 1 else ""
                 )
-            variables.append(Variable(name=name, unit=unit or self.table.units.get(index)))
+            if index in self.categories:
+                variables.append(
+                    Variable(
+                        name=name, unit=unit, kind="category", order=self.table.declared_levels(index) or ()
+                    )
+                )
+            else:
+                variables.append(Variable(name=name, unit=unit or self.table.units.get(index)))
         return variables
 
     def pinned(self, request: Request) -> Request:
@@ -94,7 +115,10 @@ class Selection:
             return header if self.table.headers.count(header) == 1 else f"@{index + 1}"
 
         xs = request.xs or tuple(map(name, self.xs))
-        return replace(request, xs=xs, y=request.y or (None if self.y is None else name(self.y)))
+        settled = {at: index in self.categories for at, index in enumerate(self.xs)}
+        return replace(
+            request, is_category=settled, xs=xs, y=request.y or (None if self.y is None else name(self.y))
+        )
 
 
 def select(table: Table, request: Request) -> Selection:
@@ -125,7 +149,21 @@ def select(table: Table, request: Request) -> Selection:
         raise DataError(
             f"{quote(table.headers[xs[xs.index(y)]])} is both x and y. Choose two different columns."
         )
-    return Selection(table, xs, y, weights, power if is_role or weights is not None else 0, by, where)
+    categories = tuple(index for at, index in enumerate(xs) if _is_category(table, index, at, request))
+    if is_role and rule == "x" and categories:
+        raise DataError(f"Weights of {request.weights} need numbers for x. Give a column of weights instead.")
+    power = power if is_role or weights is not None else 0
+    return Selection(table, xs, y, weights, power, by, where, categories)
+
+
+def _is_category(table: Table, index: int, at: int, request: Request) -> bool:
+    if at in request.is_category or not request.needs_y:
+        return request.is_category.get(at, False)
+    if table.declared_levels(index) is not None:
+        return True
+    if (kind := table.kind(index)) == "text" and (markers := request.options.missing):
+        kind = kind_of_texts(text for cell in table.head(index) if (text := str(cell).strip()) not in markers)
+    return kind == "text"
 
 
 def find(table: Table, name: str) -> int:

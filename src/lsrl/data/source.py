@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from operator import add
 from pathlib import Path
@@ -19,12 +20,13 @@ from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.request import Request
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
-from lsrl.data.rows.filtering import require_matches
+from lsrl.data.rows.filtering import exactly_spelt, require_matches
 from lsrl.data.selection import Selection, select
 from lsrl.data.sources.opening import files_of, listed_if_files, table_of
 from lsrl.data.values import formats
 from lsrl.data.values.block_reader import setting_of
 from lsrl.data.values.cells import library_of
+from lsrl.data.values.same_level import respellings
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
 
@@ -61,6 +63,8 @@ class Source:
         else:
             table = self.files[0].open(request) if self.files else table_of(data)
         self.selection = select(table, request)
+        if self._cluster and self._is_dask and (self.selection.categories or request.is_category):
+            self.selection = select(self._cluster.first_rows(), request)  # its text may spell numbers
         self.chose_columns = not request.xs and request.y is None
         self.request = self.selection.pinned(request) if self._is_dask or len(self.files) > 1 else request
         self._plan: Plan | None = None
@@ -73,6 +77,20 @@ class Source:
     @property
     def paths(self) -> tuple[Path, ...]:
         return tuple(file.path for file in self.files)
+
+    @cached_property
+    def first_rows(self) -> Selection:
+        """The selection over real rows. A Dask frame's own has only the types."""
+        return (
+            select(self._cluster.first_rows(), self.request)
+            if self._cluster and self._is_dask
+            else self.selection
+        )
+
+    def starts(self) -> list[int]:
+        """How many rows, used or not, come before each part."""
+        counts = self._evidence.counts
+        return [0, *accumulate(counts.get(part, 0) for part in range(max(counts)))]
 
     def read(self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
@@ -101,11 +119,11 @@ class Source:
             pinned,
             xs=(pinned.y or "",),
             y=pinned.xs[0],
-            x_transforms=(pinned.y_transform,),
-            y_transform=pinned.x_transforms[0],
+            transforms=tuple((-1 - at, name) for at, name in pinned.transforms),
         )
         other.selection = select(self.selection.table, other.request)
         other.chose_columns, other._plan = False, None
+        vars(other).pop("first_rows", None)
         return other
 
     def settle(self) -> None:
@@ -129,8 +147,10 @@ class Source:
 
     def variables(self) -> list[Variable]:
         variables = self.selection.variables()
-        for slot, signs in self._evidence.signs.items():
-            if slot < len(variables):
+        slots = [at for at, variable in enumerate(variables) if variable.kind != "category"]
+        for at, signs in self._evidence.signs.items():
+            if at < len(slots):
+                slot = slots[at]
                 kind = next(iter(formats.seen(signs, "kind")), "number")
                 unit = {"date": "days", "duration": "seconds"}.get(kind) or variables[slot].unit
                 variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
@@ -164,9 +184,7 @@ class Source:
         rows = ids & ((1 << PART_BITS) - 1)
         if not self._is_dask:
             return rows
-
-        counts = self._evidence.counts
-        starts = np.cumsum([0, *(counts.get(part, 0) for part in range(max(counts)))])
+        starts = np.array(self.starts())
         return (starts[ids >> PART_BITS] + rows) if np.ndim(ids) else int(starts[ids >> PART_BITS] + rows)
 
     def _selections(self) -> Iterator[Selection]:
@@ -180,9 +198,12 @@ class Source:
             by_name = all(
                 name[:1] != "@" for name in (*self.request.xs, self.request.y or "", *self.request.by)
             )
-            needed = [*chosen.measured, *chosen.by, *chosen.where] if by_name and not job.wants_labels else []
+            needed = [*chosen.fitted, *chosen.by, *chosen.where]
             return self._cluster.run(
-                job, self.request, self._plan, [chosen.table.headers[at] for at in needed]
+                job,
+                self.request,
+                self._plan,
+                [*(chosen.table.headers[at] for at in needed), *job.columns] if by_name else [],
             )
         outcomes = (
             run_part(job, each, self.request, self._plan, part)
@@ -200,8 +221,12 @@ class Source:
         }
         codes = {slot: span.codes() for slot, span in evidence.spans.items()}
         totals = frozenset(row for ledger in evidence.ledgers.values() for row in ledger.borne_out())
+        spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
+        exact = exactly_spelt(evidence.matched, spellings)
         guessed_right = (
-            totals == evidence.taken_for_totals
+            not exact
+            and not any(spellings.values())
+            and totals == evidence.taken_for_totals
             and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
             and all(
                 set(formats.seen(evidence.signs[slot], "guessed " + topic)) <= {reading}
@@ -209,7 +234,7 @@ class Source:
                 for topic, reading in chosen.items()
             )
         )
-        return Plan(readings, codes, totals), guessed_right
+        return Plan(readings, codes, totals, spellings, exact), guessed_right
 
     def _require_sound(self, evidence: Evidence) -> None:
         if evidence.fault:

@@ -56,6 +56,10 @@ class Table(ABC):
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         """The rows, with at least these columns. Those in `measured` will be read as numbers."""
 
+    def declared_levels(self, index: int) -> tuple[str, ...] | None:
+        """Not None where the column's type makes it a category. Empty where that gives no order."""
+        return None
+
     def place(self, row: int) -> str:
         return f"{self.row_word} {row}" + (f" of {self.name}" if self.is_file else "")
 

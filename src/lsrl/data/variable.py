@@ -23,7 +23,11 @@ class Variable:
     name: str
     unit: str | None = None
     kind: str = "number"
-    """Or "date", in days since 1970, or "duration", in seconds."""
+    """Or "date", in days since 1970; "duration", in seconds; or "category"."""
+    order: tuple[str, ...] = ()
+    """A category's levels, where their order was declared."""
+    baseline: str | None = None
+    """The level that was asked for as such."""
 
 
 def split_brackets(header: str) -> tuple[str, str | None]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lsrl.advice import option
 from lsrl.core.column import Column, Floats
 from lsrl.data.naming import quote
 from lsrl.data.variable import split_brackets
@@ -14,9 +15,12 @@ from lsrl.errors import UsageError
 
 _RULE = re.compile(r"1 ?/ ?\(?(.+?)\)?( ?(?:\^|\*\*) ?2|²|(?<=\b[xy])2)?\)?")
 _SPREAD = re.compile(
-    r"(?:.*[ _])?(?:s\.?d\.?|s\.?e\.?m?|sigma|σ|st(?:d|andard)?[. _]*(?:dev|err)\w*|std|error|uncertainty"
-    r"|(?P<variance>var|variance))",
-    re.IGNORECASE,
+    r"""(?:.*[ _.-]|[xy])?
+        (?:s\.?d|s\.?e\.?m?|sigma|sig|σ|st(?:d|andard)?[. _]*(?:dev|err)\w*|std|err(?:or)?s?|unc|uncert\w*
+        |(?P<variance>var|variance))
+        \.?(?:[ _.-](?:of[ ])?\w{1,12})?
+    |.*(?:±|\+/-).*|(?:[dδΔus]|delta)[ _]?\(?y\)?|u\(.+\)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -36,11 +40,20 @@ def rule_text(name: str, power: int) -> str:
 def require_inverse_variances(header: str) -> None:
     """A column of spreads would give the noisiest rows the most say."""
     name = split_brackets(header)[0]
-    if (spread := _SPREAD.fullmatch(name)) and not re.search("inv|recip|weight|over|/", name, re.IGNORECASE):
-        rule = rule_text(name, 1 if spread["variance"] else 2)
+    spread = _SPREAD.fullmatch(name) or _SPREAD.fullmatch(header)
+    if spread and not re.search(r"inv|recip|weight|over|/(?!-)", name, re.IGNORECASE):
+        advice = option("weights", rule_text(name, 1 if spread["variance"] else 2))
+        if not spread["variance"]:
+            advice = (
+                option("sigma", name if _SPREAD.fullmatch(name) else header)
+                + " if these are the uncertainties of y, or "
+                + advice
+                + " if they are only in proportion to them"
+            )
         raise UsageError(
-            f"Weights are inverse variances, but {quote(header)} is named like a spread. Give {quote(rule)} "
-            "or, if it does hold weights, rename it."
+            f"Weights are inverse variances, but {quote(header)} is named like a spread. Give "
+            + advice
+            + ". If it does hold weights, rename it."
         )
 
 

@@ -136,8 +136,8 @@ def recoveries(model: Model, survey: Survey) -> list[Recovery]:
 
 
 def _curve(model: Model) -> Polynomial:
-    if model.terms.predictors > 1:
-        raise UsageError("Calibration needs a model with one predictor.")
+    if model.terms.categories or len(model.terms.scales) > 1:
+        raise UsageError("Calibration needs a model with one predictor, a number on one scale.")
     if not model.surface.coefficients[1:].any():
         raise DataError("The slope is zero, so a reading of y says nothing about x.")
     curve, ends = Polynomial(model.surface.coefficients), _local_range(model)

@@ -16,10 +16,11 @@ from lsrl.core.terms import Factor, Terms
 from lsrl.data.batch import Batch
 from lsrl.data.values.units import units_conflict
 from lsrl.errors import DataError, LsrlError, UsageError
-from lsrl.model.fitting import fit_model, moments_job, solve_or_explain
+from lsrl.model.fitting import fit_model, moments_job
 from lsrl.model.model import Model
 from lsrl.model.observations import observations
 from lsrl.model.revisit import on_own_rows, revisit
+from lsrl.model.solving import solve_or_explain
 from lsrl.model.specification import Specification
 
 
@@ -101,8 +102,14 @@ def reverse(model: Model) -> Model:
 
 
 def each_predictor(spec: Specification, names: Sequence[str]) -> list[Model]:
-    """On the rows that have them all, or they could not be ranked. "a + b" stands for the two together."""
-    specs = [replace(spec, x=name.split(" + ") if _is_sum(spec, name) else name) for name in names]
+    """Each alone, though "a + b" stands for the two together."""
+    return on_shared_rows(
+        [replace(spec, x=name.split(" + ") if _is_sum(spec, name) else name) for name in names]
+    )
+
+
+def on_shared_rows(specs: Sequence[Specification]) -> list[Model]:
+    """On the rows that all of them can use, or they could not be ranked."""
     models = list(map(fit_model, specs))
     if (
         not models[0].source
@@ -142,7 +149,8 @@ def each_shape(spec: Specification) -> list[Model]:
         replace(plain, degree=max(spec.degree, 2)),
     ):
         try:
-            models.append(fit_model(change))
+            if (model := fit_model(change)).terms not in [each.terms for each in models]:
+                models.append(model)
         except LsrlError:
             continue
     return models

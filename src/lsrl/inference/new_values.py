@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.design import Scale
 from lsrl.data import limits
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.sources.memory import as_column, name_of, named_columns, paired_by_label, predictor_columns
+from lsrl.data.values.categories import category_of
 from lsrl.data.values.cells import Numbers, library_of
+from lsrl.data.values.same_level import find_level
 from lsrl.data.values.typed import is_of_kind, read_column, typed_value
 from lsrl.data.variable import Variable, require_same_unit, split_unit
 from lsrl.data.weights import usable_weights, weight_rule
@@ -64,6 +67,9 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
     variable = (*model.xs, model.y)[slot]
     if isinstance(values, os.PathLike):
         raise UsageError("For the rows of a file, use predictions().")
+    if variable.kind == "category":
+        raw = as_column([values] if is_scalar(values) else values, variable.name)
+        return known_levels(model, slot, category_of(raw[np.zeros(count, int)] if is_scalar(values) else raw))
     if isinstance(values, str):
         values = read_typed(model, slot, values)
     values = [values] * count if is_scalar(values) else values
@@ -73,8 +79,17 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
     return numbers
 
 
+def known_levels(model: Model, slot: int, category: Numbers) -> Numbers:
+    """With each level spelt as the model has it, if it has it."""
+    known = model.terms.levels[model.terms.categories.index(Scale(slot, "factor"))]
+    levels = tuple(find_level(level, known) or level for level in category.column.levels or [""])
+    return replace(category, column=replace(category.column, levels=levels))
+
+
 def read_typed(model: Model, slot: int, text: str, options: ReadOptions = DEFAULT_OPTIONS) -> Any:
     """In the way that the data was written, unless `options` say otherwise."""
+    if slot < len(model.xs) and model.xs[slot].kind == "category":
+        return text
     ways: dict[str, Any] = {name: getattr(options, name) or way for name, way in model.formats.items()}
     return typed_value(text, (*model.xs, model.y)[slot], replace(options, **ways), model.extent(slot))
 

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.distributions import t_critical
+from lsrl.core.moments import Range
+from lsrl.core.rows import categories_of
+from lsrl.core.terms import Cell
 from lsrl.data.weights import usable_weights
 from lsrl.inference.new_values import NewValues
 from lsrl.model.model import Model
-from lsrl.model.reach import leverage_limit
+from lsrl.model.reach import has_joint_limit, leverage_limit
 
 Status = Literal["ok", "extrapolated", "refused", "range_unknown", "missing"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -36,10 +40,13 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.status)
 
-    def at(self, index: int) -> list[Fraction | float]:
+    def at(self, index: int) -> list[Any]:
         """The values that were asked about."""
         values = [(x, x.values[index].item()) for x in self.new.xs]
-        return [x.exact(value) if math.isfinite(value) else value for x, value in values]
+        return [
+            x.levels[value] if x.levels else x.exact(value) if math.isfinite(value) else value
+            for x, value in values
+        ]
 
 
 def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: bool) -> Predictions:
@@ -53,13 +60,13 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
             fitted[block] = surface.fitted(design)
             if with_intervals:
                 variances[block] = model.covariance.variances(surface.coordinates(design))
-            if model.terms.predictors > 1:
+            if has_joint_limit(model):
                 leverage[block] = surface.leverage(design)
         status = np.full(count, OK if model.moments.ranges else RANGE_UNKNOWN, np.uint8)
         outside = ~np.isfinite(fitted)
-        for x, (low, high) in zip(new.xs, model.moments.ranges or ()):
-            outside |= is_outside(x, low, high, max(model.moments.rounding[:-1]))
-        if model.terms.predictors > 1 and not outside.all():
+        for *_, beyond in limits_of(model, new.xs):
+            outside |= beyond
+        if has_joint_limit(model) and not outside.all():
             outside |= leverage > leverage_limit(model) * (1 + 1e-9)
         if outside.any() or new.missing.any():
             status[outside] = EXTRAPOLATED if extrapolate else REFUSED
@@ -76,6 +83,19 @@ def predict_at(model: Model, xs: list[Column], *, with_intervals: bool = False) 
     """At values that lsrl itself chose, and so without the guard."""
     new = NewValues(xs, np.zeros(len(xs[0]), bool))
     return predict(model, new, extrapolate=True, with_intervals=with_intervals)
+
+
+def limits_of(model: Model, xs: list[Column]) -> Iterator[tuple[int, Cell, Range, Mask]]:
+    """Each number's range, overall and in each cell where it has a slope of its own; and who is outside."""
+    terms, moments = model.terms, model.moments
+    rounding = max(moments.rounding[:-1])
+    for at in terms.numbers if moments.ranges else ():
+        yield at, (), (ends := (moments.ranges or ())[at]), is_outside(xs[at], *ends, rounding)
+    codes = [x.among(levels) for x, levels in zip(categories_of(xs, terms), terms.levels) if terms.own_slopes]
+    for cell, sums in moments.cells.items():
+        for at, ends in sums.ranges.items():
+            inside = np.all([codes[each] == terms.levels[each].index(level) for each, level in cell], axis=0)
+            yield at, cell, ends, inside & is_outside(xs[at], *ends, rounding)
 
 
 def is_outside(x: Column, low: Fraction, high: Fraction, rounding: float) -> Mask:

@@ -16,7 +16,7 @@ from lsrl.data.source import Source
 from lsrl.data.values.typed import is_of_kind
 from lsrl.data.variable import require_same_unit
 from lsrl.data.weights import usable_weights
-from lsrl.inference.new_values import NewValues, wrong_kind
+from lsrl.inference.new_values import NewValues, known_levels, wrong_kind
 from lsrl.inference.prediction import Predictions, predict
 from lsrl.model.model import Model
 
@@ -39,6 +39,7 @@ def open_for_scoring(
         y=model.y.name,
         weights=weighting.rule if weighting and weighting.column else None,
         sheet=sheet,
+        is_category={at: x.kind == "category" for at, x in enumerate(model.xs)},
         needs_y=False,
         is_lenient=is_lenient,
         doubts_points=model.formats.get("decimal") == "comma",
@@ -57,7 +58,11 @@ def open_for_scoring(
 def score(model: Model, source: Source, *, extrapolate: bool) -> Iterator[Scored]:
     count = len(model.xs)
     for cleaning in source.cleanings(all_columns=True):
-        xs, others = cleaning.numbers[:count], [numbers.floats() for numbers in cleaning.numbers[count:]]
+        xs = [
+            known_levels(model, at, x) if x.kind == "category" else x
+            for at, x in enumerate(cleaning.fitted[:count])
+        ]
+        others = [numbers.floats() for numbers in cleaning.fitted[count:]]
         gaps = [numbers.gaps for numbers in xs]
         for variable, numbers, missing in zip(model.xs, xs, gaps):
             if not is_of_kind(variable, numbers.kind) and not missing.all():

@@ -2,51 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
+from lsrl.advice import option
+from lsrl.core.elimination import MOST_MAGNIFICATION
 from lsrl.core.moments import Moments
-from lsrl.core.solution import DependentTermsError, Solution, solve
-from lsrl.core.sums.summarise import summarise
+from lsrl.core.sums.cells import TooManyLevelsError
+from lsrl.core.sums.summarise import MOST_EXACT_ROWS, summarise
 from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
 from lsrl.data.part import Job
 from lsrl.data.selection import Selection
-from lsrl.data.source import RowList, Source
-from lsrl.data.variable import Variable
+from lsrl.data.source import Source
+from lsrl.data.values.same_level import numbers_among
 from lsrl.errors import DataError
 from lsrl.model.model import Model
+from lsrl.model.solving import UnfittableError, solve_or_explain, too_many_levels
 from lsrl.model.specification import Specification, weighting_of
 
-
-class UnfittableError(DataError):
-    """The rows were read, but give no line. For one group among many, that is only a status."""
-
-    def __init__(self, message: str, status: str = "") -> None:
-        super().__init__(message)
-        self.status = status
+# A cell's sums are running ones, which round more than the others.
+_MOST_MAGNIFICATION = MOST_MAGNIFICATION / 10
 
 
 def fit_model(spec: Specification) -> Model:
     source, terms = spec.open()
-    return model_of(spec, source, terms, source.read(moments_job(terms)))
+    is_repeatable = source.selection.table.is_repeatable
+    moments = source.read(moments_job(terms, exact=not is_repeatable))
+    if terms.categories and is_repeatable and moments and moments.n > MOST_EXACT_ROWS:
+        with suppress(UnfittableError):
+            model = model_of(spec, source, terms, moments)
+            if model.solution.magnification() < _MOST_MAGNIFICATION:
+                return model
+        moments = source.reread(moments_job(terms, exact=True))
+    return model_of(spec, source, terms, moments)
 
 
-def moments_job(terms: Terms) -> Job[Moments]:
-    return Job(partial(_batch_moments, terms), Moments.merge, screens_itself=True)
+def moments_job(terms: Terms, *, exact: bool = False) -> Job[Moments]:
+    return Job(partial(batch_moments, terms, exact=exact), Moments.merge, screens_itself=True)
 
 
-def _batch_moments(terms: Terms, batch: Batch) -> Moments:
-    return summarise(batch.rows, terms)
+def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False) -> Moments:
+    try:
+        return summarise(batch.rows, terms, exact=exact)
+    except TooManyLevelsError as error:
+        names = [batch.selection.table.headers[batch.selection.xs[at]] for at in error.variables]
+        raise too_many_levels(names, error.cells, error.rows) from None
 
 
 def model_of(spec: Specification, source: Source, terms: Terms, moments: Moments | None) -> Model:
-    *xs, y = spec.variables(source)
+    *xs, y = spec.variables(source, terms)
     left_out = source.left_out()
     if moments is None and "missing" in left_out:
         _require_values(source.selection)
     is_repeatable = source.selection.table.is_repeatable
+    if moments and terms.categories:
+        _require_words(spec, source, terms, moments)
     return Model(
         solution=solve_or_explain(moments, terms, xs, left_out),
         xs=tuple(xs),
@@ -61,6 +73,23 @@ def model_of(spec: Specification, source: Source, terms: Terms, moments: Moments
     )
 
 
+def _require_words(spec: Specification, source: Source, terms: Terms, moments: Moments) -> None:
+    """Numbers with words among them are a column with slips in it, however many the words are."""
+    table = source.selection.table
+    for at, (variable, kind) in enumerate(terms.categories):
+        index, levels = source.selection.xs[variable], moments.levels(at)
+        is_chosen = kind != "factor" or variable in spec.factors() or table.declared_levels(index) is not None
+        if not is_chosen and len(levels) < 2 * len(numbers := numbers_among(levels)):
+            word = next((level for level in levels if level not in numbers), table.head(index)[0])
+            raise DataError(
+                f"{quote(table.headers[index])} holds numbers, such as {quote(numbers[0])}, and text, such "
+                f"as {quote(word)}. "
+                "Correct the text, or declare it missing with "
+                + option("missing")
+                + ". If it is a category, use factor() in a formula."
+            )
+
+
 def _require_values(selection: Selection) -> None:
     table = selection.table
     for index in selection.measured:
@@ -71,73 +100,3 @@ def _require_values(selection: Selection) -> None:
                 f"Cannot fit: {quote(table.headers[index])} has no values, so there are 0 usable rows.{hint}"
             )
             raise UnfittableError(message, "too_few_rows")
-
-
-def too_few_rows(n: int, terms: Terms, left_out: Mapping[str, RowList]) -> UnfittableError:
-    lost = ", ".join(f"{rows.count:,} {reason}" for reason, rows in left_out.items())
-    count = "is 1 usable row" if n == 1 else f"are {n} usable rows"
-    return UnfittableError(
-        f"Cannot fit: there {count}, and this model needs at least {max(terms.parameters, 2)}."
-        + (f" Rows left out: {lost}." if lost else ""),
-        "too_few_rows",
-    )
-
-
-def _is_too_large(moments: Moments) -> bool:
-    squares, weight = (
-        value.numerator.bit_length() - value.denominator.bit_length()
-        for value in (moments.sums[-1][-1], moments.weight)
-    )
-    return squares - weight > 1990 or any(
-        abs(float(end)) > 1e300 for ends in moments.ranges or () for end in ends
-    )
-
-
-def solve_or_explain(
-    moments: Moments | None, terms: Terms, xs: Sequence[Variable], left_out: Mapping[str, RowList]
-) -> Solution:
-    n = moments.n if moments else 0
-    if moments is None or 0 < n < max(terms.parameters, 2):  # a summary's n may be unknown
-        raise too_few_rows(n, terms, left_out)
-    if _is_too_large(moments):
-        raise DataError(
-            "Cannot fit values beyond about 1e300: their differences would overflow. Rescale them."
-        )
-    for x, (low, high), rounding in zip(xs, moments.ranges or (), moments.rounding):
-        # 0.1 + 0.2 and 0.3 differ in the last bit, and a slope between them would be noise.
-        is_noise = (
-            float(high) - float(low) <= 4 * rounding * abs(float(low))
-            and (low.denominator > 1 or high.denominator > 1)
-            and x.kind == "number"
-        )
-        if (low == high or is_noise) and (terms.intercept or not low):
-            value = f"{float(low):g}" if x.kind == "number" else f"the same {x.kind}"
-            is_constant_term = low == 1 and len(xs) > 1
-            advice = (
-                "Leave it out: lsrl adds the intercept"
-                if is_constant_term
-                else "Check that x names the right column"
-            )
-            raise UnfittableError(
-                f"Cannot fit a line: {quote(x.name)} does not vary; it is {value} in every row. {advice}.",
-                "constant_x",
-            )
-    try:
-        return solve(moments, terms)
-    except DependentTermsError as error:
-        involved = sorted(
-            {
-                terms.scales[scale].variable
-                for at in (*error.others, error.term)
-                for scale in terms.design.monomials[at]
-            }
-        )
-        names = [quote(xs[predictor].name) for predictor in involved]
-        if len(names) == 1:
-            message = f"Cannot fit degree {terms.degree}: {names[0]} has too few different values."
-            raise UnfittableError(message, "dependent_terms") from None
-        raise UnfittableError(
-            f"Cannot tell {', '.join(names[:-1])} and {names[-1]} apart: one is a linear function of the "
-            f"{'other' if len(names) == 2 else 'others'}, so they carry the same information. Leave one out.",
-            "dependent_terms",
-        ) from None

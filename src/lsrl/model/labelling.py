@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from lsrl.data.naming import matching, quote, require_type, unknown
+from lsrl.data.values.cells import level_name
 from lsrl.data.variable import Variable, split_unit
 from lsrl.errors import UsageError
 
@@ -42,7 +44,21 @@ def relabel(
         variables[at] = replace(old, name=name, unit=unit if unit and old.kind == "number" else old.unit)
     for key, unit in (units or {}).items():
         old = variables[at := slot(str(key))]
-        if old.kind != "number" and str(unit).removesuffix("s") != str(old.unit).removesuffix("s"):
+        if old.kind in ("date", "duration") and str(unit).removesuffix("s") != str(old.unit).removesuffix(
+            "s"
+        ):
             raise UsageError(f"{quote(old.name)} is a {old.kind}, so it is always counted in {old.unit}.")
         variables[at] = replace(old, unit=str(unit) if unit else None)
+    return variables
+
+
+def with_baselines(
+    variables: list[Variable], baseline: Mapping[str, Any] | None, headers: Sequence[str]
+) -> list[Variable]:
+    require_type("baseline", baseline, Mapping | None, '{"region": "North"}')
+    names = [x.name for x in variables[:-1]]
+    for key, level in (baseline or {}).items():
+        if not (found := matching(str(key), names) or matching(str(key), headers[: len(names)])):
+            raise unknown("predictor", str(key), names, "this fit")
+        variables[found[0]] = replace(variables[found[0]], baseline=level_name(level))
     return variables

@@ -11,15 +11,16 @@ from lsrl.core.moments import Moments
 from lsrl.data.source import RowList
 from lsrl.data.values.units import standard_unit
 from lsrl.errors import DataError, UsageError
-from lsrl.model.fitting import solve_or_explain
 from lsrl.model.model import Model
+from lsrl.model.reach import has_joint_limit, merged_limit
+from lsrl.model.solving import solve_or_explain
 
 _DIFFERENCES = {
-    "predictors": "they have different numbers of predictors",
     "degree": "they are of different degrees",
     "intercept": "only some have an intercept",
-    "response": "only some take the log of y",
-    "scales": "only some take the log of x",
+    "response": "only some take the log of y, or another transform",
+    "scales": "only some take the log of x, or another transform",
+    "terms": "their terms are not the same",
 }
 
 
@@ -36,7 +37,7 @@ def merge_models(models: Sequence[Model]) -> Model:
     for model in models:
         lost.update({reason: rows.count for reason, rows in model.left_out.items()})
     moments = reduce(Moments.merge, (model.moments for model in models))
-    return replace(
+    merged = replace(
         first,
         solution=solve_or_explain(moments, first.terms, first.xs, {}),
         left_out={reason: RowList(count) for reason, count in lost.items()},
@@ -45,12 +46,12 @@ def merge_models(models: Sequence[Model]) -> Model:
         leverage_limit=None,
         inputs=tuple(path for model in models for path in model.inputs),
     )
+    return replace(merged, leverage_limit=merged_limit(merged, models)) if has_joint_limit(merged) else merged
 
 
 def _difference(first: Model, second: Model) -> str | None:
-    for name, how in _DIFFERENCES.items():
-        if getattr(first.terms, name) != getattr(second.terms, name):
-            return how
+    if len(first.xs) != len(second.xs):
+        return "they have different numbers of predictors"
     if first.weighting != second.weighting:
         return "they are not weighted alike"
     names = [[x.name for x in model.xs] for model in (first, second)]
@@ -63,4 +64,11 @@ def _difference(first: Model, second: Model) -> str | None:
             return f"{a.name!r} is a {a.kind} in one and a {b.kind} in another"
         if a.unit and b.unit and standard_unit(a.unit) != standard_unit(b.unit):
             return f"{a.name!r} is in {a.unit} in one and in {b.unit} in another"
-    return None
+    return next(
+        (
+            how
+            for name, how in _DIFFERENCES.items()
+            if getattr(first.terms, name) != getattr(second.terms, name)
+        ),
+        None,
+    )

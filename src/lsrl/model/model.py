@@ -91,6 +91,13 @@ class Model:
         return self.solution.r_squared if self.stated is None else self.r**2
 
     @property
+    def adjusted_r_squared(self) -> float:
+        n = self.n or 0
+        if self.stated is not None:
+            return 1 - (1 - self.r_squared) * (n - 1) / (n - 2) if n > 2 else math.nan
+        return self.solution.adjusted_r_squared
+
+    @property
     def residual_sd(self) -> float:
         return self.solution.residual_sd if self.stated is None else self.stated.get("residual_sd", math.nan)
 
@@ -104,7 +111,7 @@ class Model:
         return self.stated is None
 
     def x_range(self, predictor: int = 0) -> tuple[float, float] | None:
-        ranges = self.moments.ranges
+        ranges = self.moments.ranges if self.xs[predictor].kind != "category" else None
         return (float(ranges[predictor][0]), float(ranges[predictor][1])) if ranges else None
 
     def extent(self, slot: int) -> float:

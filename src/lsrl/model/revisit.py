@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 from lsrl.core.moments import Moments
@@ -15,6 +15,7 @@ from lsrl.errors import DataError
 from lsrl.model.model import Model
 
 T = TypeVar("T")
+_MOST_CELLS = 1 << 21
 
 NO_ROWS = {
     "summary": "a fit from summary numbers has no rows",
@@ -35,9 +36,9 @@ def revisit_all(models: Sequence[Model], jobs: Sequence[Job[T]]) -> list[T]:
         raise DataError(f"This needs the rows of the data, and {NO_ROWS[models[0].origin]}.")
     checked = [
         Job(
-            partial(_with_moments, model.terms, job.visit),
+            partial(_with_moments, model.terms, job),
             partial(_merge_both, job.merge),
-            wants_labels=job.wants_labels,
+            columns=job.columns,
         )
         for model, job in zip(models, jobs)
     ]
@@ -60,8 +61,11 @@ def on_own_rows(
     return list(map(found.get, range(len(jobs))))
 
 
-def _with_moments(terms: Terms, visit: Callable[[Batch], T], batch: Batch) -> tuple[Moments, T]:
-    return summarise(batch.rows, terms), visit(batch)
+def _with_moments(terms: Terms, job: Job[T], batch: Batch) -> tuple[Moments, T]:
+    # A visit builds the design, which may be far wider than the rows.
+    return summarise(batch.rows, terms), reduce(
+        job.merge, map(job.visit, batch.pieces(_MOST_CELLS // len(terms.basis)))
+    )
 
 
 def _merge_both(

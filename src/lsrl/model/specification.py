@@ -9,14 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from lsrl.advice import option
+from lsrl.core.seasons import SEASONS
 from lsrl.core.terms import Terms, switched_terms
 from lsrl.data import limits
-from lsrl.data.naming import quote, require_type
+from lsrl.data.naming import UnknownNameError, quote, require_type
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.source import Source
 from lsrl.data.variable import Variable, split_unit
 from lsrl.errors import DataError, UsageError
-from lsrl.model.labelling import relabel
+from lsrl.model.choosing_terms import settled_kinds, terms_of
+from lsrl.model.formula import Formula, parse
+from lsrl.model.labelling import relabel, with_baselines
 from lsrl.model.model import USUAL_LEVEL, Weighting
 from lsrl.model.roles import as_names
 
@@ -31,6 +35,8 @@ class Specification:
     _: KW_ONLY
     x: Any = None
     y: Any = None
+    formula: str | None = None
+    baseline: Mapping[str, Any] | None = None
     weights: Any = None
     degree: int = 1
     log_x: bool = False
@@ -54,45 +60,91 @@ class Specification:
             require_type(name, getattr(self, name), _SWITCH, "True, for the whole model")
         if self.where is not None:
             require_type("where", self.where, Mapping, '{"region": "North"}')
-        data, named = as_names(self.data, {"x": self.x, "y": self.y, "weights": self.weights, "by": by})
-        xs, by = named["x"], named["by"]
+        formula = self._formula()
+        roles = {"x": self.x, "y": self.y, "weights": self.weights, "by": by}
+        data, named = as_names(self.data, roles)
+        xs, by = formula.xs if formula else named["x"], named["by"]
         if len(xs) * self.degree > limits.TERMS:
             raise DataError(
                 f"The model has {len(xs) * self.degree:,} terms, and the limit is {limits.TERMS}."
             )
+        transforms = [(at, "log") for at in range(len(xs) or 1) if self.log_x] + [(-1, "log")] * bool(
+            self.log_y
+        )
+        if formula:
+            transforms = [each for each in (*formula.terms.scales, (-1, formula.terms.response)) if each[1]]
         request = Request(
             xs=xs,
-            y=next(iter(named["y"]), None),
+            y=formula.y if formula else next(iter(named["y"]), None),
             weights=next(iter(named["weights"]), None),
             by=by,
             where={str(column): _texts(values) for column, values in (self.where or {}).items()},
             exclude=_row_numbers(self.exclude),
             sheet=None if self.sheet is None else str(self.sheet),
-            x_transforms=("log" * bool(self.log_x),) * max(len(xs), 1),
-            y_transform="log" * bool(self.log_y),
+            is_category=settled_kinds(formula) if formula else {},
+            transforms=tuple(transforms),
             is_tolerant=bool(by),
             options=self.read,
         )
-        source = Source(data, request, self.scheduler)
+        try:
+            source = Source(data, request, self.scheduler)
+        except UnknownNameError as error:
+            if formula and error.name in formula.places:
+                raise DataError(
+                    f"In the formula, at character {formula.places[error.name]}: t{error.message[1:]}"
+                ) from None
+            raise
+        if formula:
+            return source, terms_of(formula, source)
+        are_categories = tuple(index in source.selection.categories for index in source.selection.xs)
         switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
-        return source, switched_terms(len(source.selection.xs), *switches)
+        return source, switched_terms(are_categories, *switches)
 
-    def variables(self, source: Source) -> list[Variable]:
+    def factors(self) -> list[int]:
+        """The xs that were made categories by name."""
+        formula = self._formula()
+        return [at for at, kind in formula.terms.categories if kind == "factor"] if formula else []
+
+    def _formula(self) -> Formula | None:
+        if self.formula is None:
+            return None
+        require_type("formula", self.formula, str, '"price ~ area * region"')
+        # Without a table, x and y bring the values that the formula names.
+        columns = {"x": self.x is not None, "y": self.y is not None} if self.data is not None else {}
+        switches = {name: getattr(self, name) for name in ("log_x", "log_y", "through_origin")}
+        for name, is_given in (columns | switches | {"degree": self.degree != 1}).items():
+            if is_given:
+                raise UsageError(
+                    "A formula describes the whole model, so it does not go with " + option(name) + "."
+                )
+        return parse(self.formula)
+
+    def variables(self, source: Source, terms: Terms) -> list[Variable]:
         """The predictors and y, once the source has been read."""
-        headers = [source.selection.table.headers[index] for index in source.selection.measured]
+        headers = [source.selection.table.headers[index] for index in source.selection.fitted]
         variables = relabel(source.variables(), self.units, self.names, headers)
         if variables[-1].kind == "date":
             raise DataError(
                 f"y must be a number, but {quote(variables[-1].name)} holds dates. Are x and y swapped?"
             )
         is_weighted_by_x = source.selection.weight_power and source.selection.weights is None
-        for x in variables[:-1]:
-            if x.kind == "date" and (self.log_x or self.through_origin or is_weighted_by_x):
+        for at, x in enumerate(variables[:-1]):
+            if x.kind != "date" and any(
+                each.variable == at and each.transform in SEASONS for each in terms.categories
+            ):
+                raise DataError(
+                    f"A season needs dates, and {quote(x.name)} has none. For months as numbers, use "
+                    "factor()."
+                )
+            needs_zero = (
+                terms.transform_of(at) or not (terms.intercept or terms.categories) or is_weighted_by_x
+            )
+            if x.kind == "date" and needs_zero:
                 raise DataError(
                     f"{quote(x.name)} holds dates, which have no natural zero. So they cannot be logged, "
                     "weighted by 1/x or fitted through the origin."
                 )
-        return variables
+        return with_baselines(variables, self.baseline, headers)
 
 
 @dataclass(frozen=True, kw_only=True)

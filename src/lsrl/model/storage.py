@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from lsrl.advice import option
-from lsrl.core.moments import Moments, symmetric
-from lsrl.core.terms import Terms, switched_terms
+from lsrl.core.moments import CellSums, Moments, symmetric
+from lsrl.core.terms import Cell, Terms, switched_terms
 from lsrl.data import limits
 from lsrl.data.request import CHOICES
 from lsrl.data.source import RowList
@@ -20,14 +20,14 @@ from lsrl.data.variable import Variable
 from lsrl.data.weights import weight_rule
 from lsrl.data.writing import PathLike, as_path, replacing
 from lsrl.errors import DataError
-from lsrl.model.fitting import solve_or_explain
+from lsrl.model.formula import formula_text, parse
 from lsrl.model.model import Model, Origin, Weighting
-from lsrl.model.reach import leverage_limit
+from lsrl.model.reach import has_joint_limit, leverage_limit
+from lsrl.model.solving import solve_or_explain
 from lsrl.model.specification import check_level
 
 FORMAT = "lsrl model"
-VERSION = 1
-_SHAPE = ("predictors", "degree", "intercept", "log_x", "log_y")
+VERSION = 2
 _MOST_BYTES = 64 << 20
 _MOST_DIGITS = 30_000
 
@@ -35,25 +35,31 @@ _MOST_DIGITS = 30_000
 def save_model(model: Model, path: PathLike) -> None:
     moments, terms = model.moments, range(1, len(model.moments.sums))
     numbers = {
-        "terms": _terms_record(model.terms),
+        "formula": formula_text(model.terms, _places(len(model.xs))),
         "n": moments.n,
         "weight": _text(moments.weight),
         "means": [_text(moments.mean(i)) for i in terms],
         "sums_about_means": [[_text(moments.centred(i, j)) for j in terms[:i]] for i in terms],
         "ranges": moments.ranges and [list(map(_text, ends)) for ends in moments.ranges],
+        "cells": [
+            {
+                "levels": cell,
+                "sums": list(map(_text, each.sums)),
+                "ranges": [[at, *map(_text, ends)] for at, ends in each.ranges.items()],
+            }
+            for cell, each in moments.cells.items()
+        ],
         "rounding": moments.rounding,
-        "leverage_limit": leverage_limit(model) if model.terms.predictors > 1 else None,
+        "leverage_limit": leverage_limit(model) if has_joint_limit(model) else None,
         "stated": model.stated,
     }
-    weighting = model.weighting
     record = {
         "format": FORMAT,
         "version": VERSION,
         "x": list(map(asdict, model.xs)),
         "y": asdict(model.y),
         "level": model.level,
-        "weights": weighting
-        and {"name": weighting.rule, "power": 0 if weighting.column else weighting.power},
+        "weights": model.weighting and asdict(model.weighting),
         "from_summary": model.origin == "summary",
         "formats": model.formats,
         "left_out": {reason: rows.count for reason, rows in model.left_out.items()},
@@ -81,8 +87,8 @@ def load_model(path: PathLike) -> Model:
             f"{path} was saved by a newer lsrl, in format version {version}. Upgrade lsrl to read it."
         )
     try:
-        _require(version == VERSION and record["checksum"] == _checksum(record["numbers"]))
-        return _model(record, source.absolute())
+        _require(version in (1, VERSION) and record["checksum"] == _checksum(record["numbers"]))
+        return _model(_from_format_1(record) if version == 1 else record, source.absolute())
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise DataError(
             f"The saved model {path} is damaged: its contents are not what lsrl wrote."
@@ -91,13 +97,12 @@ def load_model(path: PathLike) -> Model:
 
 def _model(record: dict[str, Any], path: Path) -> Model:
     numbers = record["numbers"]
-    predictors, degree, intercept, log_x, log_y = shape = [numbers["terms"][name] for name in _SHAPE]
-    _require(list(map(type, shape)) == [int, int, bool, bool, bool])
-    _require(1 <= predictors * degree <= limits.TERMS and 1 <= degree <= limits.DEGREE)
-    terms = switched_terms(predictors, degree, log_x, log_y, not intercept)
+    terms = _terms(numbers["formula"])
     *xs, y = (_variable(each) for each in (*record["x"], record["y"]))
-    weighting = None if record["weights"] is None else _weighting(**record["weights"])
-    _require(len(xs) == terms.predictors and y.kind != "date")
+    weighting = record["weights"] and Weighting(**record["weights"])
+    _require(weighting is None or (isinstance(weighting.column, str | None) and weighting.power in (0, 1, 2)))
+    _require(len(xs) == terms.predictors and y.kind in ("number", "duration"))
+    _require(all((x.kind == "category") == ((at, "factor") in terms.categories) for at, x in enumerate(xs)))
     _require(all(map(_is_count, record["left_out"].values())))
     check_level(record["level"])
     formats = record.get("formats", {})
@@ -107,7 +112,9 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     _require(stated is None or (all(map(_is_figure, stated.values())) and abs(stated.get("r", 0)) <= 1))
     origin: Origin = "summary" if record["from_summary"] else "saved"
     solution = solve_or_explain(_moments(numbers, terms), terms, xs, {})
-    sds = [solution.sd(at) for at in (*(terms.design.positions[each,] for each in range(predictors)), -1)]
+    sds = [
+        solution.sd(at) for at in (*(terms.design.positions[each,] for each in range(len(terms.scales))), -1)
+    ]
     _require(all(map(math.isfinite, [*solution.coefficients, *sds])))
     return Model(
         solution=solution,
@@ -124,27 +131,50 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     )
 
 
-def _terms_record(terms: Terms) -> dict[str, int]:
-    shape = terms.switches | {"predictors": terms.predictors, "intercept": terms.intercept}
-    return {name: shape[name] for name in _SHAPE}
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    """It gave every predictor the same degree and log, and wrote the weights as a rule."""
+    numbers, weights = record["numbers"], record["weights"]
+    shape = [numbers["terms"][name] for name in ("predictors", "degree", "intercept", "log_x", "log_y")]
+    _require(list(map(type, shape)) == [int, int, bool, bool, bool])
+    predictors, degree, intercept, log_x, log_y = shape
+    _require(1 <= predictors * degree <= limits.TERMS and 1 <= degree <= limits.DEGREE)
+    terms = switched_terms((False,) * predictors, degree, log_x, log_y, not intercept)
+    if weights is not None:
+        column, power = (None, weights["power"]) if weights["power"] else weight_rule(weights["name"], [])
+        weights = {"column": column, "power": power}
+    numbers = numbers | {"formula": formula_text(terms, _places(predictors)), "cells": []}
+    return record | {"numbers": numbers, "weights": weights}
 
 
-def _weighting(name: str, power: int) -> Weighting:
-    _require(isinstance(name, str) and power in (0, 1, 2))
-    return Weighting(None, power) if power else Weighting(*weight_rule(name, []))
+def _places(predictors: int) -> list[str]:
+    return [f"@{at + 1}" for at in range(predictors + 1)]
+
+
+def _terms(text: str) -> Terms:
+    formula = parse(text)
+    places = [int(name[1:]) - 1 for name in formula.xs]
+    _require(
+        sorted(places) == list(range(len(places)))
+        and "season" not in (each.transform for each in formula.terms.factors)
+    )
+    terms = (
+        tuple(each._replace(variable=places[each.variable]) for each in term) for term in formula.terms.terms
+    )
+    return replace(formula.terms, terms=tuple(terms))
 
 
 def _variable(record: dict[str, Any]) -> Variable:
-    variable = Variable(**record)
+    variable = replace(Variable(**record), order=tuple(record.get("order", ())))
+    _require(all(isinstance(level, str) for level in (*variable.order, variable.baseline or "")))
     _require(isinstance(variable.name, str) and isinstance(variable.unit, str | None))
-    _require(variable.kind in ("number", "date", "duration"))
+    _require(variable.kind in ("number", "date", "duration", "category"))
     return variable
 
 
 def _moments(numbers: dict[str, Any], terms: Terms) -> Moments:
     weight, means = _fraction(numbers["weight"]), [Fraction(1), *map(_fraction, numbers["means"])]
     centred = [[Fraction(0)], *([Fraction(0), *map(_fraction, row)] for row in numbers["sums_about_means"])]
-    _require(list(map(len, centred)) == list(range(1, terms.count + 3)) and len(means) == len(centred))
+    _require(list(map(len, centred)) == list(range(1, terms.design.width + 1)) and len(means) == len(centred))
     _require(_is_count(numbers["n"]) and float(weight) > 0 and all(row[-1] >= 0 for row in centred))
     sums = [
         [value + weight * mean * other for value, other in zip(row, means)]
@@ -154,10 +184,24 @@ def _moments(numbers: dict[str, Any], terms: Terms) -> Moments:
     if numbers["ranges"] is not None:
         ranges = tuple((_fraction(low), _fraction(high)) for low, high in numbers["ranges"])
         _require(len(ranges) == terms.predictors)
-        _require(all(low <= high and (low > 0 or not terms.transform_of(0)) for low, high in ranges))
+        _require(all(low <= high for low, high in ranges))
+        _require(all(ranges[at][0] > 0 for at, transform in terms.scales if transform == "log"))
+    cells = dict(_cell(each, terms) for each in numbers["cells"])
     rounding = tuple(numbers["rounding"])
     _require(len(rounding) == terms.predictors + 1 and all(0 <= each < 1 for each in rounding))
-    return Moments(n=numbers["n"], sums=tuple(map(tuple, symmetric(sums))), ranges=ranges, rounding=rounding)
+    return Moments(
+        n=numbers["n"], sums=tuple(map(tuple, symmetric(sums))), ranges=ranges, rounding=rounding, cells=cells
+    )
+
+
+def _cell(record: dict[str, Any], terms: Terms) -> tuple[Cell, CellSums]:
+    cell, sums = tuple((at, level) for at, level in record["levels"]), tuple(map(_fraction, record["sums"]))
+    _require(len(sums) == len(terms.groupings[tuple(at for at, _ in cell)].monomials))
+    _require(
+        all(isinstance(level, str) for _, level in cell)
+        and all(at in terms.numbers for at, *_ in record["ranges"])
+    )
+    return cell, CellSums(sums, {at: (_fraction(low), _fraction(high)) for at, low, high in record["ranges"]})
 
 
 def _is_count(value: object) -> bool:

@@ -74,7 +74,10 @@ def survey_of(model: Model) -> Survey:
 
 
 def surveys_of(models: Sequence[Model]) -> list[Survey]:
-    jobs = [Job(partial(_visit, each.surface, each.moments.n), _gather, wants_labels=True) for each in models]
+    assert models[0].source is not None
+    selection = models[0].source.first_rows
+    columns = tuple(selection.table.headers[at] for at in (*selection.labels[:1], *selection.groupings))
+    jobs = [Job(partial(_visit, each.surface, each.moments.n), _gather, columns=columns) for each in models]
     return [_trimmed(_concatenate(parts)) for parts in revisit_all(models, jobs)]
 
 
@@ -105,7 +108,9 @@ def _visit(surface: Surface, n: int, batch: Batch) -> list[Survey]:
             extremeness[np.searchsorted(index, extreme[kept])] = sizes[kept]
     chosen, selection = batch[index], batch.selection
     headers = selection.table.headers
-    columns = dict.fromkeys([*selection.by, *selection.labels[:1], *selection.categories])
+    columns = dict.fromkeys(
+        at for at in (*selection.labels[:1], *selection.groupings) if at in batch.block.columns
+    )
     labels = {headers[column]: labels_of(chosen.cells(column)).cast(str) for column in columns}
     name_column = headers[selection.labels[0]] if selection.labels else None
     is_random = np.isin(index, random)

@@ -23,9 +23,13 @@ class Axis:
     is_date: bool = False
     origin: Fraction = Fraction(0)
     """Subtracted from values that differ only in their last digits."""
+    levels: tuple[str, ...] = ()
+    """Of a category. They stand at 0, 1, 2 and so on."""
 
     def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
         """Round values between the ends, with their labels."""
+        if self.levels:
+            return [(at, level[:16]) for at, level in enumerate(self.levels)]
         if not self.is_date:
             step, places = _round_step(high - low, most)
             commas = max(-low, high) >= 10_000

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lsrl.core.column import Floats
@@ -37,6 +38,9 @@ BLUE, ORANGE, GREEN, PINK, SKY, AMBER, INK = (
     "#E69F00",
     "#222222",
 )
+COLOURS = (BLUE, ORANGE, GREEN, PINK, AMBER, SKY)
+MARKERS = "os^DvPd<>p*h"
+DASHES: tuple[Any, ...] = ("-", "--", "-.", ":")
 GREY = "#8A8F98"
 MOST_POINTS = 2000
 _MOST_LABELS = 6
@@ -77,7 +81,15 @@ def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70, note: st
     )
     ax.spines[["top", "right"]].set_visible(False)
     for side, axis, (low, high) in ((ax.xaxis, x, ax.get_xlim()), (ax.yaxis, y, ax.get_ylim())):
-        if axis.is_date:
+        if axis.levels:
+            slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if sum(map(len, axis.levels)) > 60 else {}
+            side.set_ticks(
+                range(len(axis.levels)),
+                [wrapped(each, 16) for each in axis.levels],
+                parse_math=False,
+                **slant,
+            )
+        elif axis.is_date:
             locator = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
             side.set_major_locator(locator)
             side.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
@@ -118,7 +130,12 @@ def draw_points(
             linewidths=0,
             rasterized=True,
         )
-    if flagged.any():
+    if flags:
+        draw_flags(ax, scene, x, y)
+
+
+def draw_flags(ax: Axes, scene: Scene, x: Floats, y: Floats) -> None:
+    if (flagged := scene.flagged).any():
         many = bool(flagged.sum() > 200)
         ax.scatter(
             x[flagged],
@@ -132,6 +149,23 @@ def draw_points(
             rasterized=many,
         )
         _label_points(ax, scene, x, y)
+
+
+def draw_group(ax: Axes, at: int, x: Floats, y: Floats, line: tuple[Floats, Floats], count: int) -> Line2D:
+    """Groups differ by marker as well as by colour. `count` is that of all their points."""
+    colour, dashes = COLOURS[at % len(COLOURS)], DASHES[at // len(COLOURS)]
+    ax.scatter(
+        x,
+        y,
+        s=24 if count < 200 else 12,
+        marker=MARKERS[at],
+        color=colour,
+        alpha=0.6,
+        linewidths=0,
+        rasterized=count > MOST_POINTS,
+    )
+    ax.plot(*line, dashes, color=colour, linewidth=1.8, zorder=4)
+    return Line2D([], [], color=colour, marker=MARKERS[at], linestyle=dashes)
 
 
 def mark_means(ax: Axes, model: Model, scene: Scene) -> tuple[float, float]:

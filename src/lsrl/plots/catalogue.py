@@ -17,18 +17,19 @@ KINDS = (
     "residuals",
     "residuals-vs-predicted",
     "normal",
+    "added-variable",
     "squares",
     "means",
     "both-lines",
     "r-squared",
 )
-_LESSONS = KINDS[4:]
+_LESSONS = KINDS[5:]
 
 
 def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool = False) -> Figure:
     if kind not in KINDS:
         raise UsageError(f"There is no plot called {kind!r}. The plots are: {', '.join(KINDS)}.")
-    if not len(scene.x) and (kind != "line" or len(model.xs) > 1):
+    if not len(scene.x) and (kind != "line" or not len(scene.line_x)):
         raise DataError(f"This plot needs the rows of the data, and {NO_ROWS[model.origin]}.")
     if kind in _LESSONS and (not model.terms.is_plain_line or model.weighting):
         raise UsageError(
@@ -43,6 +44,7 @@ def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool =
     else:
         others = {
             "normal": diagnostics.plot_normal,
+            "added-variable": diagnostics.plot_added_variables,
             "squares": lessons.plot_squares,
             "means": lessons.plot_means,
             "both-lines": lessons.plot_both_lines,

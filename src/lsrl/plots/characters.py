@@ -10,10 +10,12 @@ from lsrl.plots.scene import Scene
 
 _HEIGHT = 13
 _CROWDED = 500
+_LETTERS = "abcdefghijkl"
 
 
 def character_plot(scene: Scene, width: int) -> list[str]:
-    (left, right), (bottom, top) = padded(scene.x, scene.line_x), padded(scene.y, scene.line_y)
+    curves = [(each.x, each.y) for each in scene.levels] or [(scene.line_x, scene.line_y)]
+    (left, right), (bottom, top) = (padded(*each) for each in zip((scene.x, scene.y), *curves))
     y_ticks = scene.y_axis.ticks(bottom, top, 6)
     margin = max((len(label) for _, label in y_ticks), default=0)
     columns = max(width - margin - 2, 10)
@@ -29,9 +31,14 @@ def character_plot(scene: Scene, width: int) -> list[str]:
     is_crowded = len(scene.x) > _CROWDED
     marks = np.where(counts > np.median(counts[counts > 0]), "▓", "░") if is_crowded else "●"
     grid = np.where(counts > 0, marks, " ")
-    along = np.linspace(scene.line_x[0], scene.line_x[-1], 2 * columns)
-    line = down(np.interp(along, scene.line_x, scene.line_y)), across(along)
-    grid[line] = "━" if is_crowded else np.where(counts[line] > 0, grid[line], "·")
+    for letter, level in zip(_LETTERS, () if is_crowded else scene.levels):
+        grid[down(scene.y[level.rows]), across(scene.x[level.rows])] = letter
+    for x, y in curves:
+        along = np.linspace(x[0], x[-1], 2 * columns)
+        if scene.x_axis.levels:  # a short dash at each level
+            along = np.add.outer(x, np.linspace(-0.3, 0.3, columns)).ravel()
+        line = down(np.interp(np.rint(along) if scene.x_axis.levels else along, x, y)), across(along)
+        grid[line] = "━" if is_crowded else np.where(counts[line] > 0, grid[line], "·")
     grid[down(scene.y[scene.flagged]), across(scene.x[scene.flagged])] = "X"
 
     labels = {int(down(value)): label for value, label in y_ticks}
@@ -50,4 +57,8 @@ def character_plot(scene: Scene, width: int) -> list[str]:
 
 def character_key(scene: Scene, shape: str) -> str:
     key = f"░▓ data   ━ {shape}" if len(scene.x) > _CROWDED else f"● data   · {shape}"
+    if scene.levels and len(scene.x) <= _CROWDED:
+        key = "   ".join(
+            [*(f"{letter} {each.name[:20]}" for letter, each in zip(_LETTERS, scene.levels)), f"· {shape}"]
+        )
     return key + ("   X flagged" if scene.flagged.any() else "")

@@ -3,25 +3,43 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from lsrl.checks.cases import cases_of
 from lsrl.core.distributions import normal_quantiles
+from lsrl.core.terms import Product
+from lsrl.errors import UsageError
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
-from lsrl.plots.canvas import BLUE, GREY, INK, MOST_POINTS, add_legend, draw_points, dress, mark_means, panels
-from lsrl.plots.scene import Scene, line_of, residual_axis
-from lsrl.words.equation import dated_equation
-from lsrl.words.predictions import level_text
+from lsrl.plots.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    MOST_POINTS,
+    add_legend,
+    draw_flags,
+    draw_group,
+    draw_points,
+    dress,
+    mark_means,
+    panels,
+)
+from lsrl.plots.scene import Scene, across_variable, line_of, residual_axis
+from lsrl.words.equation import column_names, dated_equation
+from lsrl.words.numbers import significant
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import labelled
+from lsrl.words.values import fitted_name, labelled, level_text
+
+_MOST_PANELS = 6
 
 
 def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
     (ax,) = panels(given)
-    if bands and len(model.xs) == 1:
+    if bands and len(model.xs) == 1 and not model.terms.categories:
         x, along = line_of(model, scene.x_axis, with_intervals=True)
         for prefix, alpha, name in (("", 0.12, "one new case"), ("mean_", 0.25, "the average")):
             low, high = along.intervals[prefix + "low"], along.intervals[prefix + "high"]
@@ -35,14 +53,84 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
                     linewidth=0,
                     label=f"{level_text(model)} band for {name}",
                 )
-    draw_points(ax, scene, scene.x, scene.y)
-    name = f"least-squares {shape_name(model)}" if len(model.xs) == 1 else "actual = predicted"
-    ax.plot(scene.line_x, scene.line_y, color=INK, linewidth=1.6, zorder=4, label=name)
-    if model.terms.is_plain_line and model.knows_centre:
-        mark_means(ax, model, scene)
-    dress(ax, scene.x_axis, scene.y_axis, dated_equation(model), note=_sample_note(scene))
-    add_legend(ax)
+    title = dated_equation(model) if model.terms.count < 4 else f"The least-squares {shape_name(model)}"
+    if scene.levels:
+        handles = []
+        for at, level in enumerate(scene.levels):
+            shown = np.flatnonzero(level.rows & ~scene.flagged)[:: len(scene.x) // MOST_POINTS + 1]
+            handles.append(
+                draw_group(ax, at, scene.x[shown], scene.y[shown], (level.x, level.y), len(scene.x))
+            )
+        draw_flags(ax, scene, scene.x, scene.y)
+        add_legend(ax, handles, [level.name[:22] for level in scene.levels], columns=4)
+    else:
+        draw_points(ax, scene, scene.x, scene.y)
+        name = (
+            "actual = predicted" if across_variable(model) is None else f"least-squares {shape_name(model)}"
+        )
+        if scene.x_axis.levels:
+            ax.plot(
+                scene.line_x,
+                scene.line_y,
+                "_",
+                color=INK,
+                markersize=30,
+                markeredgewidth=2,
+                zorder=4,
+                label="predicted",
+            )
+        else:
+            ax.plot(scene.line_x, scene.line_y, color=INK, linewidth=1.6, zorder=4, label=name)
+        if model.terms.is_plain_line and model.knows_centre:
+            mark_means(ax, model, scene)
+        add_legend(ax)
+    dress(ax, scene.x_axis, scene.y_axis, title, note=_sample_note(scene))
     return ax
+
+
+def plot_added_variables(model: Model, scene: Scene, given: Any) -> Axes:
+    """A panel's slope is the coefficient, and its residuals are the model's."""
+    assert scene.survey is not None
+    terms, cases = model.terms, cases_of(scene.survey.rows, model.terms)
+    shown = [
+        at
+        for at, each in enumerate(terms.columns)
+        if each.monomial and not any(_divides(each, other) for other in terms.columns)
+    ][:_MOST_PANELS]
+    if not shown:
+        raise UsageError("An added-variable plot needs a predictor that is a number.")
+    columns = 2 if len(shown) in (2, 4) else min(len(shown), 3)
+    axes, whitener = panels(given, -(-len(shown) // columns), columns, share_y=False), cases.refit().whitener
+    residuals = cases.residuals(cases.refit()) * cases.y_scale
+    for ax, at in zip(axes, shown):
+        row, size = (
+            whitener @ whitener[at],
+            math.prod(cases.x_scales[each] for each in terms.columns[at].monomial),
+        )
+        x, slope = cases.design @ row / row[at] * size, model.solution.coefficients[at]
+        draw_points(ax, scene, x, slope * x + residuals)
+        ends = np.array([x.min(), x.max()])
+        ax.plot(ends, slope * ends, color=INK, linewidth=1.6, zorder=4)
+        x_axis = Axis(f"{column_names(model)[at]}, given the rest")
+        dress(
+            ax,
+            x_axis,
+            Axis(f"{fitted_name(model.y, terms.response)}, given the rest"),
+            f"slope {significant(slope)}",
+            90 // columns,
+        )
+    for ax in axes[len(shown) :]:
+        ax.set_visible(False)
+    return axes[0]
+
+
+def _divides(column: Product, other: Product) -> bool:
+    """The coefficient of such a column depends on where the origin is, so it has no plot of its own."""
+    return (
+        Counter(column.monomial) <= Counter(other.monomial)
+        and set(column.cell) <= set(other.cell)
+        and len(other.monomial) > len(column.monomial)
+    )
 
 
 def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted: bool = False) -> Axes:

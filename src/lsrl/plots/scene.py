@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,11 +22,20 @@ from lsrl.words.numbers import as_given
 from lsrl.words.values import fitted_name, labelled
 
 _LINE_POINTS = 161
+_MOST_LINES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class LevelLine:
+    name: str
+    rows: Mask
+    x: Floats
+    y: Floats
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """With several predictors, x is the predicted y, and the line is where the two agree."""
+    """Where no one variable can be x, that is the predicted y, and the line is where the two agree."""
 
     x_axis: Axis
     y_axis: Axis
@@ -39,6 +50,8 @@ class Scene:
     is_random: Mask
     row_numbers: Ints
     survey: Survey | None
+    levels: Sequence[LevelLine]
+    """A line for each level of the categories that are not on the axis. The first is also `line_y`."""
 
     def name_of(self, index: int) -> str:
         name = self.survey.name_of(index) if self.survey else None
@@ -53,6 +66,7 @@ class Scene:
 def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
     model, survey = analysis.model, analysis.survey
     x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y))
+    along = across_variable(model)
     x = y = fitted = residuals = np.zeros(0)
     is_random, numbers = np.zeros(0, bool), np.zeros(0, np.int64)
     if survey and model.source:
@@ -63,16 +77,78 @@ def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
         # Rounding noise, blown up to fill a plot, would look like a pattern.
         residuals = np.zeros(len(residuals)) if model.is_perfect else residuals
         fitted, y = model.terms.y_transform.invert(fitted), rows.y.floats()
-        x = rows.xs[0].minus(x_axis.origin) if len(model.xs) == 1 else fitted
-    if len(model.xs) == 1:
-        line_x, along = line_of(model, x_axis, with_intervals=False)
-        line_y = along.predicted
-    else:
+        x = fitted if along is None else _placed(rows.xs[along], x_axis)
+    levels = []
+    if along is None:
         line_x = line_y = np.array([x.min(), x.max()]) if len(x) else x
+    elif model.terms.categories:
+        levels = list(_level_lines(model, along, x_axis, survey.rows.xs if survey else None))
+        line_x, line_y, levels = levels[0].x, levels[0].y, levels * (len(levels) > 1)
+    else:
+        line_x, made = line_of(model, x_axis, with_intervals=False)
+        line_y = made.predicted
     flagged = np.zeros(len(x), bool)
     for result in analysis.results:
         flagged[result.indices] = True
-    return Scene(x_axis, y_axis, x, y, fitted, residuals, line_x, line_y, flagged, is_random, numbers, survey)
+    return Scene(
+        x_axis, y_axis, x, y, fitted, residuals, line_x, line_y, flagged, is_random, numbers, survey, levels
+    )
+
+
+def across_variable(model: Model) -> int | None:
+    """The one that can be the x axis, with a line for each level of the rest."""
+    terms = model.terms
+    along = terms.numbers[0] if terms.numbers else 0
+    others = [
+        (each, levels) for each, levels in zip(terms.categories, terms.levels) if each.variable != along
+    ]
+    are_few = math.prod(len(levels) for _, levels in others) <= _MOST_LINES
+    is_narrow = bool(terms.numbers) or len(terms.levels[0]) <= 2 * _MOST_LINES
+    return (
+        along
+        if len(terms.numbers) < 2
+        and are_few
+        and is_narrow
+        and all(each.transform == "factor" for each, _ in others)
+        else None
+    )
+
+
+def _placed(x: Column, axis: Axis) -> Floats:
+    """The points of one level are spread a little, so that they do not hide one another."""
+    return (
+        x.among(axis.levels) + (np.arange(len(x)) * 0.618 % 1 - 0.5) * 0.3
+        if axis.levels
+        else x.minus(axis.origin)
+    )
+
+
+def _level_lines(model: Model, along: int, axis: Axis, xs: Sequence[Column] | None) -> Iterator[LevelLine]:
+    """Each across its own rows, where those are known."""
+    terms = model.terms
+    others = {
+        each.variable: levels
+        for each, levels in zip(terms.categories, terms.levels)
+        if each.variable != along
+    }
+    for cell in product(*others.values()):
+        rows = np.ones(len(xs[0]) if xs else 0, bool)
+        for variable, level in zip(others, cell):
+            rows &= xs[variable].among([level]) == 0 if xs else True
+        if xs and not rows.any():
+            continue
+        if axis.levels:
+            x = Column(np.arange(len(axis.levels)), levels=axis.levels)
+        elif xs and any(each.variable == along for each in terms.categories):  # a season has steps
+            x = Column(np.unique(xs[along].values[rows]), xs[along].ticks)
+        else:
+            ends = xs[along].floats()[rows] if xs else np.array(model.x_range(along))
+            x = Column(np.linspace(ends.min(), ends.max(), _LINE_POINTS))
+        fixed = {at: Column(np.zeros(len(x), int), levels=(level,)) for at, level in zip(others, cell)}
+        made = predict_at(model, [fixed.get(at, x) for at in range(len(model.xs))])
+        yield LevelLine(
+            ", ".join(cell), rows, x.floats() if axis.levels else x.minus(axis.origin), made.predicted
+        )
 
 
 def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, Predictions]:
@@ -96,9 +172,14 @@ def residual_axis(model: Model) -> Axis:
 
 
 def _x_axis(model: Model) -> Axis:
-    if len(model.xs) > 1:
+    if (along := across_variable(model)) is None:
         return Axis(f"predicted {labelled(model.y)}")
-    x, ranges = model.xs[0], model.moments.ranges
-    if x.kind != "date" and ranges and (ranges[0][1] - ranges[0][0]) * 10**6 < abs(ranges[0][0]):
-        return Axis(f"{labelled(x)} minus {as_given(ranges[0][0])}", origin=ranges[0][0])
+    x, (low, high) = (
+        model.xs[along],
+        model.moments.ranges[along] if model.moments.ranges else (Fraction(0), Fraction(0)),
+    )
+    if x.kind == "category":
+        return Axis(labelled(x), levels=model.terms.levels[0])
+    if x.kind != "date" and (high - low) * 10**6 < abs(low):
+        return Axis(f"{labelled(x)} minus {as_given(low)}", origin=low)
     return Axis(labelled(x), x.kind == "date")

@@ -6,18 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from lsrl.plots.canvas import (
-    AMBER,
-    BLUE,
-    GREEN,
+    COLOURS,
+    DASHES,
     GREY,
     INK,
-    ORANGE,
-    PINK,
-    SKY,
     add_legend,
+    draw_group,
     draw_points,
     dress,
     figure_of,
@@ -25,34 +21,19 @@ from lsrl.plots.canvas import (
 )
 from lsrl.plots.scene import Scene
 
-_COLOURS = (BLUE, ORANGE, GREEN, PINK, AMBER, SKY)
-_MARKERS = "os^DvPX<>p*h"
-_DASHES: tuple[Any, ...] = ("-", "--", "-.", ":")
 _MOST_POINTS = 600
 
 
 def plot_groups(
     overall: Scene, members: Sequence[tuple[str, Scene]], title: str, given: Any = None
 ) -> Figure:
-    """Groups differ by marker as well as by colour."""
     (ax,) = panels(given)
     handles, count = [], sum(len(scene.x) for _, scene in members)
     for at, (_, scene) in enumerate(members):
-        colour, dashes = _COLOURS[at % len(_COLOURS)], _DASHES[at // len(_COLOURS)]
         shown = scene.thinned(_MOST_POINTS)
-        size = 24 if count < 200 else 12
-        ax.scatter(
-            scene.x[shown],
-            scene.y[shown],
-            s=size,
-            marker=_MARKERS[at],
-            color=colour,
-            alpha=0.6,
-            linewidths=0,
-            rasterized=count > 2000,
+        handles.append(
+            draw_group(ax, at, scene.x[shown], scene.y[shown], (scene.line_x, scene.line_y), count)
         )
-        ax.plot(scene.line_x, scene.line_y, dashes, color=colour, linewidth=1.8, zorder=4)
-        handles.append(Line2D([], [], color=colour, marker=_MARKERS[at], linestyle=dashes))
     handles += ax.plot(overall.line_x, overall.line_y, ":", color=INK, linewidth=1.8, zorder=4)
     dress(ax, overall.x_axis, overall.y_axis, title)
     add_legend(ax, handles, [*(label[:22] for label, _ in members), "all rows"], columns=4)
@@ -70,8 +51,8 @@ def plot_compared(scenes: Sequence[tuple[str, Scene]], given: Any = None) -> Fig
             ax.plot(
                 scene.line_x,
                 scene.line_y,
-                _DASHES[at % 4],
-                color=_COLOURS[at % 6],
+                DASHES[at % 4],
+                color=COLOURS[at % 6],
                 linewidth=1.8,
                 zorder=4,
                 label=" " + label,

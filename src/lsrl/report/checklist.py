@@ -9,6 +9,7 @@ from functools import partial
 from lsrl.data.source import RowList
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import EXTRAPOLATED, REFUSED
+from lsrl.model.reach import has_joint_limit
 from lsrl.plots.catalogue import draw
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Item, Paragraph, Plot, Section
@@ -19,6 +20,7 @@ from lsrl.words.equation import equation, equation_notes
 from lsrl.words.findings import findings_of, near_miss
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
+from lsrl.words.slopes import meanings
 
 
 def checklist(
@@ -28,26 +30,35 @@ def checklist(
     model = analysis.model
     said, shape = sentences_of(model), shape_name(model)
     symbol = r_squared_symbol(model)
-    r_squared = (
-        []
-        if math.isnan(model.r_squared)
-        else [Paragraph(f"{symbol} = {correlation(model.r_squared, model.is_perfect)}", "equation")]
-    )
+    r_squared = f"{symbol} = {correlation(model.r_squared, model.is_perfect)}"
+    if model.terms.count > 1 and not math.isnan(model.adjusted_r_squared):
+        r_squared += (
+            f" (adjusted for the number of terms, {correlation(model.adjusted_r_squared, model.is_perfect)})"
+        )
     is_flagged = any(result.flagged for result in analysis.results)
     verdict = Paragraph(words.verdict(model, analysis.results), "flag" if is_flagged else "plain")
     doubt = words.doubt_about_r(model, analysis.results)
-    sections = [
-        Section("1. Plot", _first_look(analysis, verdict, inference)),
-        Section("2. Correlation", [Paragraph(said.r), *([Paragraph(doubt, "flag")] if doubt else [])]),
-        Section(
-            f"3. Least-squares {shape}",
-            [Paragraph(equation(model), "equation"), *map(Paragraph, equation_notes(model))],
-        ),
-        Section("4. Meaning", [Paragraph("Slope: " + said.slope), Paragraph("Intercept: " + said.intercept)]),
-        Section("5. Prediction", [*prediction_items(analysis, inference), Paragraph(said.residual_sd)]),
-        Section("6. Variation explained", [*r_squared, Paragraph(said.r_squared)]),
-        Section("7. Range", list(map(Paragraph, predictions.range_sentences(model)))),
-    ]
+    steps: dict[str, list[Item]] = {
+        "Plot": _first_look(analysis, verdict, inference),
+        "Correlation": [Paragraph(said.r), *([Paragraph(doubt, "flag")] if doubt else [])]
+        * model.terms.is_line,
+        f"Least-squares {shape}": [
+            Paragraph(equation(model), "equation"),
+            *map(Paragraph, equation_notes(model)),
+        ],
+        "Meaning": [
+            Paragraph(f"{kind} w{line[1:]}" if line.startswith("Where ") else f"{kind}: {line}")
+            for kind, line in [*meanings(model), ("Intercept", said.intercept)]
+        ],
+        "Prediction": [*prediction_items(analysis, inference), Paragraph(said.residual_sd)],
+        "Variation explained": [
+            *[Paragraph(r_squared, "equation")] * math.isfinite(model.r_squared),
+            Paragraph(said.r_squared),
+        ],
+        "Range": list(map(Paragraph, predictions.range_sentences(model))),
+    }
+    titles = [title for title, items in steps.items() if items]
+    sections = [Section(f"{at}. {title}", steps[title]) for at, title in enumerate(titles, start=1)]
     sections += left_out_sections(model.left_out)
     sections += [*working, *evidence_sections(analysis, in_full=in_full, inference=inference)]
     lost_count = sum(each.count for each in model.left_out.values())
@@ -68,6 +79,13 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
         scene = scene_of(analysis)
         described = f"The residuals, plotted against {scene.x_axis.label}."
         items: list[Item] = [Plot(partial(draw, "residuals", model, scene), described)]
+        if has_joint_limit(model):
+            items.append(
+                Plot(
+                    partial(draw, "added-variable", model, scene),
+                    "Each slope, with the other terms taken out of both axes.",
+                )
+            )
         items += [
             Paragraph(finding.message) for finding in findings_of(analysis) if finding.status != "flagged"
         ]

@@ -12,10 +12,11 @@ from lsrl.checks.catalogue import SUBJECTS
 from lsrl.errors import DataError, UsageError
 from lsrl.inference.analysis import Analysis, analyse
 from lsrl.inference.comparison import Entry, are_comparable, entry_of
+from lsrl.inference.nesting import nested_tests
 from lsrl.model.model import Model
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
-from lsrl.report.records import finite
+from lsrl.report.records import f_record, finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
 from lsrl.words.equation import dated_equation, equation
 from lsrl.words.findings import findings_of
@@ -44,6 +45,7 @@ class ComparisonView:
                 "intercept": model.solution.intercept,
                 "r": model.r,
                 "r_squared": model.r_squared,
+                "adjusted_r_squared": model.adjusted_r_squared,
                 "residual_sd": model.residual_sd,
                 "unexplained": model.solution.unexplained if model.knows_centre else 1 - model.r_squared,
                 "leave_one_out": entry.leave_one_out,
@@ -116,6 +118,10 @@ class ComparisonView:
             {
                 "fits": fits,
                 "same_rows": are_comparable(self.entries),
+                "nested": [
+                    {"smaller": self.labels[a], "larger": self.labels[b], **f_record(test)}
+                    for a, b, test in nested_tests(self.entries)
+                ],
                 "best": None if best is None else self.labels[best],
                 "sentences": sentences,
             }

@@ -18,10 +18,10 @@ from lsrl.plots.scene import Scene, scene_of
 from lsrl.report.checklist import left_out_sections, prediction_items
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.inference import inference_items
-from lsrl.report.records import finite, fit_record, left_out_records, model_record
+from lsrl.report.records import f_record, finite, fit_record, left_out_records, model_record
 from lsrl.report.tables import beside, numeric
 from lsrl.words import rows
-from lsrl.words.equation import names_of_terms
+from lsrl.words.equation import column_name
 from lsrl.words.findings import findings_of
 from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
@@ -42,20 +42,17 @@ def largest(groups: Groups, most: int = _MOST_CHECKED) -> list[int]:
 
 def group_table(groups: Groups) -> pl.DataFrame:
     terms, undefined = groups.terms, np.full(len(groups.counts), np.nan)
-    slope = groups.coefficients[-1] if terms.count == 1 else undefined
+    intercept, *others = groups.coefficients.values()
+    slope = others[0] if len(others) == 1 else undefined
     columns = {
         "slope": slope,
-        "intercept": groups.coefficients[0],
-        "r": np.copysign(np.sqrt(groups.r_squared), slope) if terms.is_line else undefined,
+        "intercept": intercept,
+        "r": np.copysign(np.sqrt(groups.r_squared), slope) if terms.intercept else undefined,
         "r_squared": groups.r_squared,
         "residual_sd": groups.residual_sd,
     }
-    names = names_of_terms(terms, groups.variables[:-1])[terms.intercept :]
-    more = (
-        {f"coefficient of {name}": values for name, values in zip(names, groups.coefficients[1:])}
-        if terms.count > 1
-        else {}
-    )
+    names = [column_name(column, terms, groups.variables) for column in list(groups.coefficients)[1:]]
+    more = {f"coefficient of {name}": values for name, values in zip(names, others) if len(others) > 1}
     return beside(
         groups.keys, [pl.Series("n", groups.counts), *numeric(columns), groups.status, *numeric(more)]
     )
@@ -157,10 +154,11 @@ class GroupsView:
                 "y": groups.variables[-1].name,
                 "by": groups.keys.columns,
                 "units": {variable.name: variable.unit for variable in groups.variables if variable.unit},
-                "model": model_record(groups.terms, weighting_of(groups.source)),
+                "model": model_record(groups.terms, groups.variables, weighting_of(groups.source)),
                 "groups": records,
                 "overall_slope": overall and overall.solution.slope,
-                "within_slope": groups.within_slope,
+                "within_slope": groups.common_slope,
+                "slopes_differ": groups.slopes_differ and f_record(groups.slopes_differ),
                 "sentences": contrast_sentences(groups),
                 "left_out": left_out_records(groups.source.left_out()),
             }
@@ -176,8 +174,9 @@ class GroupsView:
                 if is_checked
                 else "There are too few rows to check." * bool(member.survey)
             )
-            said = sentences_of(member.model).slope
-            items.append(Paragraph(f"{group_name(groups, at)}: {said} {'' if flagged else verdict}"))
+            first, *more = sentences_of(member.model).slope.split("\n")
+            items.append(Paragraph(f"{group_name(groups, at)}: {first} {'' if flagged or more else verdict}"))
+            items += map(Paragraph, [*more, verdict * (not flagged)] if more else [])
             items += [Paragraph(message, "flag") for message in flagged]
             items += prediction_items(member, self.inference)
             items += inference_items(member.model) if self.inference else []

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from lsrl.core.distributions import Anova, Coefficient, anova
 from lsrl.inference.coefficients import coefficient_tests
 from lsrl.model.model import Model
 from lsrl.report.document import Grid, Item, Paragraph
-from lsrl.words.equation import term_names
+from lsrl.report.records import term_records
+from lsrl.words.equation import column_names
 from lsrl.words.numbers import p_value, significant
-from lsrl.words.predictions import level_text
+from lsrl.words.values import level_text
 
 
 def inference_items(model: Model) -> list[Item]:
@@ -23,8 +25,15 @@ def inference_items(model: Model) -> list[Item]:
     level = level_text(model)
     headers = ["term", "estimate", "std error", "t", "p", f"{level} low", f"{level} high"]
     items: list[Item] = [
-        Grid(headers, [[name, *_cells(test)] for name, test in zip(term_names(model), tests)])
+        Grid(headers, [[name, *_cells(test)] for name, test in zip(column_names(model), tests)])
     ]
+    if model.terms.count > 1:
+        items.append(
+            Grid(
+                ["each term, after the others", "df", "sum of squares", "F", "p", "VIF"],
+                list(map(_term_cells, term_records(model))),
+            )
+        )
     if model.knows_centre:
         items.append(_variation(anova(model.solution)))
     spread = "whose variance is inverse to their weight" if model.weighting else "of even spread"
@@ -37,6 +46,11 @@ def inference_items(model: Model) -> list[Item]:
 def _cells(test: Coefficient) -> list[str]:
     figures = significant(test.estimate, 5), significant(test.std_error, 4), significant(test.t, 3)
     return [*figures, p_value(test.p_value), significant(test.low, 4), significant(test.high, 4)]
+
+
+def _term_cells(row: dict[str, Any]) -> list[str]:
+    figures = significant(row["sum_of_squares"], 5), significant(row["f"], 4), p_value(row["p_value"])
+    return [row["term"], str(row["df"]), *figures, significant(row["vif"])]
 
 
 def _variation(table: Anova) -> Grid:

@@ -3,43 +3,51 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
-from lsrl.core.distributions import anova
+from lsrl.core.distributions import FTest, anova
 from lsrl.core.terms import Terms
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.contrasts import contrast_test, contrasts_of
 from lsrl.inference.prediction import INTERVALS, STATUSES
+from lsrl.inference.term_tests import term_tests
+from lsrl.model.formula import formula_text
 from lsrl.model.model import Model, Weighting
-from lsrl.words.equation import equation, term_names
+from lsrl.words.equation import column_names, equation, term_name
 from lsrl.words.findings import findings_of
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
-from lsrl.words.values import date_text
+from lsrl.words.values import date_text, scale_name
 from lsrl.words.verdict import sampling_note, verdict
 
 
 def fit_record(analysis: Analysis) -> dict[str, Any]:
     model, terms = analysis.model, analysis.model.terms
-    positions = {x.name: terms.design.positions[at,] for at, x in enumerate(model.xs)} | {model.y.name: -1}
+    positions = {
+        model.xs[each.variable].name: terms.design.positions[at,]
+        for at, each in reversed(list(enumerate(terms.scales)))
+    } | {model.y.name: -1}
     record = {
         "n": model.n,
         "x": [x.name for x in model.xs],
         "y": model.y.name,
         "units": {variable.name: variable.unit for variable in (*model.xs, model.y) if variable.unit},
         "level": model.level,
-        "model": model_record(terms, model.weighting),
+        "model": model_record(terms, [*model.xs, model.y], model.weighting),
         "equation": equation(model),
         "slope": model.solution.slope,
         "intercept": model.solution.intercept,
         "r": model.r,
         "r_squared": model.r_squared,
+        "adjusted_r_squared": model.adjusted_r_squared,
         "r_squared_kind": "centred" if terms.intercept else "uncentred",
         "residual_sd": model.residual_sd,
         "means": {name: model.solution.mean(at) for name, at in positions.items()}
@@ -51,8 +59,14 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "ranges": {
             x.name: [json_value(x, end) for end in ends]
             for x, ends in zip(model.xs, model.moments.ranges or ())
+            if x.kind != "category"
+        },
+        "levels": {
+            scale_name(each, model.xs): levels for each, levels in zip(terms.categories, terms.levels)
         },
         "coefficients": coefficient_records(model),
+        "terms": term_records(model),
+        "contrasts": contrast_records(model),
         "anova": asdict(anova(model.solution)),
         "sentences": asdict(sentences_of(model)),
         "predictions": prediction_records(analysis),
@@ -64,13 +78,62 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
     return finite(record)
 
 
-def model_record(terms: Terms, weighting: Weighting | None) -> dict[str, Any]:
-    return terms.switches | {"weights": weighting and weighting.rule}
+def model_record(terms: Terms, variables: Sequence[Variable], weighting: Weighting | None) -> dict[str, Any]:
+    formula = formula_text(terms, [each.name for each in variables])
+    return {"formula": formula, **terms.switches, "weights": weighting and weighting.rule}
+
+
+def f_record(test: FTest) -> dict[str, Any]:
+    return asdict(test) | {"p_value": test.p_value}
+
+
+def term_records(model: Model) -> list[dict[str, Any]]:
+    records = []
+    for term, each in zip(model.terms.terms, term_tests(model)):
+        test = (
+            each.test
+            if model.stated is None
+            else FTest(coefficient_tests(model)[-1].t ** 2, 1, model.covariance.dof)
+        )
+        removed = each.sum_of_squares if model.moments.n else math.nan
+        records.append(
+            {
+                "term": term_name(term, model.xs),
+                "df": test.df,
+                "sum_of_squares": removed,
+                "f": test.f,
+                "p_value": test.p_value,
+                "vif": each.vif,
+            }
+        )
+    return records
+
+
+def contrast_records(model: Model) -> list[dict[str, Any]]:
+    """Those that are no coefficient, since they hold at given values of another variable."""
+    return [
+        {
+            "of": scale_name(each.subject, model.xs),
+            "level": each.level,
+            "where": {
+                model.xs[at.variable].name
+                if at in model.terms.scales
+                else scale_name(at, model.xs): json_value(model.xs[at.variable], value)
+                for at, value in [
+                    *each.given.items(),
+                    *([] if each.near is None else [(each.subject, each.near)]),
+                ]
+            },
+            **asdict(contrast_test(model, each)),
+        }
+        for each in chain.from_iterable(contrasts_of(model))
+        if each.given
+    ]
 
 
 def coefficient_records(model: Model) -> list[dict[str, Any]]:
     tests = coefficient_tests(model)
-    return [{"term": name, **asdict(test)} for name, test in zip(term_names(model), tests)]
+    return [{"term": name, **asdict(test)} for name, test in zip(column_names(model), tests)]
 
 
 def left_out_records(left_out: Mapping[str, RowList]) -> list[dict[str, Any]]:
@@ -107,7 +170,9 @@ def prediction_records(analysis: Analysis) -> list[dict[str, Any]]:
     return records
 
 
-def json_value(variable: Variable, value: Fraction | float) -> Any:
+def json_value(variable: Variable, value: Fraction | float | str) -> Any:
+    if isinstance(value, str):
+        return value
     if variable.kind == "date":
         return date_text(value)
     return (

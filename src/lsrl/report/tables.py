@@ -18,7 +18,7 @@ from lsrl.inference.prediction import STATUSES, Predictions
 from lsrl.model.model import Model
 from lsrl.model.observations import observations
 from lsrl.model.revisit import NO_ROWS
-from lsrl.report.records import coefficient_records
+from lsrl.report.records import coefficient_records, term_records
 
 
 def record_table(records: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
@@ -29,6 +29,10 @@ def record_table(records: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
         kind = pl.String if isinstance(values[0], str) else {"n": pl.Int64}.get(name, pl.Float64)
         columns.append(pl.Series(name, [None if value != value else value for value in values], kind))
     return pl.DataFrame(columns)
+
+
+def term_table(model: Model) -> pl.DataFrame:
+    return record_table(term_records(model)).cast({"df": pl.Int64})
 
 
 def coefficient_table(model: Model) -> pl.DataFrame:
@@ -95,7 +99,9 @@ def beside(theirs: Iterable[pl.Series], ours: list[pl.Series]) -> pl.DataFrame:
 
 def value_series(kind: str, column: Column, missing: Mask | None = None) -> pl.Series:
     units: dict[int, Any] = {10**3: "ms", 10**6: "us", 10**9: "ns"}
-    if kind != "date" or not column.is_integer:
+    if kind == "category":
+        series = pl.Series(column.levels, dtype=pl.String).gather(column.values).replace("", None)
+    elif kind != "date" or not column.is_integer:
         series = pl.Series(column.values if column.ticks == 1 else column.floats(), nan_to_null=True)
         series = (
             (series * (SECONDS_PER_DAY * 10**6)).round().cast(pl.Datetime("us")) if kind == "date" else series

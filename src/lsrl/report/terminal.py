@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ class Terminal:
                         line.strip().rjust(room + len(indent) - _width(line) + len(line))
                         for line in self._wrapped(scene.x_axis.label, indent, indent, "plain")
                     ),
-                    indent + self._painted(self.fit(key), "aside"),
+                    *(indent + self._painted(line, "aside") for line in textwrap.wrap(self.fit(key), room)),
                     "",
                 ]
         return []

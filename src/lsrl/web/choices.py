@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lsrl.data.request import Request
 from lsrl.data.selection import select
 from lsrl.data.variable import split_unit
-from lsrl.model.fitting import UnfittableError
+from lsrl.model.solving import UnfittableError
 from lsrl.web.form import FieldError, Form, digest
 from lsrl.web.reading import DATA_FIELDS, OpenedData
 from lsrl.web.typed import rows_of, whole_number_of

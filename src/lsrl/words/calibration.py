@@ -8,9 +8,8 @@ from lsrl.advice import INSIST
 from lsrl.inference.calibration import Estimate
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for
-from lsrl.words.predictions import level_text
 from lsrl.words.units import amount
-from lsrl.words.values import date_text, range_text, value_text
+from lsrl.words.values import date_text, level_text, range_text, value_text
 
 
 def calibration_sentence(model: Model, estimate: Estimate) -> str:

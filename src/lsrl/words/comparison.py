@@ -6,8 +6,10 @@ import math
 from collections.abc import Sequence
 
 from lsrl.inference.comparison import Entry, are_comparable
+from lsrl.inference.nesting import nested_tests
 from lsrl.model.model import Model
-from lsrl.words.numbers import correlation, counted, joined, percent, significant
+from lsrl.words.equation import term_name
+from lsrl.words.numbers import correlation, counted, f_text, joined, percent, significant
 from lsrl.words.sentences import r_squared_symbol
 from lsrl.words.values import change_text, fitted_name
 
@@ -21,9 +23,16 @@ def labels_for(models: Sequence[Model]) -> list[str]:
 
     def formula(model: Model) -> str:
         terms = model.terms
-        text = " + ".join(fitted_name(model.xs[at], transform) for at, transform in terms.scales)
+        text = " + ".join(
+            term_name(
+                tuple(each._replace(powers=(1,)) for each in term) if terms.is_switched else term, model.xs
+            )
+            for term in terms.terms
+        )
         text = text if one_y else f"{fitted_name(model.y, terms.response)} on {text}"
-        text += {1: "", 2: ", quadratic", 3: ", cubic"}.get(terms.degree, f", degree {terms.degree}")
+        text += {1: "", 2: ", quadratic", 3: ", cubic"}.get(
+            terms.degree, f", degree {terms.degree}"
+        ) * terms.is_switched
         return (
             text
             + ", through the origin" * (not terms.intercept)
@@ -61,14 +70,26 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
             f"{correlation(first.r, first.is_perfect)}).",
             reverse_sentence(first, second),
         ]
-    sentences = [_strength(named), *_slopes(named), _prediction(entries, [label for label, _ in named])]
+    tests = [
+        f"The terms that {named[large][0]} adds to {named[small][0]} "
+        f"improve the fit by {'more' if test.p_value < 0.05 else 'no more'} than chance could "
+        f"({f_text(test)})."
+        for small, large, test in nested_tests(entries)
+        if not math.isnan(test.f)
+    ]
+    sentences = [
+        _strength(named),
+        *_slopes(named),
+        *tests,
+        _prediction(entries, [label for label, _ in named]),
+    ]
     if len({model.terms.intercept for _, model in named}) > 1:
         sentences.append(
             "The R² of a fit through the origin is uncentred, so it is not ranked against the others."
         )
     if len({model.terms.response for _, model in named}) > 1:
         sentences.append(
-            "r² and the residual sd of a fit to ln(y) are on the log scale, so they cannot say "
+            "r² and the residual sd of a fit to a transform of y are on that scale, so they cannot say "
             "whether it predicts y more closely."
         )
     return sentences
@@ -117,7 +138,7 @@ def _slopes(named: list[tuple[str, Model]]) -> list[str]:
     old = base.solution.slope
     for label, model in named[1:]:
         new = model.solution.slope
-        scales = [(m.xs, m.y, m.terms.scales, m.terms.response) for m in (base, model)]
+        scales = [(m.xs, m.y, m.terms.factors, m.terms.response) for m in (base, model)]
         if scales[0] != scales[1] or math.isnan(old + new):
             apart.append((label, new))
             continue

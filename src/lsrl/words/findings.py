@@ -25,7 +25,7 @@ from lsrl.inference.analysis import Analysis
 from lsrl.model.model import Model
 from lsrl.model.revisit import NO_ROWS
 from lsrl.model.survey import Survey
-from lsrl.words.equation import term_names
+from lsrl.words.equation import column_names
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
@@ -35,7 +35,8 @@ REASONS = NO_ROWS | {
     "few rows": "there are too few rows to tell",
     "few values": "x has too few different values to tell",
     "no groups": "no other column splits the rows into a few groups",
-    "not a line": "this check is for a line with one predictor",
+    "no slope": "no predictor has a single slope",
+    "no numbers": "no predictor is a number",
     "skipped": "the checks were turned off",
 }
 FEW_ROWS = 20
@@ -125,7 +126,9 @@ def remedy_words(old: Terms, new: Terms) -> str:
 
 def _bend(bend: Bend, model: Model) -> str:
     along = (
-        f" with {model.xs[bend.predictor].name}" if len(model.xs) > 1 and bend.predictor is not None else ""
+        f" with {model.xs[model.terms.scales[bend.predictor].variable].name}"
+        if len(model.xs) > 1 and bend.predictor is not None
+        else ""
     )
     seen = f"The pattern bends{along}" if shape_name(model) == "line" else f"The residuals still bend{along}"
     share = percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)
@@ -150,9 +153,13 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
     pairs = [(other.r_squared, model.r_squared), *zip(other.coefficients, model.solution.coefficients)]
     if all(math.isclose(new, old, rel_tol=1e-4) for new, old in pairs):
         return f"Without {them}, the slope and {symbol} barely change."
+    if other.terms.levels != model.terms.levels:
+        return f"Without {them}, one level has no rows left, and {r_squared}."
     if model.terms.count > 1:
         solution, first = model.solution, model.terms.intercept
-        changes = list(zip(term_names(model), other.coefficients, solution.coefficients, solution.std_errors))
+        changes = list(
+            zip(column_names(model), other.coefficients, solution.coefficients, solution.std_errors)
+        )
         name, new, old, _ = max(changes[first:], key=lambda each: abs(each[1] - each[2]) / (each[3] or 1))
         return (
             f"Without {them}, the coefficient of {name} is {significant(new)} instead of "
@@ -202,7 +209,11 @@ def _influence(found: UnusualRows, model: Model, named: str) -> str:
 
 
 def _fan(fan: Fan, model: Model) -> str:
-    along = model.xs[0].name if len(model.xs) == 1 else f"the predicted {model.y.name}"
+    along = (
+        model.xs[0].name
+        if len(model.xs) == 1 and not model.terms.categories
+        else f"the predicted {model.y.name}"
+    )
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
     weights = "weights of 1/x or 1/x^2" + aside(weights="1/x")
     weights += f", without the rows where {along} is 0" if fan.has_blanks else ""
@@ -221,12 +232,14 @@ def _fan(fan: Fan, model: Model) -> str:
 
 
 def _reversal(found: Reversal, model: Model) -> str:
+    which = f" for {column_names(model)[found.coefficient]}" * (model.terms.count > 1)
     groups = (
         "every group" if found.opposed == found.groups else f"{found.opposed} of the {found.groups} groups"
     )
     return (
-        "The direction reverses within groups (Simpson's paradox): the slope is "
-        f"{significant(model.solution.slope)} overall, but {significant(found.within_slope)} among rows "
+        f"The direction reverses within groups (Simpson's paradox): the slope{which} is "
+        f"{significant(model.solution.coefficients[found.coefficient])} overall, but "
+        f"{significant(found.within_slope)} among rows "
         f"with the same {found.column}, and has that sign in {groups}. "
         f"The overall line mostly reflects how the groups differ. Fit each group"
         + aside(by=found.column)

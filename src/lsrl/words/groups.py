@@ -6,11 +6,11 @@ import math
 
 import numpy as np
 
-from lsrl.model.groups.lines import Groups
+from lsrl.model.groups.lines import PLAINLY, Groups
 from lsrl.model.specification import weighting_of
-from lsrl.words.equation import names_of_terms
-from lsrl.words.numbers import counted, joined, significant
-from lsrl.words.sentences import slope_sentence
+from lsrl.words.equation import term_name
+from lsrl.words.numbers import counted, f_text, joined, significant
+from lsrl.words.slopes import slope_sentence
 from lsrl.words.values import fitted_name
 
 STATUSES = {
@@ -28,8 +28,9 @@ def group_name(groups: Groups, index: int) -> str:
 def contrast_sentences(groups: Groups) -> list[str]:
     overall, within, by = groups.overall, groups.within_slope, joined(groups.keys.columns)
     sentences = []
+    test = groups.slopes_differ
     if overall and not math.isnan(within):
-        slope, slopes = overall.solution.slope, groups.coefficients[-1]
+        slope, slopes = overall.solution.slope, list(groups.coefficients.values())[-1]
         low, high = int(np.nanargmin(slopes)), int(np.nanargmax(slopes))
         if low != high:
             sentences.append(
@@ -39,14 +40,23 @@ def contrast_sentences(groups: Groups) -> list[str]:
         sentences.append(
             f"Overall, ignoring {by}, the slope is {significant(slope)}. {slope_sentence(overall, 0, slope)}"
         )
-        sentences.append(
-            f"Among rows with the same {by}, the common slope is {significant(within)}. "
-            f"{slope_sentence(overall, 0, within)}"
-        )
+    if test and not math.isnan(test.f):
+        verdict = {
+            0: "The slopes plainly differ between the groups ({}), so no one slope describes them all.",
+            1: "There is some evidence that the slopes differ between the groups ({}).",
+            2: "Chance could explain the differences between the groups' slopes ({}).",
+        }[(test.p_value >= PLAINLY) + (test.p_value >= 0.05)]
+        sentences.append(verdict.format(f_text(test)))
+    if overall and not math.isnan(within):
+        if not math.isnan(groups.common_slope):
+            sentences.append(
+                f"Among rows with the same {by}, the common slope is {significant(within)}. "
+                f"{slope_sentence(overall, 0, within)}"
+            )
         if slope * within < 0:
             sentences.append(
-                "The two have opposite signs (Simpson's paradox): the overall line mostly reflects how "
-                "the groups differ."
+                "Overall and within the groups, the slopes have opposite signs (Simpson's paradox): the "
+                "overall line mostly reflects how the groups differ."
             )
     for status, count in sorted(groups.status.value_counts().iter_rows()):
         if status != "ok":
@@ -60,7 +70,7 @@ def model_note(groups: Groups) -> str | None:
     weighting = weighting_of(groups.source)
     if terms.is_plain_line and not weighting:
         return None
-    names = joined(names_of_terms(terms, xs)[terms.intercept :])
+    names = joined([term_name(term, xs) for term in terms.terms])
     text = f"Each fit is of {fitted_name(y, terms.response)} on {names}"
     text += "." if terms.intercept else ", through the origin, so r² is uncentred."
     if terms.response:

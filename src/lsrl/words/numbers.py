@@ -6,6 +6,8 @@ import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
+from lsrl.core.distributions import FTest
+
 Number = float | Decimal
 UNDEFINED = "undefined"
 _ROOMY = Context(prec=1000, rounding=ROUND_HALF_UP)
@@ -80,6 +82,17 @@ def percent(share: float, is_perfect: bool = False) -> str:
 
 def p_value(p: float) -> str:
     return "< 0.0001" if p < 0.0001 else fixed(p, 4)
+
+
+def p_text(p: float) -> str:
+    return f"p {'' if p < 0.0001 else '= '}{p_value(p)}"
+
+
+def f_text(test: FTest) -> str:
+    return (
+        f"F = {significant(test.f)} on {test.df:,} and {fixed(test.residual_df, 1)} degrees of freedom, "
+        f"{p_text(test.p_value)}"
+    )
 
 
 def signed(text: str) -> str:

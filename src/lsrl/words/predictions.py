@@ -6,11 +6,30 @@ import math
 import re
 
 from lsrl.advice import INSIST
-from lsrl.inference.prediction import EXTRAPOLATED, MISSING, RANGE_UNKNOWN, REFUSED, Predictions, is_outside
+from lsrl.core.rows import categories_of, scaled
+from lsrl.data.naming import listing
+from lsrl.inference.prediction import (
+    EXTRAPOLATED,
+    MISSING,
+    RANGE_UNKNOWN,
+    REFUSED,
+    Predictions,
+    limits_of,
+)
 from lsrl.model.model import Model
-from lsrl.words.numbers import as_given, joined, rounded, signed, significant
+from lsrl.words.numbers import joined, rounded, signed, significant
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import case_text, range_text, value_text, y_name, y_places, y_text
+from lsrl.words.values import (
+    case_text,
+    level_text,
+    range_text,
+    scale_name,
+    setting_text,
+    value_text,
+    y_name,
+    y_places,
+    y_text,
+)
 
 
 def prediction_sentence(model: Model, predictions: Predictions, index: int) -> str:
@@ -19,9 +38,20 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int) -> s
         return "No prediction: a value is missing."
     case = case_text(model, predictions.at(index))
     if status == REFUSED:
-        values = predictions.at(index)
-        is_unloggable = model.terms.transform_of(0) and min(values) <= 0
-        if is_unloggable or not model.moments.ranges or not all(map(math.isfinite, values)):
+        asked = [x[index : index + 1] for x in predictions.new.xs]
+        for category, x, levels in zip(
+            model.terms.categories, categories_of(asked, model.terms), model.terms.levels
+        ):
+            if x.among(levels)[0] < 0:
+                name, unseen = scale_name(category, model.xs), (x.levels or ())[x.values[0]]
+                return (
+                    f"No prediction for {case}: no row of the data has {name} = {unseen}. They have "
+                    f"{listing(levels)}."
+                )
+        if (
+            not all(math.isfinite(x.floats()[0]) for x in scaled(asked, model.terms))
+            or not model.moments.ranges
+        ):
             return f"No prediction for {case}: the model has no value there."
         why = _why_outside(model, predictions, index)
         return (
@@ -59,16 +89,27 @@ def _undone(model: Model, predicted: float) -> str:
 
 
 def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
-    outside = [
-        f"{variable.name} runs from {range_text(model, at)}"
-        for at, (variable, x, ends) in enumerate(
-            zip(model.xs, predictions.new.xs, model.moments.ranges or ())
-        )
-        if is_outside(x[index : index + 1], *ends, max(model.moments.rounding))[0]
-    ]
+    outside: dict[int, str] = {}
+    for at, cell, ends, beyond in limits_of(model, [x[index : index + 1] for x in predictions.new.xs]):
+        if beyond[0]:
+            where = (
+                setting_text(model, {model.terms.categories[each]: level for each, level in cell})
+                if cell
+                else ""
+            )
+            outside[at] = (
+                f"{model.xs[at].name} runs from {range_text(model, at, ends)}"
+                + f" where {where}" * bool(cell)
+            )
     if outside:
-        return f"that is outside the data, in which {joined(outside)}"
-    ranges = joined([f"{x.name} {range_text(model, at)}" for at, x in enumerate(model.xs[:5])])
+        return f"that is outside the data, in which {joined(list(outside.values()))}"
+    ranges = joined(
+        [
+            f"{x.name} {range_text(model, at)}"
+            for at, x in enumerate(model.xs[:5])
+            if at in model.terms.numbers
+        ]
+    )
     verb = "seem to lie" if model.origin in ("merged", "stream") else "lie"  # its limit is an estimate
     return f"each value is inside its own range ({ranges}), but together they {verb} outside the data"
 
@@ -104,10 +145,6 @@ def interval_sentence(model: Model, predictions: Predictions, index: int) -> str
     )
 
 
-def level_text(model: Model) -> str:
-    return as_given(model.level * 100) + "%"
-
-
 def residual_sentence(
     model: Model, predictions: Predictions, index: int, observed: float, residual: float
 ) -> str:
@@ -139,11 +176,21 @@ def range_sentences(model: Model) -> list[str]:
             f"The range of {names} was not given, so an extrapolation cannot be told from a safe prediction.",
             caution,
         ]
-    ranges = joined([f"{x.name} from {range_text(model, at)}" for at, x in enumerate(model.xs)])
+    terms = model.terms
+    ranges = joined(
+        [f"{model.xs[at].name} from {range_text(model, at)}" for at in terms.numbers]
+        + [
+            f"{len(levels)} level{'s' * (len(levels) > 1)} of {scale_name(each, model.xs)}"
+            for each, levels in zip(terms.categories, terms.levels)
+        ]
+    )
+    if not terms.numbers:
+        return [f"The data cover {ranges}. A prediction for any other level is refused.", caution]
     beyond = (
         "outside that range"
-        if len(model.xs) == 1
+        if len(terms.numbers) == 1
         else "outside those ranges, or for a combination unlike any in the data,"
     )
+    beyond = beyond.rstrip(",") + ", or outside its own level's range," if terms.own_slopes else beyond
     refusal = f"A prediction {beyond} is an extrapolation, and is refused unless you insist."
     return [f"The data cover {ranges}. {refusal}", caution]

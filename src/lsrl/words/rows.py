@@ -72,7 +72,7 @@ def provenance(model: Model) -> str:
     text = (
         f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}{_filter(model, source)}."
     )
-    if source.chose_columns and source.selection.measured[0] < source.selection.measured[1]:
+    if source.chose_columns and source.selection.fitted[0] < source.selection.fitted[1]:
         text += (
             f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
             f"({model.y.name})."

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
-import numpy as np
-
-from lsrl.core.column import Column
+from lsrl.core.design import Scale
+from lsrl.core.moments import Range
+from lsrl.core.transforms import TRANSFORMS
+from lsrl.inference.contrasts import basis_at
 from lsrl.model.model import Model
+from lsrl.model.reach import has_joint_limit
 from lsrl.words.equation import printed_coefficients, printed_origins
 from lsrl.words.numbers import correlation, joined, percent, significant
+from lsrl.words.slopes import meanings, safe_exp
 from lsrl.words.units import amount, with_unit
 from lsrl.words.values import (
-    case_text,
     change_text,
     fitted_name,
     fitted_places,
-    readable_step,
+    scale_name,
+    setting_text,
     value_text,
     y_name,
     y_text,
 )
 
+# As a share of the width of the data.
+_SLIGHT = 0.25
 STRENGTHS = ((0.8, "strong"), (0.5, "moderate"), (0.25, "weak"), (0, "very weak"))
 
 
@@ -43,12 +50,18 @@ class Sentences:
 
 
 def sentences_of(model: Model) -> Sentences:
-    return Sentences(_slope(model), _intercept(model), _r(model), _r_squared(model), _residual_sd(model))
+    return Sentences(
+        "\n".join(line for _, line in meanings(model)),
+        _intercept(model),
+        _r(model),
+        _r_squared(model),
+        _residual_sd(model),
+    )
 
 
 def shape_name(model: Model) -> str:
     terms = model.terms
-    if terms.predictors > 1:
+    if terms.predictors > 1 or terms.categories:
         return "model"
     return "curve" if terms.degree > 1 or terms.is_transformed else "line"
 
@@ -57,122 +70,78 @@ def strength(r: float, is_perfect: bool) -> str:
     return "perfect" if is_perfect else next(word for least, word in STRENGTHS if abs(r) >= least)
 
 
-def _slope(model: Model) -> str:
-    terms = model.terms
-    if terms.degree > 1:
-        return _curve_slopes(model)
-    slopes = model.solution.coefficients[terms.intercept :]
-    return " ".join(slope_sentence(model, predictor, slope) for predictor, slope in enumerate(slopes))
-
-
-def slope_sentence(model: Model, predictor: int, slope: float) -> str:
-    terms, x = model.terms, model.xs[predictor]
-    others = [other.name for other in model.xs if other is not x]
-    held = (
-        f", with {joined(others) if len(others) < 3 else 'the other predictors'} held fixed" if others else ""
-    )
-    if terms.transform_of(predictor) == "log":
-        return (
-            f"For each doubling of {x.name}{held}, the predicted {y_name(model)} "
-            f"{_moves(model, slope * math.log(2))}."
-        )
-    step = readable_step(model, predictor, slope * 100 if terms.response else slope)
-    text = (
-        f"For each increase of {step.text} in {x.name}{held}, the predicted {y_name(model)} "
-        f"{_moves(model, slope * step.size)}"
-    )
-    ends = model.x_range(predictor)
-    if (
-        terms.response
-        and slope
-        and ends
-        and not others
-        and math.log(2) / abs(slope) < 2 * (ends[1] - ends[0])
-    ):
-        steps = math.log(2) / abs(slope)
-        distance = (
-            with_unit(significant(steps / step.size), step.text[2:])
-            if x.kind != "number"
-            else change_text(x, steps)
-        )
-        text += f"; it {'doubles' if slope > 0 else 'halves'} with each increase of {distance}"
-    return text + "."
-
-
-def _moves(model: Model, change: float) -> str:
-    if not change:
-        return "does not change"
-    direction = "increases" if change > 0 else "decreases"
-    if not model.terms.response:
-        return f"{direction} by {change_text(model.y, abs(change))}"
-    if abs(change) > 2:
-        return f"is {'multiplied' if change > 0 else 'divided'} by {significant(_exp(abs(change)))}"
-    return f"{direction} by {significant(abs(math.expm1(change)) * 100)}%"
-
-
-def _exp(value: float) -> float:
-    return math.exp(value) if value < 709 else math.inf
-
-
-def _curve_slopes(model: Model) -> str:
-    names = joined([x.name for x in model.xs])
-    opening = f"A curve has no single slope: the change in the predicted {y_name(model)} depends on {names}."
-    if model.terms.predictors > 1 or model.terms.transform_of(0) or not model.moments.ranges:
-        return opening
-    x, surface = model.xs[0], model.surface
-    derivative = np.polynomial.Polynomial(surface.coefficients).deriv()
-    ends = model.moments.ranges[0]
-    slopes = [
-        float(derivative(float(end - surface.origins[0]) / surface.scales[0])) / surface.scales[0]
-        for end in ends
-    ]
-    step = readable_step(model, 0, max(map(abs, slopes)))
-    near = [
-        f"{_moves(model, slope * step.size)} near {value_text(x, end)}" for end, slope in zip(ends, slopes)
-    ]
-    return f"{opening} For each increase of {step.text} in {x.name}, the prediction {near[0]}, and {near[1]}."
-
-
 def _intercept(model: Model) -> str:
-    terms, y, shape = model.terms, model.y, shape_name(model)
-    anchor = [origin + (terms.transform_of(at) == "log") for at, origin in enumerate(printed_origins(model))]
-    where = case_text(model, anchor) if len(anchor) < 4 or any(map(bool, anchor)) else "every predictor is 0"
-    if not terms.intercept:
-        forced = y_text(model, 1 if terms.response else 0)
+    terms, shape, ranges = model.terms, shape_name(model), model.moments.ranges
+    if not terms.intercept and any(each.cell and not each.monomial for each in terms.columns):
+        return "There is no common intercept: each level has a constant of its own."
+    origins = printed_origins(model)
+    anchor = {each: origins[each.variable] + (each.transform == "log") for each in terms.scales}
+    if len(set(zip((each.variable for each in anchor), anchor.values()))) > len(terms.numbers):
         return (
-            f"The {shape} is forced through the origin: when {where}, the predicted {y_name(model)} is "
-            f"{forced}."
+            f"The intercept is no prediction, since no case makes every term 0. It only anchors the {shape}."
         )
+    baselines = {each: levels[0] for each, levels in zip(terms.categories, terms.levels)}
+    # The first date need not fall in the baseline's season.
+    seasons = {each: baselines.pop(each) for each in terms.categories if each.variable in terms.numbers}
+    is_long = len(anchor) > 3 and not any(anchor.values())
+    where = (
+        setting_text(model, dict(sorted((baselines | ({} if is_long else anchor)).items())))
+        if baselines or not is_long
+        else ""
+    )
+    where = " and ".join(
+        filter(None, [f"every {'other ' * bool(where)}predictor is 0" * is_long, where][::-1])
+    )
+    where += f", on the trend for {setting_text(model, seasons)}" if seasons else ""
     value, places = printed_coefficients(model)[0]
-    predicted = (
-        y_text(model, _exp(float(value)))
-        if terms.response
-        else amount(value, min(places, _usual(model, places)), y.unit)
-    )
-    text = f"When {where}, the predicted {y_name(model)} is {predicted}."
-    ranges = model.moments.ranges
-    if not ranges:
-        away = abs(model.solution.mean(1)) / model.solution.sd(1)
-        if model.knows_centre and away > 3:
-            return (
-                f"{text} Such a case is {significant(away, 2)} standard deviations from the mean "
-                f"{model.xs[0].name}, so the intercept is likely only to anchor the line."
-            )
-        return (
-            f"{text} This has a meaning only if the data reach that far; otherwise it only anchors the line."
+    if terms.response == "log":
+        predicted = y_text(model, safe_exp(float(value)))
+    else:
+        predicted = amount(
+            value, min(places, _usual(model, places)), None if terms.response else model.y.unit
         )
-    is_inside = all(low <= at <= high for at, (low, high) in zip(anchor, ranges))
-    if is_inside and terms.predictors > 1:
-        leverage = model.surface.leverage(
-            model.surface.design([Column(np.array([float(at)])) for at in anchor])
-        )[0]
-        is_inside = leverage * float(model.moments.weight) < 5 * terms.parameters
-    return (
-        text
-        if is_inside
-        else f"{text} Such a case lies outside the data, so the intercept has no practical meaning: "
-        f"it only anchors the {shape}."
-    )
+    name = y_name(model) if terms.response in ("", "log") else fitted_name(model.y, terms.response)
+    if not terms.intercept:
+        return f"The {shape} is forced through the origin: when {where}, the predicted {name} is {predicted}."
+    text = f"When {where}, the predicted {name} is {predicted}."
+    if ranges:
+        return text + _reach(model, anchor, ranges)
+    away = abs(model.solution.mean(1)) / model.solution.sd(1)
+    if model.knows_centre and away > 3:
+        return (
+            f"{text} Such a case is {significant(away, 2)} standard deviations from the mean "
+            f"{model.xs[0].name}, so the intercept is likely only to anchor the line."
+        )
+    return f"{text} Unless the data reach that far, this is an extrapolation."
+
+
+def _reach(model: Model, anchor: dict[Scale, Fraction], ranges: Sequence[Range]) -> str:
+    """Whether x = 0 makes sense, lsrl cannot know. It knows only how far that is from the data."""
+    terms, gaps = model.terms, {}
+    for (variable, transform), value in anchor.items():
+        cell = tuple(
+            (at, terms.levels[at][0])
+            for crossed, own in terms.own_slopes.items()
+            if variable in own
+            for at in crossed
+        )
+        own = model.moments.cells[cell].ranges if cell in model.moments.cells else {}
+        low, high = own.get(variable) or ranges[variable]
+        start, at, end = (
+            float(TRANSFORMS[transform].apply(float(each - (0 if transform else low))))
+            for each in (low, value, high)
+        )
+        x, (verb, nearest) = model.xs[variable], ("start", low) if value < low else ("end", high)
+        edge = f"{verb} at {x.name} = {value_text(x, nearest)}"
+        gaps[edge] = max(start - at, at - end) / (end - start)
+    edge, gap = max(gaps.items(), key=lambda each: each[1], default=("", 0))
+    if gap <= _SLIGHT and has_joint_limit(model):
+        weights = basis_at(model, anchor)[:, None]
+        if model.surface.leverage(weights)[0] * float(model.moments.weight) >= 5 * terms.parameters:
+            gap = math.inf
+    if gap > _SLIGHT:
+        return f" That is far outside the data, an extrapolation that only anchors the {shape_name(model)}."
+    return f" That is a slight extrapolation, since the data {edge}." if gap > 0 else ""
 
 
 def _usual(model: Model, places: int) -> int:
@@ -182,7 +151,13 @@ def _usual(model: Model, places: int) -> int:
 def _r(model: Model) -> str:
     terms, r = model.terms, model.r
     if not terms.is_line:
-        why = "a line through the origin" if terms.count == 1 else "a model with several terms"
+        why = (
+            "a model with categories"
+            if terms.categories
+            else "a line through the origin"
+            if len(terms.design.monomials) == 2
+            else "a model with several terms"
+        )
         return f"r describes a straight line with an intercept, so it is not defined for {why}."
     x, y = fitted_name(model.xs[0], terms.transform_of(0)), fitted_name(model.y, terms.response)
     if math.isnan(r):
@@ -214,12 +189,10 @@ def _r_squared(model: Model) -> str:
     if math.isnan(model.r_squared):
         return _why_undefined(model, r_squared_symbol(model))
     share, y = percent(model.r_squared, model.is_perfect), fitted_name(model.y, terms.response)
-    xs = (
-        joined([fitted_name(model.xs[at], transform) for at, transform in terms.scales])
-        if terms.predictors < 6
-        else f"the {terms.predictors} predictors"
-    )
+    names = list(dict.fromkeys(scale_name(each.scale, model.xs) for each in terms.factors))
+    xs = joined(names) if len(names) < 6 else f"the {terms.predictors} predictors"
     form = {1: "linear", 2: "quadratic", 3: "cubic"}.get(terms.degree, f"degree-{terms.degree} polynomial")
+    form = form if terms.is_switched and not terms.categories else "fitted"
     weighted = "weighted " if model.weighting else ""
     if not terms.intercept:
         return (
@@ -255,8 +228,17 @@ def _residual_sd(model: Model) -> str:
     case = f" for a case whose weight ({model.weighting.rule}) is 1" if model.weighting else ""
     names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     opening = f"Predictions of {y.name} from {names} typically miss the actual value by about"
+    if model.terms.response not in ("", "log"):
+        return (
+            f"Predictions of {fitted_name(y, model.terms.response)} from {names} typically miss by about "
+            f"{significant(sd)}{case} (the residual standard deviation)."
+        )
     if model.terms.response:
-        size = f"{significant(math.expm1(sd) * 100)}%" if sd < 0.4 else f"a factor of {significant(_exp(sd))}"
+        size = (
+            f"{significant(math.expm1(sd) * 100)}%"
+            if sd < 0.4
+            else f"a factor of {significant(safe_exp(sd))}"
+        )
         return (
             f"{opening} {size}{case} (the residual standard deviation of ln({y.name}) is {significant(sd)})."
         )

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
+from lsrl.core.design import Scale
+from lsrl.core.moments import Range
+from lsrl.core.seasons import SEASONS
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.data.variable import Variable
@@ -45,19 +49,21 @@ def bare_value(variable: Variable, value: float | Fraction) -> str:
     return date_text(value) if variable.kind == "date" and math.isfinite(value) else as_given(value)
 
 
-def value_text(variable: Variable, value: float | Fraction) -> str:
+def value_text(variable: Variable, value: float | Fraction | str) -> str:
     """A value from the data or the user, with its unit."""
+    if isinstance(value, str):
+        return value
     text = bare_value(variable, value)
     is_year = variable.name.lower().endswith("year") and 1000 < value < 3000
     return text if variable.kind == "date" or is_year else with_unit(text, variable.unit)
 
 
-def case_text(model: Model, values: Sequence[float | Fraction]) -> str:
+def case_text(model: Model, values: Sequence[float | Fraction | str]) -> str:
     return joined([f"{x.name} = {value_text(x, value)}" for x, value in zip(model.xs, values)])
 
 
-def range_text(model: Model, predictor: int = 0) -> str:
-    (low, high), x = (model.moments.ranges or ())[predictor], model.xs[predictor]
+def range_text(model: Model, predictor: int = 0, ends: Range | None = None) -> str:
+    (low, high), x = ends or (model.moments.ranges or ())[predictor], model.xs[predictor]
     return f"{value_text(x, low)} to {value_text(x, high)}"
 
 
@@ -129,3 +135,34 @@ def labelled(variable: Variable) -> str:
 
 def fitted_name(variable: Variable, transform: str) -> str:
     return TRANSFORMS[transform].label.format(variable.name)
+
+
+def scale_name(scale: Scale, xs: Sequence[Variable]) -> str:
+    x = xs[scale.variable]
+    if scale.transform in SEASONS:
+        return (
+            scale.transform
+            if sum(each.kind == "date" for each in xs) == 1
+            else f"{scale.transform} of {x.name}"
+        )
+    return x.name if scale.transform == "factor" else fitted_name(x, scale.transform)
+
+
+def setting_text(model: Model, given: Mapping[Scale, Any]) -> str:
+    """Such as "region = North and age = 12 years"."""
+    names = {
+        each: model.xs[each.variable].name if each in model.terms.scales else scale_name(each, model.xs)
+        for each in given
+    }
+    return joined(
+        list(
+            dict.fromkeys(
+                f"{names[each]} = {value_text(model.xs[each.variable], value)}"
+                for each, value in given.items()
+            )
+        )
+    )
+
+
+def level_text(model: Model) -> str:
+    return as_given(model.level * 100) + "%"

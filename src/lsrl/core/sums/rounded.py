@@ -38,7 +38,9 @@ class Shift:
 
 def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes] | None:
     """Sums about the origins, the origins, and the range behind each scale; None if doubles will not do."""
-    limit = min(MOST_MAGNIFICATION, len(rows) * (terms.design.width - 2))  # fewer rows can afford more care
+    limit = min(
+        MOST_MAGNIFICATION, len(rows) * max(terms.design.width - 2, 1)
+    )  # fewer rows can afford more care
     pilot = rows[:: len(rows) // (16 + 4 * terms.design.width) | 1].on_scale_of(terms)
     samples = [sorted(variable.values.tolist()) for variable in pilot.variables]
     if any(not v.is_integer and len(set(s)) < len(s) * 0.9 for v, s in zip(pilot.variables, samples)):
@@ -70,7 +72,8 @@ def _promising_shifts(pilot: Rows, samples: list[list[float]], terms: Terms, lim
     """From cheapest to dearest, the shifts that would do for a few rows spread through the data."""
     buffer = np.empty((terms.design.width, len(pilot)))
     shift = Shift([0] * len(samples))
-    for stage in ("none", "origins", "trend"):
+    # The sums of cells are judged later, and as if they were taken about the middle.
+    for stage in ("none", "origins", "trend")[bool(terms.categories) :]:
         if stage == "origins":
             shift = Shift(list(map(_origin, samples)))
         if stage == "trend":

@@ -20,7 +20,7 @@ from lsrl.core.threads import share
 _BITS = 21
 _BLOCK_CELLS = 1 << 17
 # Enough for both doubles of a pair, with 100 bits to spare for small values beside large ones.
-_MOST_SLICES = 10
+MOST_SLICES = 10
 
 
 def sliced_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
@@ -50,19 +50,19 @@ def _add(parts: list[Sums]) -> Sums:
 
 
 def _block_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
-    *xs, y = (_below_one(variable, origin) for variable, origin in zip(rows.variables, origins))
+    *xs, y = (below_one(variable, origin) for variable, origin in zip(rows.variables, origins))
     powers = terms.design.build(xs, lambda a, b: (multiply(a[0], b[0]), a[1] + b[1]))
     columns: list[tuple[Pair, int]] = [((np.ones(len(rows)), None), 0), *powers, y]
     if (weights := rows.weight_values) is not None:
-        root, root_exponent = _below_one(Column(np.sqrt(weights)), 0)
+        root, root_exponent = below_one(Column(np.sqrt(weights)), 0)
         columns = [(multiply(pair, root), exponent + root_exponent) for pair, exponent in columns]
 
-    buffer = np.empty((_MOST_SLICES * len(columns), len(rows)))
+    buffer = np.empty((MOST_SLICES * len(columns), len(rows)))
     exponents: list[int] = []
     starts = []
     for pair, exponent in columns:
         starts.append(len(exponents))
-        exponents += _cut(pair, exponent, buffer[len(exponents) :])
+        exponents += cut(pair, exponent, buffer[len(exponents) :])
     products = stacked_products(buffer[: len(exponents)]).astype(np.int64).sum(axis=2)
 
     least = min(exponents)
@@ -73,7 +73,7 @@ def _block_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
     return [[unit * value for value in row[: i + 1]] for i, row in enumerate(whole)]
 
 
-def _below_one(column: Column, origin: float) -> tuple[Pair, int]:
+def below_one(column: Column, origin: float) -> tuple[Pair, int]:
     """The values less their origin, as a pair times a power of two, so that products cannot overflow."""
     high, low = subtract(column.values, origin, np.empty(len(column))), None
     largest = _largest(high)
@@ -89,11 +89,11 @@ def _below_one(column: Column, origin: float) -> tuple[Pair, int]:
     return (high, low), exponent
 
 
-def _cut(pair: Pair, exponent: int, out: Floats) -> list[int]:
+def cut(pair: Pair, exponent: int, out: Floats) -> list[int]:
     """Write integer slices to the rows of `out`, and give the power of two that each stands for."""
     rest, low = pair[0].copy(), None if pair[1] is None else pair[1].copy()
     exponents: list[int] = []
-    while len(exponents) < _MOST_SLICES and ((largest := _largest(rest)) or not exponents):
+    while len(exponents) < MOST_SLICES and ((largest := _largest(rest)) or not exponents):
         step = _BITS - math.frexp(largest)[1]
         exponent -= step
         _scale(rest, step)

@@ -12,29 +12,45 @@ from lsrl.core.column import Column
 from lsrl.core.design import Design
 from lsrl.core.moments import Moments, Sums, add_multiple
 from lsrl.core.rows import Rows, UnusableValuesError
+from lsrl.core.sums.cells import cell_sums
 from lsrl.core.sums.integer import integer_sums
 from lsrl.core.sums.rounded import Extremes, rounded_sums
 from lsrl.core.sums.sliced import exact_origin, sliced_sums
 from lsrl.core.terms import Terms
 
 _MOST_INTEGER_ROWS = 256
+_ZERO = Fraction(0)
+MOST_EXACT_ROWS = 4000
 
 
-def summarise(rows: Rows, terms: Terms) -> Moments:
-    """The moments of one or more rows. Raises UnusableValuesError, so that clean data is never searched."""
-    xs = [rows.xs[scale.variable] for scale in terms.scales]
-    if len(rows) <= _MOST_INTEGER_ROWS and len(rows) * (terms.design.width - 2) ** 2 < 100_000:
+def summarise(rows: Rows, terms: Terms, *, exact: bool = False) -> Moments:
+    """The moments of one or more rows. Raises UnusableValuesError, so that clean data is never searched.
+
+    What rounding costs a model with categories shows only once it is solved. Ask again with `exact` then.
+    """
+    xs, cells = [rows.xs[scale.variable] for scale in terms.scales], {}
+    is_small = len(rows) <= _MOST_INTEGER_ROWS and len(rows) * (terms.design.width - 2) ** 2 < 100_000
+    if is_small and not terms.categories:
         sums = integer_sums(rows, terms)
         extremes = [(min(values), max(values)) for values in (x.values.tolist() for x in xs)]
     else:
         columns = list(zip([*xs, rows.y], [*(scale.transform for scale in terms.scales), terms.response]))
-        sums, origins, extremes = rounded_sums(rows, terms) or _exact_sums(rows, terms, columns)
-        _restore(sums, terms.design, origins, [1 if transform else x.ticks for x, transform in columns])
+        ticks = [1 if transform else column.ticks for column, transform in columns]
+        is_exact = bool(terms.categories) and (exact or len(rows) <= MOST_EXACT_ROWS)
+        rounded = None if is_exact else rounded_sums(rows, terms)
+        sums, origins, extremes = rounded or _exact_sums(rows, terms, columns)
+        _restore(sums, terms.design, origins, ticks)
+        cells = cell_sums(rows, terms, origins, ticks, exact=not rounded) if terms.categories else {}
+    ranges = [(_ZERO, _ZERO)] * len(rows.xs)
+    for scale, x, (low, high) in zip(terms.scales, xs, extremes):
+        ranges[scale.variable] = x.exact(low), x.exact(high)
+    for variable, kind in terms.categories:
+        if kind != "factor":
+            low, high = _extremes(x := rows.xs[variable])
+            ranges[variable] = x.exact(low), x.exact(high)
+    rounding = tuple(variable.rounding for variable in rows.variables)
     return Moments(
-        n=len(rows),
-        sums=tuple(map(tuple, sums)),
-        ranges=tuple((x.exact(low), x.exact(high)) for x, (low, high) in zip(xs, extremes)),
-        rounding=tuple(variable.rounding for variable in rows.variables),
+        n=len(rows), sums=tuple(map(tuple, sums)), ranges=tuple(ranges), rounding=rounding, cells=cells
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from lsrl.data.table import Block
 from lsrl.data.values.block_reader import BlockReader
 from lsrl.data.values.cells import Numbers
 from lsrl.data.values.labels import labels_of
+from lsrl.data.values.same_level import MOST_SPELLINGS
 from lsrl.data.weights import weights_by_rule
 from lsrl.errors import DataError
 
@@ -41,6 +43,8 @@ class Cleaning:
         self.dropped: Mask | None = None
         self._first_id = block.first_row + (part << PART_BITS)
 
+        if self.table.is_printed:
+            self._unify_spellings()
         self._drop_ids("excluded", request.exclude)
         heeded = None if self.dropped is None else self.kept
         self.numbers = [self._reader.read(slot, heeded) for slot in range(len(selection.measured))]
@@ -48,8 +52,8 @@ class Cleaning:
             self._find_notes()
         if self.table.may_hold_totals and not request.options.keep_totals and selection.total_labels:
             self._find_totals()
-        for index, wanted in selection.where.items():
-            self._filter(index, wanted)
+        for at, (index, wanted) in enumerate(selection.where.items()):
+            self._filter(at, index, wanted)
         if self._reader.texts or block.ragged is not None:
             self._refuse_bad_cells()
         if self.table.is_file and not request.options.keep_codes:
@@ -57,7 +61,7 @@ class Cleaning:
 
     def batch(self) -> Batch:
         """The rows that are used. NaN is left for the screening."""
-        for numbers in self.numbers:
+        for numbers in self.fitted:
             self._drop("missing", numbers.missing)
         rows = self._rows()
         whole = Batch(rows, range(self.block.count), self.block, self.selection, self.part)
@@ -73,8 +77,39 @@ class Cleaning:
         ]
         return replace(whole[~self.dropped], dropped=tuple(gaps))
 
+    @cached_property
+    def fitted(self) -> list[Numbers]:
+        """The predictors, y and the weights. `numbers` has these without the categories."""
+        selection, numbers = self.selection, iter(self.numbers)
+        return [
+            self._category(index)
+            if at < len(selection.xs) and index in selection.categories
+            else next(numbers)
+            for at, index in enumerate(selection.fitted)
+        ]
+
+    def _category(self, index: int) -> Numbers:
+        from lsrl.data.values.categories import category_of
+
+        head = self.table.head(index) if self.table.is_printed else None
+        return category_of(self.block.columns[index], self.request.options.missing, head)
+
+    def _unify_spellings(self) -> None:
+        selection, columns = self.selection, dict(self.block.columns)
+        for at, index in enumerate([*selection.where, *selection.categories, *selection.by]):
+            if self.plan:
+                if respelt := self.plan.spellings.get(at):
+                    columns[index] = labels_of(columns[index]).cast(str).replace(respelt)
+            elif (raw := columns[index]).dtype.to_python() is str:
+                is_few = raw.head(4 * MOST_SPELLINGS).n_unique() <= MOST_SPELLINGS
+                seen = (raw if is_few else raw.head(4 * MOST_SPELLINGS)).unique(maintain_order=True)
+                self.evidence.spellings[at] = dict.fromkeys(
+                    labels_of(seen).drop_nulls().head(MOST_SPELLINGS + 1)
+                )
+        self.block = replace(self.block, columns=columns)
+
     def _rows(self) -> Rows:
-        columns, count = [numbers.column for numbers in self.numbers], len(self.selection.xs)
+        columns, count = [numbers.column for numbers in self.fitted], len(self.selection.xs)
         weights = None if self.selection.weights is None else columns[-1]
         if power := self.selection.weight_power:
             weights = weights_by_rule(columns[0] if weights is None else weights, power)
@@ -111,6 +146,8 @@ class Cleaning:
         has_gaps = any(self.block.columns[index].has_nulls() for index in self.selection.measured)
         if not (has_gaps or self._reader.texts or self.block.ragged is not None):
             self.evidence.last_data[self.part] = self.block.first_row + self.block.count - 1
+            return
+        if not self.numbers:  # new cases of a model that has only categories
             return
         has_value = [~numbers.gaps for numbers in self.numbers]
         complete = np.all(has_value, axis=0) & self.kept
@@ -157,9 +194,15 @@ class Cleaning:
         others = [self.reasons[reason] for reason in ("note", "total") if reason in self.reasons]
         return [each.without(np.any(others, axis=0)) for each in self.numbers] if others else self.numbers
 
-    def _filter(self, index: int, wanted: Sequence[str]) -> None:
+    def _filter(self, at: int, index: int, wanted: Sequence[str]) -> None:
         labels = labels_of(self.block.columns[index])
         found = {value: matches(labels, value) for value in wanted}
+        for value, mask in found.items() if labels.dtype.to_python() is str else ():
+            if self.plan and (at, value) in self.plan.exact:
+                found[value] = (
+                    (labels == self.plan.spellings.get(at, {}).get(value, value)).fill_null(False).to_numpy()
+                )
+            self.evidence.matched[at, value] = set(labels.filter(mask).drop_nulls().unique().cast(str))
         self._drop("where", ~np.any(list(found.values()), axis=0))
         self.evidence.values_found |= {value for value, mask in found.items() if mask.any()}
         seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)

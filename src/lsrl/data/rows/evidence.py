@@ -28,6 +28,10 @@ class Plan:
     readings: Mapping[int, Mapping[str, str]]
     codes: Mapping[int, frozenset[float]]
     totals: frozenset[int]
+    spellings: Mapping[int, Mapping[str, str]]
+    """For each column of labels, the spellings that stand for another."""
+    exact: frozenset[tuple[int, str]]
+    """The values of `where` that name one level, and come near to naming another."""
 
 
 @dataclass(slots=True)
@@ -50,6 +54,10 @@ class Evidence:
     """A few from the columns that `where` filters, for when nothing matches."""
     values_found: set[str] = field(default_factory=set)
     """Those that `where` asks for and some row has."""
+    spellings: dict[int, dict[str, None]] = field(default_factory=dict)
+    """The labels in each column of `where`, of the categories and of `by`, in that order."""
+    matched: dict[tuple[int, str], set[str]] = field(default_factory=dict)
+    """For each column and value of `where`, the labels that it could mean."""
     last_data: dict[int, int] = field(default_factory=dict)
     headings: dict[int, tuple[int, str]] = field(default_factory=dict)
     """In each part, the last row of words where values belong: an error if data lies on both sides."""
@@ -69,6 +77,10 @@ class Evidence:
             self.spans[slot] = self.spans[slot].merge(span) if slot in self.spans else span
         for part, ledger in later.ledgers.items():
             self.ledgers[part] = self.ledgers[part].merge(ledger) if part in self.ledgers else ledger
+        for at, seen in later.spellings.items():
+            self.spellings[at] = self.spellings.get(at, {}) | seen
+        for key, labels in later.matched.items():
+            self.matched[key] = self.matched.get(key, set()) | labels
         self.verdicts |= later.verdicts
         self.taken_for_totals |= later.taken_for_totals
         self.fault = self.fault or later.fault

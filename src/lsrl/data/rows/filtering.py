@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lsrl.core.column import Mask
-from lsrl.data.naming import listing
+from lsrl.data.naming import listing, quote
 from lsrl.data.rows.evidence import Evidence
 from lsrl.errors import DataError
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def matches(labels: pl.Series, wanted: str) -> Mask:
-    """Text matches in any letter case. Numbers match by value, so that 0.5 matches 0.50."""
+    """The labels that `wanted` could mean: text in any letter case, and numbers by value."""
     import polars as pl
 
     if not wanted:
@@ -37,6 +37,22 @@ def matches(labels: pl.Series, wanted: str) -> Mask:
         if number is not None and abs(number) < 2**53:
             found |= text.cast(pl.Float64, strict=False) == number
     return found.fill_null(False).to_numpy()
+
+
+def exactly_spelt(
+    matched: Mapping[tuple[int, str], set[str]], spellings: Mapping[int, Mapping[str, str]]
+) -> frozenset[tuple[int, str]]:
+    """The values that could mean several levels, and so mean only the one that is spelt as they are."""
+    exact = []
+    for (at, value), labels in matched.items():
+        respelt = spellings.get(at, {})
+        levels = {respelt.get(label, label) for label in labels}
+        if len(levels) > 1 and respelt.get(value, value) not in levels:
+            raise DataError(
+                f"{quote(value)} could mean any of {listing(sorted(levels))}. Spell it as the data does."
+            )
+        exact += [(at, value)] * (len(levels) > 1)
+    return frozenset(exact)
 
 
 def _at_moment(times: pl.Series, wanted: str) -> Mask:

@@ -19,7 +19,7 @@ _MOST_NAMED = 10
 def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     """Leaves out missing values and weights of zero; anything else that is wrong is an error."""
     selection = batch.selection
-    names = [quote(selection.table.headers[index]) for index in selection.measured]
+    names = [quote(selection.table.headers[index]) for index in selection.fitted]
 
     def reject(mask: Mask, message: str) -> Batch:
         if not request.is_tolerant:
@@ -48,9 +48,9 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     elif selection.weights is not None:
         batch = reject(columns()[-1].values < 0, f"A weight cannot be negative, but {names[-1]} is in {{}}.")
         batch = _drop(batch, columns()[-1].values == 0, "zero weight", evidence)
-    for slot, name in [*enumerate(request.x_transforms), (len(selection.xs), request.y_transform)]:
-        if name:
-            transform = TRANSFORMS[name]
+    for at, name in request.transforms:
+        slot, transform = at % (len(selection.xs) + 1), TRANSFORMS[name]
+        if columns()[slot].levels is None:
             message = f"Cannot take the {transform.noun} of {names[slot]}: it is {transform.fault} in {{}}."
             batch = reject(~np.isfinite(transform.of(columns()[slot]).values), message)
     return batch

@@ -39,6 +39,10 @@ class Cluster:
         """A frame's columns and types, with no rows."""
         return Partition(self.parts._meta_nonempty, 0)
 
+    def first_rows(self) -> Table:
+        heads = (self._compute(part.head(200, compute=False)) for part in self.parts.partitions)
+        return next((Partition(head, 0) for head in heads if len(head) > 1), self.first_table())
+
     def lengths(self) -> list[int]:
         return list(self._compute(self.parts.map_partitions(len)))
 

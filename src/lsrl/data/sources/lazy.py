@@ -14,7 +14,7 @@ import polars as pl
 
 from lsrl.data.naming import matching
 from lsrl.data.table import Block, Table, check_width
-from lsrl.data.values.cells import kind_of
+from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
 
 _BLOCK_ROWS = 1 << 19
@@ -39,6 +39,9 @@ class LazyTable(Table):
 
     def kind(self, index: int) -> str:
         return kind_of(self._head.to_series(index))
+
+    def declared_levels(self, index: int) -> tuple[str, ...] | None:
+        return declared_levels(self._head.to_series(index))
 
     def head(self, index: int) -> Sequence[Any]:
         return self._head.to_series(index).to_list()

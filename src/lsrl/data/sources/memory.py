@@ -12,7 +12,7 @@ import numpy as np
 
 from lsrl.data.naming import quote
 from lsrl.data.table import Block, Table
-from lsrl.data.values.cells import kind_of, library_of, subset
+from lsrl.data.values.cells import declared_levels, kind_of, library_of, subset
 from lsrl.errors import DataError, UsageError
 
 BLOCK_ROWS = 1 << 18
@@ -37,12 +37,15 @@ class MemoryTable(Table):
         except UsageError:  # a dict may hold other things beside its columns
             return "empty"
 
+    def declared_levels(self, index: int) -> tuple[str, ...] | None:
+        return declared_levels(self.column(index))
+
     def head(self, index: int) -> Sequence[Any]:
         return list(subset(self.column(index), slice(200)))
 
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         columns = {index: self.column(index) for index in (*measured, *others)}
-        count = len(columns[measured[0]])
+        count = len(next(iter(columns.values())))
         if any(len(column) != count for column in columns.values()):
             lengths = ", ".join(f"{quote(self.headers[i])} has {len(c):,}" for i, c in columns.items())
             raise DataError(f"Each column needs one value per row, but their lengths differ: {lengths}.")

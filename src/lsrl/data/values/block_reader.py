@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsrl.advice import option
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.data.naming import quote
 from lsrl.data.request import Request
@@ -109,10 +108,9 @@ class BlockReader:
         texts = (
             cell for cell in cells.head(1000) if cell and spelling_of(cell).kind not in (*VALUES, "missing")
         )
-        by = " To fit a line for each of its values, use " + option("by") + "."
         return DataError(
             f"{quote(self._table.headers[index])} holds text, such as {quote(next(texts, ''))}, where "
-            f"numbers are needed." + (by if self._request.needs_y else "")
+            "numbers are needed."
         )
 
 

@@ -68,6 +68,27 @@ def kind_of(raw: Any) -> str:
     return cells.kind if isinstance(cells, Numbers) else kind_of_texts(cells.drop_nulls().to_list())
 
 
+def declared_levels(raw: Any) -> tuple[str, ...] | None:
+    dtype = raw.dtype
+    if isinstance(dtype, np.dtype):
+        head = subset(raw, slice(_TEXT_SAMPLE)) if dtype.kind == "O" else ()
+        types = {type(each) for each in head if each is not None and not isinstance(each, float)}
+        return () if dtype.kind == "b" or (types and types <= {bool, np.bool_}) else None
+    if library_of(raw) == "pandas":
+        if dtype.name == "category":
+            return tuple(map(level_name, dtype.categories))
+        return () if dtype.kind == "b" else None
+    import polars as pl
+
+    return (
+        tuple(dtype.categories) if dtype == pl.Enum else () if dtype in (pl.Categorical, pl.Boolean) else None
+    )
+
+
+def level_name(value: Any) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value).strip()
+
+
 def kind_of_texts(texts: Iterable[str]) -> str:
     kinds: Counter[str] = Counter()
     for spelling, count in count_spellings(texts):

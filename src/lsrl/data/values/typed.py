@@ -14,7 +14,10 @@ from lsrl.data.naming import quote
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.source import Source
 from lsrl.data.sources.memory import MemoryTable, as_column
+from lsrl.data.table import Table
 from lsrl.data.values.cells import SECONDS_PER_DAY, Numbers, cells_of
+from lsrl.data.values.formats import Setting
+from lsrl.data.values.labels import labels_of
 from lsrl.data.values.spelling import VALUES, spelling_of
 from lsrl.data.variable import Variable, require_same_unit
 from lsrl.errors import DataError
@@ -81,3 +84,21 @@ def typed_number(text: str) -> float:
     if value is None:
         raise DataError(f"Cannot read {quote(text)} as a number.")
     return float(value)
+
+
+def first_values(table: Table, index: int, options: ReadOptions) -> Numbers:
+    """Of a column's first cells, with a gap for each that cannot be read."""
+    return loose_values(as_column(list(table.head(index)), ""), table, index, options)
+
+
+def loose_values(raw: Any, table: Table, index: int, options: ReadOptions) -> Numbers:
+    """For a look at a column: an ambiguous format is guessed, and nothing is refused."""
+    kind = table.kind(index)
+    cells = labels_of(raw).cast(str).str.strip_suffix(".0") if kind == "compact date" else cells_of(raw)
+    if isinstance(cells, Numbers):
+        return cells
+    from lsrl.data.values.text_column import read_text_column
+
+    setting = Setting(table.headers[index], None, Request(options=options), table.separator, table.decimal)
+    heeded = np.ones(len(cells), bool)
+    return read_text_column(cells, kind=kind, setting=setting, settled={}, heeded=heeded, place=str).numbers

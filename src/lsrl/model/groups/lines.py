@@ -11,25 +11,28 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Floats, Ints, Mask
+from lsrl.core.distributions import FTest
 from lsrl.core.moments import Moments
 from lsrl.core.sums.grouped import (
     GroupEstimates,
-    GroupSums,
     estimate_groups,
     raw_coefficients,
 )
-from lsrl.core.terms import Terms
+from lsrl.core.terms import CONSTANT, Product, Terms
 from lsrl.data.source import RowList, Source
 from lsrl.data.variable import Variable
 from lsrl.errors import UsageError
-from lsrl.model.fitting import UnfittableError, model_of, solve_or_explain, too_few_rows
+from lsrl.model.fitting import model_of
 from lsrl.model.groups.keys import tidy_keys
 from lsrl.model.groups.passes import Exact, Part, exact_pass, first_pass, residual_pass
+from lsrl.model.groups.pooling import common_slopes
 from lsrl.model.model import Model
+from lsrl.model.solving import UnfittableError, solve_or_explain, too_few_rows
 from lsrl.model.specification import GroupedSpecification
 
 _STATUSES = ("ok", "too_few_rows", "constant_x", "dependent_terms", "unusable_values")
 _OK = 0
+PLAINLY = 0.01
 # Up to here, every group can afford exact arithmetic.
 _MOST_EXACT_GROUPS, _MOST_EXACT_ROWS = 50, 20_000
 
@@ -40,12 +43,14 @@ class Groups:
     """Sorted, and under the user's own headers."""
     counts: Ints
     status: pl.Series
-    coefficients: list[Floats]
-    """The constant, then each term."""
+    coefficients: dict[Product, Floats]
+    """Of the constant and then each column. A group has NaN for a level that it lacks."""
     r_squared: Floats
     residual_sd: Floats
     within_slope: float
     """The one slope that fits best when each group keeps its own intercept."""
+    slopes_differ: FTest | None
+    """The test of one set of slopes for all groups, against a set for each."""
     terms: Terms
     variables: list[Variable]
     overall: Model | None
@@ -54,6 +59,11 @@ class Groups:
     exact: Exact
     """The sums of the groups that have been summed exactly."""
     as_model: Callable[[Moments], Model]
+
+    @property
+    def common_slope(self) -> float:
+        """NaN where the slopes plainly differ."""
+        return math.nan if self.slopes_differ and self.slopes_differ.p_value < PLAINLY else self.within_slope
 
     def models(self, indices: Sequence[int]) -> list[Model]:
         """Each group as a model of its own. The arrays above are only the fast way through many groups."""
@@ -76,9 +86,9 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
     source, terms = spec.open(spec.by)
     found = first_pass(source, terms)
     if found is None:
-        raise too_few_rows(0, terms, source.left_out())
+        raise too_few_rows(0, len(terms.terms) + 1, source.left_out())
     part, moments, exact = found
-    table, variables = source.selection.table, spec.variables(source)
+    table, variables = source.selection.table, spec.variables(source, terms)
     try:
         overall = model_of(spec, source, terms, moments)
     except UnfittableError:
@@ -90,7 +100,7 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
     keys.columns = list(dict.fromkeys(table.headers[index] for index in source.selection.by))
 
     status = _statuses(part, moments, terms)
-    figures, doubtful = _in_doubles(source, terms, part, status == _OK)
+    coefficients, r_squared, residual_sd, doubtful = _in_doubles(source, terms, part, status == _OK)
     if len(doubtful):
         exact = exact or exact_pass(source, terms, part[doubtful])
         for at, key in zip(doubtful.tolist(), part.keys[doubtful].iter_rows()):
@@ -98,14 +108,21 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
                 solution = solve_or_explain(exact[key], terms, variables[:-1], {})
             except UnfittableError as error:
                 status[at] = _STATUSES.index(error.status)
-            else:
-                figures[not terms.intercept :, at] = (
-                    *solution.coefficients,
-                    solution.r_squared,
-                    solution.residual_sd,
-                )
+                continue
+            r_squared[at], residual_sd[at] = solution.r_squared, solution.residual_sd
+            for column, value in zip(solution.terms.columns, solution.coefficients):
+                if column not in coefficients:
+                    coefficients[column] = np.full(len(status), np.nan)
+                coefficients[column][at] = value
     is_ok = status == _OK
-    *coefficients, r_squared, residual_sd = np.where(is_ok, figures, np.nan)
+    for figures in (*coefficients.values(), r_squared, residual_sd):
+        figures[~is_ok] = np.nan
+    within, differ = common_slopes(
+        part.sums[np.flatnonzero(is_ok)] if not is_ok.all() else part.sums,
+        terms,
+        [each[is_ok] for each in coefficients.values()],
+        residual_sd[is_ok],
+    )
     return Groups(
         keys=keys,
         counts=part.sums.counts,
@@ -113,7 +130,8 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
         coefficients=coefficients,
         r_squared=r_squared,
         residual_sd=residual_sd,
-        within_slope=_within_slope(part.sums, coefficients[-1], is_ok) if terms.is_line else math.nan,
+        within_slope=within,
+        slopes_differ=differ,
         terms=terms,
         variables=variables,
         overall=overall,
@@ -124,8 +142,17 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
     )
 
 
-def _in_doubles(source: Source, terms: Terms, part: Part, is_ok: Mask) -> tuple[Floats, Ints]:
-    """Rows of coefficients, r² and the residual sd; and the groups that need exact arithmetic."""
+def _in_doubles(
+    source: Source, terms: Terms, part: Part, is_ok: Mask
+) -> tuple[dict[Product, Floats], Floats, Floats, Ints]:
+    """The coefficients, r² and the residual sd; and the groups that need exact arithmetic."""
+    if terms.categories or len(terms.design.monomials) > terms.count + 1:  # they are not the design's own
+        return (
+            {CONSTANT: np.zeros(len(is_ok))},
+            np.zeros(len(is_ok)),
+            np.zeros(len(is_ok)),
+            np.flatnonzero(is_ok),
+        )
     sums, estimates = part.sums, estimate_groups(part.sums, terms)
     is_small = len(part.keys) <= _MOST_EXACT_GROUPS and sums.counts.sum() <= _MOST_EXACT_ROWS
     doubtful = is_ok
@@ -137,7 +164,9 @@ def _in_doubles(source: Source, terms: Terms, part: Part, is_ok: Mask) -> tuple[
         r_squared = estimates.explained / (estimates.explained + estimates.error)
         residual_sd = np.sqrt(estimates.error / (sums.counts - terms.parameters))
     coefficients = raw_coefficients(estimates.local, sums.origins, terms)
-    return np.array([*coefficients, r_squared, residual_sd]), np.flatnonzero(doubtful)
+    found = dict(zip(map(Product, terms.design.monomials), coefficients))
+    ordered = {column: found[column] for column in (CONSTANT, *terms.columns)}
+    return ordered, r_squared, residual_sd, np.flatnonzero(doubtful)
 
 
 def _refined(source: Source, terms: Terms, part: Part, rough: GroupEstimates) -> GroupEstimates:
@@ -152,21 +181,16 @@ def _refined(source: Source, terms: Terms, part: Part, rough: GroupEstimates) ->
 def _statuses(part: Part, overall: Moments, terms: Terms) -> Ints:
     """What can be told before solving, as positions in _STATUSES."""
     status = np.full(len(part.keys), _OK)
-    status[part.sums.counts < max(terms.parameters, 2)] = _STATUSES.index("too_few_rows")
+    status[part.sums.counts < max(0 if terms.categories else terms.parameters, 2)] = _STATUSES.index(
+        "too_few_rows"
+    )
     status[part.is_spoilt] = _STATUSES.index("unusable_values")
-    if terms.intercept and overall.centred(1, 1) > 1e-200:
+    if terms.intercept and terms.scales and overall.centred(1, 1) > 1e-200:
         sums = part.sums.sums
         no_squares = np.any(
             [sums[at][at] == 0 for at, each in enumerate(terms.design.monomials) if len(each) == 1], axis=0
         )
         # Tiny values have squares of zero too, but not sums of zero.
-        no_sums = np.all([sums[at][0] == 0 for at in range(1, terms.count + 1)], axis=0)
+        no_sums = np.all([sums[at][0] == 0 for at in range(1, terms.design.width - 1)], axis=0)
         status[(status == _OK) & no_squares & no_sums] = _STATUSES.index("constant_x")
     return status
-
-
-def _within_slope(groups: GroupSums, slopes: Floats, is_ok: Mask) -> float:
-    (weight,), (x, xx), _ = groups.sums
-    with np.errstate(all="ignore"):
-        spread = (xx - x * x / weight)[is_ok]
-        return float(spread @ slopes[is_ok] / spread.sum())

@@ -11,14 +11,14 @@ import polars as pl
 from lsrl.core.column import Floats, Ints, Mask
 from lsrl.core.moments import Moments
 from lsrl.core.sums.grouped import GroupSums, group_sums, merge_groups
-from lsrl.core.sums.summarise import summarise
 from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job
 from lsrl.data.source import Source
+from lsrl.data.values.numbering import find_groups, number_groups
 from lsrl.errors import DataError
-from lsrl.model.fitting import moments_job
-from lsrl.model.groups.keys import find_groups, keys_of, number_groups
+from lsrl.model.fitting import batch_moments, moments_job
+from lsrl.model.groups.keys import keys_of
 from lsrl.model.groups.splitting import for_each
 
 _PARTS_PER_MERGE = 8
@@ -68,7 +68,7 @@ def exact_pass(source: Source, terms: Terms, groups: Part) -> Exact:
 
 
 def _first_visit(terms: Terms, batch: Batch) -> _FirstPass:
-    overall = summarise(batch.rows, terms)
+    overall = batch_moments(terms, batch, exact=True)
     keys = pl.concat(
         [keys_of(batch), *(keys_of(batch, positions) for _, positions in batch.dropped)],
         how="vertical_relaxed",
@@ -119,7 +119,7 @@ def _add_sums(first: GroupSums, second: GroupSums) -> GroupSums:
 
 
 def _exact_job(terms: Terms, keys: pl.DataFrame) -> Job[dict[int, Moments]]:
-    return for_each(keys, [moments_job(terms)] * len(keys))
+    return for_each(keys, [moments_job(terms, exact=True)] * len(keys))
 
 
 def _by_key(keys: pl.DataFrame, found: dict[int, Moments]) -> Exact:

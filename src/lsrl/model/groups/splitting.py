@@ -10,12 +10,13 @@ import polars as pl
 
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job, T
-from lsrl.model.groups.keys import find_groups, keys_of
+from lsrl.data.values.numbering import find_groups
+from lsrl.model.groups.keys import keys_of
 
 
 def for_each(keys: pl.DataFrame, jobs: Sequence[Job[T]]) -> Job[dict[int, T]]:
     """One job for each key. They merge alike, and their results go by the key's position."""
-    return Job(partial(_visit, keys, jobs), partial(_merge, jobs[0]), wants_labels=jobs[0].wants_labels)
+    return Job(partial(_visit, keys, jobs), partial(_merge, jobs[0]), columns=jobs[0].columns)
 
 
 def _visit(keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int, T]:

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from lsrl.data.naming import quote
 from lsrl.errors import DataError, UsageError
-from lsrl.model.fitting import UnfittableError
 from lsrl.model.model import Model
+from lsrl.model.solving import UnfittableError
 from lsrl.model.survey import survey_of
 from lsrl.teach.practice.contexts import CONTEXTS, Context
 from lsrl.teach.practice.dice import Dice

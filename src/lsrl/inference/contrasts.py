@@ -1,0 +1,150 @@
+"""The comparisons that say what a model means: each slope and each difference, wherever they vary."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from lsrl.core.column import Floats
+from lsrl.core.design import Scale, without
+from lsrl.core.distributions import Coefficient, coefficient_test
+from lsrl.core.terms import Product, Terms
+from lsrl.core.transforms import TRANSFORMS
+from lsrl.model.model import Model
+
+_MOST_EACH = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Contrast:
+    """On the fitted scale of y: a difference from the baseline, or a slope."""
+
+    subject: Scale
+    given: Mapping[Scale, Any]
+    """The value or level of each variable that it interacts with."""
+    estimate: float
+    weights: Floats
+    """Of the surface's basis."""
+    level: str | None = None
+    near: Fraction | None = None
+    """Where on a curve. Its slope is then for a unit of the variable itself, whatever its transform."""
+
+
+def contrasts_of(model: Model) -> list[list[Contrast]]:
+    """For each variable, in the order given. A list may be cut short."""
+    terms, found = model.terms, []
+    for variable in range(terms.predictors):
+        if scales := [each for each in terms.scales if each.variable == variable]:
+            found.append(list(islice(_slopes(model, scales), _MOST_EACH)))
+        for category in (each for each in terms.categories if each.variable == variable):
+            found.append(list(islice(_differences(model, category), _MOST_EACH)))
+    return [each for each in found if each]
+
+
+def contrast_test(model: Model, contrast: Contrast) -> Coefficient:
+    coordinates = model.surface.coordinates(contrast.weights[:, None])
+    error = model.solution.residual_sd * math.sqrt(model.covariance.variances(coordinates)[0])
+    return coefficient_test(contrast.estimate, error, model.covariance.dof, model.level)
+
+
+def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
+    terms, subject = model.terms, scales[0]
+    is_curve = len(scales) > 1 or any(each.powers != (1,) for each in terms.factors if each.scale == subject)
+    for given in _settings(model, _partners(terms, scales), 3):
+        if not is_curve:
+            weights = basis_at(model, given, subject)
+            column = Product((terms.scales.index(subject),))
+            is_own = not given and column in terms.columns  # which has every digit
+            estimate = (
+                model.solution.coefficients[terms.columns.index(column)] if is_own else _value(model, weights)
+            )
+            yield Contrast(subject, given, estimate, weights)
+            continue
+        for end in _range(model, subject.variable, given):
+            point = {**given, **dict.fromkeys(scales, end)}
+            weights = np.sum(
+                [
+                    basis_at(model, point, each) * TRANSFORMS[each.transform].derivative(float(end))
+                    for each in scales
+                ],
+                axis=0,
+            )
+            yield Contrast(subject, given, _value(model, weights), weights, near=end)
+
+
+def _differences(model: Model, category: Scale) -> Iterator[Contrast]:
+    baseline, *levels = model.terms.levels[model.terms.categories.index(category)]
+    partners = _partners(model.terms, [category])
+    for given, level in product(_settings(model, partners, 3 if len(levels) == 1 else 1), levels):
+        weights = basis_at(model, {**given, category: level}) - basis_at(model, {**given, category: baseline})
+        yield Contrast(category, given, _value(model, weights), weights, level)
+
+
+def _partners(terms: Terms, scales: list[Scale]) -> list[Scale]:
+    shared = (term for term in terms.terms if any(factor.scale in scales for factor in term))
+    return list(dict.fromkeys(each.scale for term in shared for each in term if each.scale not in scales))
+
+
+def _settings(model: Model, partners: list[Scale], count: int) -> Iterator[dict[Scale, Any]]:
+    """Every level of each category, with `count` values of each number."""
+    terms = model.terms
+    categories = [each for each in partners if each in terms.categories]
+    numbers = {each.variable: each for each in partners if each in terms.scales}
+    values = [_typical(model, each)[slice(1, 2) if count == 1 else slice(None)] for each in numbers.values()]
+    for levels in product(*(terms.levels[terms.categories.index(each)] for each in categories)):
+        for point in product(*map(dict.fromkeys, values)):
+            at = dict(zip(numbers, point))
+            yield dict(zip(categories, levels)) | {
+                each: at[each.variable] for each in partners if each in terms.scales
+            }
+
+
+def _typical(model: Model, scale: Scale) -> list[Fraction]:
+    """The mean and a standard deviation to either side, on the fitted scale, rounded and inside the data."""
+    position = model.terms.design.positions[model.terms.scales.index(scale),]
+    mean, sd = model.solution.mean(position), model.solution.sd(position)
+    low, high = _range(model, scale.variable, {})
+    values = [float(TRANSFORMS[scale.transform].invert(mean + step * sd)) for step in (-1, 0, 1)]
+    places = 1 - math.floor(math.log10((values[1] - values[0]) or 1))
+    places = min(places, 0) if model.xs[scale.variable].kind == "date" and sd > 3 else places
+    return [min(max(round(Fraction(value), places), low), high) for value in values]
+
+
+def _range(model: Model, variable: int, given: Mapping[Scale, Any]) -> tuple[Fraction, Fraction]:
+    terms, moments = model.terms, model.moments
+    cell = tuple((at, given[each]) for at, each in enumerate(terms.categories) if each in given)
+    own = moments.cells[cell].ranges if cell in moments.cells else {}
+    return own.get(variable) or (moments.ranges or ())[variable]
+
+
+def basis_at(model: Model, point: Mapping[Scale, Any], along: Scale | None = None) -> Floats:
+    """The surface's basis at a point, or its derivative. What the point leaves open is at its origin."""
+    terms, surface, local = model.terms, model.surface, []
+    for scale, origin, size in zip(terms.scales, surface.origins, surface.scales):
+        value = point.get(scale, origin)
+        is_transformed = scale in point and scale.transform
+        local.append(
+            float((TRANSFORMS[scale.transform].apply(float(value)) if is_transformed else value) - origin)
+            / size
+        )
+    levels = [point.get(each, levels[0]) for each, levels in zip(terms.categories, terms.levels)]
+    weights = np.zeros(len(terms.basis))
+    for (monomial, cell), position in terms.basis.items():
+        if any(levels[at] != level for at, level in cell):
+            continue
+        if along is None:
+            weights[position] = math.prod(local[at] for at in monomial)
+        elif (scale_at := terms.scales.index(along)) in monomial:
+            rest = math.prod(local[at] for at in without(monomial, scale_at))
+            weights[position] = monomial.count(scale_at) * rest / surface.scales[scale_at]
+    return weights
+
+
+def _value(model: Model, weights: Floats) -> float:
+    return float(weights @ model.surface.coefficients)
