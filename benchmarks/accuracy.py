@@ -40,7 +40,9 @@ def main():
             degree=degree,
             through_origin=not case["has_intercept"],
         )
-        found = [[*fit.coefficients()["estimate"], *fit.coefficients()["std_error"], fit.residual_sd]]
+        found = [
+            [*fit.coefficients()["estimate"], *fit.coefficients()["classical_std_error"], fit.residual_sd]
+        ]
         design = np.column_stack(
             [frame[x].to_numpy() ** power for x in case["predictors"] for power in range(1, degree + 1)]
         )

@@ -51,7 +51,7 @@ def test_a_rule_weights_by_any_column(frame, rule, column, power):
 
 
 def test_a_column_of_standard_deviations_is_not_taken_for_weights():
-    with pytest.raises(lsrl.UsageError, match=r"Give '1/SD\^2'"):
+    with pytest.raises(lsrl.UsageError, match=r"sigma='SD'.*weights='1/SD\^2'"):
         lsrl.fit({"x": X, "y": Y, "SD": Y}, x="x", y="y", weights="sd")
 
 

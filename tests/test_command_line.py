@@ -76,7 +76,15 @@ def test_json_has_the_promised_keys(cli, students):
         "residual_sd",
         "sentences",
     }
-    assert list(record["coefficients"][0]) == ["term", "estimate", "std_error", "t", "p_value", "low", "high"]
+    assert list(record["coefficients"][0])[:7] == [
+        "term",
+        "estimate",
+        "std_error",
+        "t",
+        "p_value",
+        "low",
+        "high",
+    ]
     assert record["predictions"][0].keys() >= {
         "x",
         "status",

@@ -41,7 +41,7 @@ def same_fit(ours, theirs, rel=1e-9):
 @pytest.mark.parametrize("at", range(11))
 def test_r_agrees(reference, at):
     case = json.loads((reference / "models" / "cases.json").read_text())["cases"][at]
-    fit = lsrl.fit(reference / "models" / case["file"], formula=case["formula"])
+    fit = lsrl.fit(reference / "models" / case["file"], formula=case["formula"], errors="classical")
     for name in ("n", "residual_sd", "r_squared", "adjusted_r_squared"):
         assert getattr(fit, name) == approx(case[name], rel=1e-9)
     for table, rows, keys in (
@@ -73,7 +73,7 @@ def for_patsy(formula):
 @pytest.mark.parametrize(("n", "weights"), [(90, None), (300, "w"), (9000, None), (9000, "w")])
 def test_statsmodels_agrees_on_unbalanced_designs(formula, n, weights):
     frame = invented(n, seed=len(formula))
-    fit = lsrl.fit(frame, formula=formula, weights=weights)
+    fit = lsrl.fit(frame, formula=formula, weights=weights, errors="classical")
     peer = smf.wls(for_patsy(formula), frame, weights=frame.w if weights else np.ones(n)).fit(method="qr")
     table = fit.coefficients()
     assert sorted(table["estimate"]) == approx(sorted(peer.params), rel=1e-8)
@@ -87,7 +87,7 @@ def test_statsmodels_agrees_on_unbalanced_designs(formula, n, weights):
 def test_type_2_tests_agree_with_statsmodels(formula):
     frame = invented(200)
     peer = anova_lm(smf.ols(for_patsy(formula), frame).fit(), typ=2)[:-1]
-    ours = lsrl.fit(frame, formula=formula).terms()
+    ours = lsrl.fit(frame, formula=formula, errors="classical").terms()
     assert sorted(ours["sum_of_squares"]) == approx(sorted(peer["sum_sq"]), rel=1e-8)
     assert sorted(ours["p_value"]) == approx(sorted(peer["PR(>F)"]), rel=1e-7)
 
@@ -313,9 +313,9 @@ def test_nested_fits_get_the_f_test(small, large, cli):
         smf.ols(for_patsy(each).replace("poly(a, 3)", "a + I(a**2) + I(a**3)"), frame).fit()
         for each in (small, large)
     ]
-    (test,) = json.loads(cli("compare", "t.csv", "--formula", large, "--against", small, "--json").out)[
-        "nested"
-    ]
+    (test,) = json.loads(
+        cli("compare", "t.csv", "--formula", large, "--against", small, "--errors", "classical", "--json").out
+    )["nested"]
     assert (test["f"], test["p_value"], test["df"]) == approx(peers[1].compare_f_test(peers[0]), rel=1e-8)
 
 
@@ -337,7 +337,7 @@ def test_groups_are_tested_for_different_slopes(xs):
     f, p, df = (
         smf.ols(f"y ~ ({right}) * g", frame).fit().compare_f_test(smf.ols(f"y ~ {right} + g", frame).fit())
     )
-    groups = lsrl.analyse_groups(frame, x=xs, y="y", by="g")
+    groups = lsrl.analyse_groups(frame, x=xs, y="y", by="g", errors="classical")
     test = groups.to_dict()["slopes_differ"]
     assert (test["f"], test["p_value"], test["df"]) == approx((f, p, df), rel=1e-8)
     assert "common slope" not in str(groups) and np.isnan(groups.within_slope)

@@ -46,12 +46,12 @@ def test_agreement_with_statsmodels(shape, xs, weights, n):
     design = design if "through_origin" in shape else sm.add_constant(design)
     w = {None: np.ones(n), "w": data["w"], "1/x^2": data["a"] ** -2.0}[weights]
     peer = sm.WLS(scale_y(data["y"]), design, w).fit(method="qr")
-    fit = lsrl.fit(data, x=xs, y="y", weights=weights, level=0.9, **shape)
+    fit = lsrl.fit(data, x=xs, y="y", weights=weights, level=0.9, errors="classical", **shape)
 
     def close(values):
         return approx(np.asarray(values), rel=1e-9, abs=1e-300)
 
-    assert fit.coefficients().drop("term").to_numpy() == close(
+    assert fit.coefficients().drop("term", "df", "classical_std_error").to_numpy() == close(
         np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)])
     )
     table = fit.to_dict(checks=False)["anova"]

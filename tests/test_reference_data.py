@@ -23,7 +23,9 @@ def cases(reference, folder):
 
 def classic_fit(reference, case):
     where = case["filter"] and {case["filter"]["column"]: case["filter"]["equals"]}
-    return lsrl.fit(reference / "classic" / case["file"], x=case["x"], y=case["y"], where=where)
+    return lsrl.fit(
+        reference / "classic" / case["file"], x=case["x"], y=case["y"], where=where, errors="classical"
+    )
 
 
 @pytest.mark.parametrize("name", NIST)
@@ -37,7 +39,7 @@ def test_thirteen_digits_of_nists_certified_values(reference, name):
         through_origin=not case["has_intercept"],
     )
     table = fit.coefficients()
-    found = [*table["estimate"], *table["std_error"], fit.residual_sd, fit.r_squared]
+    found = [*table["estimate"], *table["classical_std_error"], fit.residual_sd, fit.r_squared]
     certified = [
         *case["coefficients"],
         *case["coefficient_standard_deviations"],

@@ -44,7 +44,9 @@ def test_a_loaded_model_predicts_bit_for_bit_the_same(model):
         loaded.predictions(new).equals(fit.predictions(new))
         and "refused" in loaded.predictions(new)["status"]
     )
-    assert loaded.sentences == fit.sentences and {each.status for each in loaded.check()} == {"not_checked"}
+    assert loaded.sentences == fit.sentences
+    kept = {each.kind: "flagged" for each in fit.check() if each.status == "flagged"}
+    assert {each.kind: each.status for each in loaded.check() if each.status != "not_checked"} == kept
     assert "secret" not in Path("model.json").read_text()
 
 
@@ -64,7 +66,7 @@ def test_format_1_still_loads():
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace('"n": 8', '"n": 9'), "damaged"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
         (lambda text: "[" * 100_000, "not a saved model"),
         (lambda text: '{"slope": 2}', "not a model"),
     ],

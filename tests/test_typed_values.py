@@ -81,7 +81,7 @@ def test_points_that_may_mark_thousands_are_asked_about():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("-y", "height", "-y", "shoe size"), "each take one column"),
+        (("-y", "height", "-y", "shoe size"), "takes one column"),
         (("--plot-kind", "residuals"), "goes with --plot"),
         (("--predict", 7, 9), "Repeat it for more: --predict 9"),
         (("--save", "-"), "needs a file's name"),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lsrl.api.practising import Practice, practice
     from lsrl.api.results import Answers, Calibration, Comparison, Working
     from lsrl.api.reviewed import Review
+    from lsrl.api.testing import SlopeTest, slope_test
     from lsrl.checks.finding import Finding
     from lsrl.data.request import ReadOptions
     from lsrl.words.sentences import Sentences
@@ -38,6 +39,7 @@ __all__ = [
     "ReadOptions",
     "Review",
     "Sentences",
+    "SlopeTest",
     "UsageError",
     "Working",
     "analyse_groups",
@@ -50,6 +52,7 @@ __all__ = [
     "load",
     "merge",
     "practice",
+    "slope_test",
 ]
 
 _HOMES = (
@@ -62,6 +65,7 @@ _HOMES = (
     "api.practising",
     "api.reviewed",
     "api.grouped",
+    "api.testing",
     "data.request",
 )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from lsrl.api.shown import Shown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.writing import PathLike
+from lsrl.errors import DataError
 from lsrl.model.model import Model
 
 if TYPE_CHECKING:
@@ -19,8 +21,11 @@ if TYPE_CHECKING:
 
     from lsrl.api.results import Answers, Calibration, Working
     from lsrl.api.reviewed import Review
+    from lsrl.api.testing import SlopeTest
     from lsrl.checks.finding import Finding
     from lsrl.inference.analysis import Analysis
+    from lsrl.inference.hypothesis import Alternative
+    from lsrl.model.survey import Survey
     from lsrl.report.document import Document
     from lsrl.words.sentences import Sentences
 
@@ -122,7 +127,7 @@ class Fit(Shown):
         """
         from lsrl.words.sentences import sentences_of
 
-        return sentences_of(self.model)
+        return sentences_of(self._for_tests)
 
     @property
     def left_out(self) -> list[dict[str, Any]]:
@@ -167,7 +172,7 @@ class Fit(Shown):
         """
         from lsrl.api.asking import predictions_table
 
-        return predictions_table(self.model, new, extrapolate, weights, sheet, read)
+        return predictions_table(self._with_errors, new, extrapolate, weights, sheet, read)
 
     def residual(self, *, x: Any, y: Any, extrapolate: bool = False) -> Any:
         """Observed minus predicted y. For one case it is a float whose `.sentence` puts it in words.
@@ -210,7 +215,7 @@ class Fit(Shown):
         """
         from lsrl.report.tables import coefficient_table
 
-        return coefficient_table(self.model)
+        return coefficient_table(self._for_tests)
 
     def terms(self) -> pl.DataFrame:
         """One row per term: its type II F test, and its generalised variance inflation factor.
@@ -220,7 +225,19 @@ class Fit(Shown):
         """
         from lsrl.report.tables import term_table
 
-        return term_table(self.model)
+        return term_table(self._for_tests)
+
+    def test(
+        self, *, null: float = 0, alternative: Alternative = "two-sided", term: str | None = None
+    ) -> SlopeTest:
+        """Tests the slope, or the coefficient `term`, against `null`: to either side, "greater" or "less".
+
+        >>> round(fit.test(alternative="greater").p_value, 4)
+        0.062
+        """
+        from lsrl.api.testing import SlopeTest
+
+        return SlopeTest(self._analysis, null, alternative, term)
 
     def observations(self) -> pl.DataFrame:
         """One row per case. `influence` is Cook's distance.
@@ -274,7 +291,7 @@ class Fit(Shown):
         """
         from lsrl.api.reviewed import Review
 
-        return Review(self.model, text)
+        return Review(self._for_tests, text)
 
     def calibrate(
         self, readings: Any, *, weight: float | None = None, extrapolate: bool = False
@@ -288,7 +305,7 @@ class Fit(Shown):
         from lsrl.api.asking import estimate_or_refuse
         from lsrl.api.results import Calibration
 
-        return Calibration(self, estimate_or_refuse(self.model, readings, weight, extrapolate=extrapolate))
+        return Calibration(self, estimate_or_refuse(self._judged, readings, weight, extrapolate=extrapolate))
 
     def calibrations(
         self,
@@ -308,7 +325,7 @@ class Fit(Shown):
         from lsrl.inference.samples import calibrate_samples
         from lsrl.report.tables import sample_table
 
-        return sample_table(calibrate_samples(self.model, samples, by, read, extrapolate=extrapolate))
+        return sample_table(calibrate_samples(self._judged, samples, by, read, extrapolate=extrapolate))
 
     def recovery(self) -> pl.DataFrame:
         """Each level of replicated standards, read back through the line.
@@ -337,7 +354,7 @@ class Fit(Shown):
         """
         from lsrl.model.storage import save_model
 
-        save_model(self.model, path)
+        save_model(self._judged, path)
 
     def to_dict(self, *, checks: bool = True) -> dict[str, Any]:
         """Every figure, unrounded. Without `checks`, the rows are not read again.
@@ -353,10 +370,47 @@ class Fit(Shown):
         return f"<Fit: {printable(self.equation)}>"
 
     @cached_property
-    def _analysis(self) -> Analysis:
-        from lsrl.inference.analysis import analyse
+    def _survey(self) -> Survey | None:
+        from lsrl.model.survey import survey_of
 
-        return analyse(self.model)
+        return survey_of(self.model) if self.model.source else None
+
+    @cached_property
+    def _with_errors(self) -> Model:
+        """Rows that have since changed or gone are rows that it cannot see."""
+        from lsrl.inference.errors import with_errors
+
+        wish = self.model.wish
+        try:
+            return with_errors(self.model, None if wish.method == "classical" else self._survey)
+        except DataError:
+            if wish.method != "auto" or wish.cluster or "_survey" in vars(self):
+                raise
+            return with_errors(replace(self.model, source=None, origin="stream"))
+
+    @cached_property
+    def _for_tests(self) -> Model:
+        """Errors that were asked for by name need no survey."""
+        from lsrl.inference.errors import with_errors
+
+        wish = self.model.wish
+        is_named = wish.cluster or wish.method != "auto"
+        return with_errors(self.model) if is_named and "_with_errors" not in vars(self) else self._with_errors
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        from lsrl.inference.analysis import examined
+
+        return examined(self._with_errors, self._survey)
+
+    @cached_property
+    def _judged(self) -> Model:
+        """With what the checks flagged, which a saved model and a calibration carry with them."""
+        from lsrl.words.findings import caveats_of
+
+        if not self._with_errors.source:
+            return self._with_errors
+        return self._analysis.model.having(caveats=caveats_of(self._analysis))
 
     def document(self, *, in_full: bool = False) -> Document:
         return self.ask().document(in_full=in_full)

@@ -52,6 +52,10 @@ def fit(spec: Specification) -> Fit:
         log_x: Fit the natural log of x.
         log_y: Fit the natural log of y. Predictions come back in y's own units.
         through_origin: Fit no intercept.
+        errors: "auto" allows for what the residuals show. Or "classical", "robust" or "serial".
+        cluster: A column whose rows with one value are repeats, such as a subject's visits.
+        time: The column that puts the rows in order, where lsrl does not find it.
+        sigma: The known standard deviation of y: a column, or one number.
         exclude: Rows to leave out: as a spreadsheet numbers them for a file, and from 0 in memory.
         where: Keeps the rows with these values, such as {"region": "North"}.
         sheet: A workbook's sheet, by name or from 1.

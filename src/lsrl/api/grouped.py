@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from lsrl.data.naming import listing, quote
 from lsrl.data.writing import PathLike
 from lsrl.errors import DataError, UsageError
 from lsrl.inference.analysis import analyse_all
+from lsrl.inference.slopes_differ import welch_test
 from lsrl.model.groups.keys import place_of
 from lsrl.model.groups.lines import Groups
 from lsrl.report.document import Document
@@ -76,7 +78,7 @@ class GroupedFit(Shown):
         >>> groups.within_slope
         3.0
         """
-        return self._groups.common_slope
+        return self.view.groups.common_slope
 
     def ask(
         self,
@@ -103,6 +105,14 @@ class GroupedFit(Shown):
             each.asking(x, y, extrapolate=extrapolate)
             for each in analyse_all(groups.models(shown), checks=checks)
         ]
+        if (
+            groups.slopes_differ
+            and len(members) == (groups.status == "ok").sum()
+            and len(groups.terms.terms) == 1
+        ):
+            groups = replace(
+                groups, slopes_differ=welch_test([each.model for each in members]) or groups.slopes_differ
+            )
         asked.view, asked._notation = GroupsView(groups, dict(zip(shown, members)), inference), notation or ""
         asked.has_refusal = any(each.has_refusal for each in members)
         return asked

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from lsrl.api.fit import Fit
 from lsrl.api.shown import Shown
 from lsrl.data.writing import PathLike
 from lsrl.inference.analysis import Analysis
-from lsrl.inference.calibration import Estimate
+from lsrl.inference.calibration import Estimate, limits_of_measurement
 from lsrl.model.survey import survey_of
 from lsrl.plots.catalogue import draw
 from lsrl.plots.scene import scene_of
@@ -23,7 +24,6 @@ from lsrl.report.document import Document
 from lsrl.report.records import finite, fit_record
 from lsrl.teach.working import latex_of, working_of, working_section
 from lsrl.words.calibration import calibration_sentence
-from lsrl.words.comparison import comparison_sentences
 from lsrl.words.rows import title
 from lsrl.words.safety import printable
 
@@ -122,6 +122,8 @@ class Answers(Shown):
 class Calibration(Shown):
     """An estimate of x: `x`, its interval from `low` to `high`, `std_error`, `status` and `sentence`.
 
+    A line also has a `detection_limit` and a `quantitation_limit`, by ICH Q2.
+
     >>> lsrl.fit(x=[0, 1, 2, 3], y=[0.0, 2.1, 3.9, 6.0]).calibrate(3).sentence
     'For y = 3, the estimated x is 1.5 (95% interval: 1.2... to 1.7...).'
     """
@@ -130,6 +132,9 @@ class Calibration(Shown):
         self._fit, self._estimate = fit, estimate
         self.x, self.low, self.high = estimate.x, estimate.low, estimate.high
         self.std_error, self.status = estimate.std_error, estimate.status
+        limits = limits_of_measurement(fit._analysis.model)
+        self.detection_limit = limits.detection if limits else math.nan
+        self.quantitation_limit = limits.quantitation if limits else math.nan
 
     @property
     def sentence(self) -> str:
@@ -138,7 +143,7 @@ class Calibration(Shown):
         >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).sentence
         'For y = 4, the estimated x is 1.5 ...'
         """
-        return calibration_sentence(self._fit.model, self._estimate)
+        return calibration_sentence(self._fit._analysis.model, self._estimate)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, with None for an end that is unbounded.
@@ -146,7 +151,7 @@ class Calibration(Shown):
         >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).to_dict()["status"]
         'ok'
         """
-        return estimate_record(self._fit.model, self._estimate)
+        return estimate_record(self._fit._analysis.model, self._estimate)
 
     def __repr__(self) -> str:
         return f"<Calibration: {self.sentence!r}>"
@@ -206,7 +211,7 @@ class Comparison(Shown):
         >>> lsrl.compare(fit, fit.reverse()).sentences[0]
         'The linear association is equally strong in both (r = 0.775).'
         """
-        return comparison_sentences(self._view.entries, self._view.labels)
+        return self._view.sentences
 
     def plot(self, path: PathLike | None = None, *, ax: Any = None) -> Figure:
         """The fits over their data.

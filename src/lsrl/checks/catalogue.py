@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from lsrl.checks.chi_squared import check_chi_squared
 from lsrl.checks.collinearity import check_collinearity
 from lsrl.checks.examination import Examination
-from lsrl.checks.finding import Kind, Result
-from lsrl.checks.serial import is_time
+from lsrl.checks.finding import Kind, LackOfFit, Remembered, Result, UnusualRows
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
 
@@ -31,11 +31,13 @@ CHECKS = (
     Check("spread", "unequal spread", lambda each: each.fan),
     Check("reversal", "a reversal within groups", lambda each: each.reversal),
     Check("lack_of_fit", "lack of fit", Examination.lack_of_fit, lambda model: len(model.xs) == 1),
+    Check("repeats", "repeated measures", Examination.repeats),
+    Check("serial", "residuals that follow one another", Examination.serial),
     Check(
-        "serial",
-        "residuals that follow one another",
-        Examination.serial,
-        lambda model: any(is_time(model.xs[at]) for at in model.terms.numbers),
+        "chi_squared",
+        "error bars that do not match the scatter",
+        lambda each: check_chi_squared(each.model),
+        lambda model: bool(model.wish.sigma),
     ),
     Check(
         "collinearity",
@@ -56,4 +58,30 @@ def run_checks(model: Model, survey: Survey) -> list[Result]:
 
 
 def not_checked(model: Model, reason: str) -> list[Result]:
-    return [Result(kind=check.kind, reason=reason) for check in CHECKS if check.applies(model)]
+    """But for what needs no rows, and what a saved model remembers."""
+
+    def result(kind: Kind) -> Result:
+        if kind in model.caveats:
+            return Remembered(kind=kind, flagged=True, message=model.caveats[kind])
+        return check_chi_squared(model) if kind == "chi_squared" else Result(kind=kind, reason=reason)
+
+    return [result(check.kind) for check in CHECKS if check.applies(model)]
+
+
+def is_poor(model: Model, results: Sequence[Result]) -> bool:
+    """Whether the fit is a poor summary of its data."""
+    flagged = [result for result in results if result.flagged and not isinstance(result, Remembered)]
+    return model.is_poor or any(
+        result.kind in ("curvature", "reversal") or _sways(model, result) for result in flagged
+    )
+
+
+def _sways(model: Model, result: Result) -> bool:
+    if not isinstance(result, UnusualRows | LackOfFit) or not result.count:
+        return False
+    other, slope = result.without, model.solution.slope
+    return (
+        other is None
+        or abs(other.slope - slope) > abs(slope) / 4
+        or abs(other.r_squared - model.r_squared) >= 0.2
+    )

@@ -12,12 +12,15 @@ from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows
 from lsrl.checks.influence import check_influence
 from lsrl.checks.leaving_out import solve_without
 from lsrl.checks.outliers import find_outliers, nearest_miss
+from lsrl.checks.repeats import check_repeats
 from lsrl.checks.replicates import check_lack_of_fit, find_odd_level, levels_of
+from lsrl.checks.residuals import Residuals
 from lsrl.checks.reversal import check_reversal
-from lsrl.checks.serial import check_serial, is_time
+from lsrl.checks.serial import check_serial
 from lsrl.checks.spread import check_spread, evening_factors
 from lsrl.core.column import Floats, Ints, Mask
 from lsrl.model.model import Model
+from lsrl.model.other_columns import is_named_like_time
 from lsrl.model.survey import Survey
 
 _LEAST_FREEDOM = 3
@@ -53,7 +56,7 @@ class Examination:
         if fan.flagged:
             bend, fan = self._allow_for(fan, bend, straight)
         if bend.flagged:
-            can_log_x = all(x.kind != "date" and not is_time(x) for x in model.xs)
+            can_log_x = all(x.kind != "date" and not is_named_like_time(x.name) for x in model.xs)
             bend = replace(
                 bend, remedy=find_remedy(survey.rows[self.trusted], self.terms, can_log_x=can_log_x)
             )
@@ -63,11 +66,25 @@ class Examination:
         return check_influence(self.plain, self.survey, self.model.solution, self.outliers)
 
     def serial(self) -> Result:
-        predictor = next(
-            at for at, scale in enumerate(self.terms.scales) if is_time(self.model.xs[scale.variable])
+        if not self.survey.clock:
+            return Result(kind="serial", reason="no time")
+        if self.model.wish.cluster or self.repeats().flagged:
+            return Result(kind="serial", reason="clustered")
+        is_plain = not (
+            self.bend.flagged or self.reversal.flagged or self.outliers.any() or self.model.is_perfect
         )
-        is_plain = not (self.bend.flagged or self.reversal.flagged or self.outliers.any())
-        return check_serial(self.cases[self.trusted], predictor, self.survey, is_plain=is_plain)
+        whole = Residuals.of(self.model, self.survey) if is_plain and self.survey.periods else None
+        return check_serial(self.cases[self.trusted], self.survey.times[self.trusted], whole)
+
+    def repeats(self) -> Result:
+        if self.model.wish.cluster:
+            return Result(kind="repeats")
+        found = (
+            self.survey.subjects
+            and not self.model.is_perfect
+            and check_repeats(Residuals.of(self.model, self.survey))
+        )
+        return found or Result(kind="repeats", reason="no subjects")
 
     def _find_odd_level(self, levels: Ints) -> None:
         random = self.survey.is_random
@@ -126,7 +143,11 @@ class Examination:
             logged = replace(self.terms, response="log")
             can_log = not check_curvature(cases_of(rows[self.trusted], logged), logged).flagged
         least = (
-            rows.xs[0].values.min() if self.plain.has_one_predictor and not is_time(self.model.xs[0]) else -1
+            rows.xs[0].values.min()
+            if self.plain.has_one_predictor
+            and self.model.xs[0].kind != "date"
+            and not is_named_like_time(self.model.xs[0].name)
+            else -1
         )
         can_weight = bool(grows and least >= 0 and rows.weights is None)
         return bend, replace(fan, can_log=can_log, can_weight=can_weight, has_blanks=bool(least == 0))

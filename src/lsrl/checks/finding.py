@@ -12,7 +12,17 @@ from lsrl.core.solution import Solution
 from lsrl.core.terms import Terms
 
 Kind = Literal[
-    "curvature", "outlier", "influence", "spread", "reversal", "lack_of_fit", "serial", "collinearity"
+    "curvature",
+    "outlier",
+    "influence",
+    "spread",
+    "reversal",
+    "lack_of_fit",
+    "serial",
+    "collinearity",
+    "repeats",
+    "season",
+    "chi_squared",
 ]
 Status = Literal["flagged", "clear", "not_checked"]
 
@@ -87,7 +97,30 @@ class Reversal(Result):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Serial(Result):
-    correlation: float = 0
+    correlation: float | None = None
+    """Of each residual with the last, where that was measured."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Repeats(Result):
+    column: str = ""
+    groups: int = 0
+    share: float = 0
+    """Of the residual variance, that the rows of a group have in common."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChiSquared(Result):
+    value: float = 0
+    dof: int = 0
+    p_value: float = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Remembered(Result):
+    """What a saved model's check found while it had its rows."""
+
+    message: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,7 +14,19 @@ from lsrl.data.request import CHOICES, ReadOptions, rows_in
 from lsrl.errors import LsrlError, UsageError
 
 LABELS = ("x_unit", "y_unit", "x_name", "y_name")
-MODEL = ("formula", "baseline", "degree", "log_x", "log_y", "through_origin", "weights")
+MODEL = (
+    "formula",
+    "baseline",
+    "degree",
+    "log_x",
+    "log_y",
+    "through_origin",
+    "weights",
+    "errors",
+    "cluster",
+    "time",
+    "sigma",
+)
 READING = tuple(field.name for field in fields(ReadOptions))
 OF_A_TABLE = ("x", "y", "where", "exclude", "sheet", *MODEL, *READING)
 _MOST_EXCLUDED = 1_000_000
@@ -76,6 +88,20 @@ def add_model(parser: ArgumentParser) -> None:
         "--weights",
         metavar="COLUMN",
         help="inverse variances: a column, or a rule such as 1/x, 1/x^2 or 1/SD^2",
+    )
+    group = parser.add_argument_group("errors", "By default they allow for what the residuals show.")
+    group.add_argument(
+        "--errors", choices=("auto", "classical", "robust", "serial"), help="classical gives the textbook's"
+    )
+    group.add_argument("--cluster", metavar="COLUMN", help="rows with one value here are repeats")
+    group.add_argument(
+        "--time", metavar="COLUMN", help="what puts the rows in order, if lsrl does not find it"
+    )
+    group.add_argument(
+        "--sigma",
+        type=_column_or_number,
+        metavar="COLUMN",
+        help="the known standard deviation of y, or one number",
     )
     add_level(group)
 
@@ -155,6 +181,12 @@ def fit_arguments(arguments: Namespace) -> dict[str, Any]:
 
     model = given(arguments, *MODEL, "level", "scheduler") | {"baseline": dict(arguments.baseline or ())}
     return {"data": files_of(data_of(arguments.files)), **table_choices(arguments), **model}
+
+
+def _column_or_number(text: str) -> str | float:
+    with suppress(ValueError):
+        return float(text)
+    return text
 
 
 def pair(text: str) -> tuple[str, str]:

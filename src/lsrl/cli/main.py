@@ -22,6 +22,7 @@ COMMANDS = {
     "from-equation": "the line from its equation",
     "from-output": "the line from a calculator's or a program's output",
     "predict": "predict from a saved model, for values or a whole file",
+    "test": "test a slope against any value, to one side or both",
     "compare": "set predictors, shapes, rows or saved models side by side",
     "calibrate": "estimate x from readings of y",
     "merge": "join saved models of separate rows into the model of them all",

@@ -57,9 +57,9 @@ def run(arguments: Namespace) -> int:
 
 def _predict_values(model: Model, arguments: Namespace) -> int:
     from lsrl.inference.analysis import analyse
-    from lsrl.report.checklist import prediction_items
+    from lsrl.report.checklist import caveat_items, prediction_items
     from lsrl.report.document import Document, Section
-    from lsrl.report.records import finite, prediction_records
+    from lsrl.report.records import caveat_record, finite, prediction_records
     from lsrl.words.equation import dated_equation
 
     check_outputs(arguments, model.inputs)
@@ -76,11 +76,15 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
         write_table([prediction_table(model, analysis.predictions)], Path(arguments.output))
         wrote(arguments.output)
     if arguments.json:
-        print(as_json(finite({"predictions": prediction_records(analysis)})))
+        print(as_json(finite({"predictions": prediction_records(analysis), **caveat_record(analysis)})))
     else:
         print(
             as_text(
-                Document(dated_equation(model), [], [Section("", prediction_items(analysis, inference=True))])
+                Document(
+                    dated_equation(model),
+                    caveat_items(analysis),
+                    [Section("", prediction_items(analysis, inference=True))],
+                )
             )
         )
     return REFUSED if analysis.has_refusal else DONE
@@ -89,7 +93,9 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
 def _score_files(model: Model, arguments: Namespace) -> int:
     from lsrl.data.sources.opening import files_of
     from lsrl.errors import UsageError
+    from lsrl.inference.analysis import analyse
     from lsrl.inference.scoring import open_for_scoring, score
+    from lsrl.report.checklist import caveat_items
     from lsrl.report.scores import scored_frames
     from lsrl.report.table_files import is_parquet, write_csv, write_json, write_table
 
@@ -113,5 +119,7 @@ def _score_files(model: Model, arguments: Namespace) -> int:
     advice = " Refused rows lie outside the data; to insist, add --extrapolate." if counts["refused"] else ""
     if arguments.output:
         wrote(arguments.output)
+    for item in caveat_items(analyse(model)):
+        notice(item.text)
     notice(f"Rows: {tally}.{advice}")
     return REFUSED if counts["refused"] else DONE

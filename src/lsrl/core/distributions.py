@@ -18,6 +18,25 @@ def t_critical(level: float, dof: float) -> float:
     return -float(stdtrit(dof, (1 - level) / 2)) if dof > 0 else math.nan
 
 
+def t_criticals(level: float, dofs: Floats | float) -> Floats | float:
+    """For very many, read off a fine table: the quantile costs a microsecond each."""
+    from scipy.special import stdtrit
+
+    if not isinstance(dofs, np.ndarray):
+        return t_critical(level, dofs)
+    if len(dofs) < 2000 or not np.isfinite(dofs).any():
+        return np.asarray(-stdtrit(dofs, (1 - level) / 2))
+    logs = np.log(dofs)
+    grid = np.linspace(np.nanmin(logs), np.nanmax(logs), 2000)
+    return np.asarray(np.exp(np.interp(logs, grid, np.log(-stdtrit(np.exp(grid), (1 - level) / 2)))))
+
+
+def chi_squared_tail(value: float, dof: float) -> float:
+    from scipy.special import chdtrc
+
+    return float(chdtrc(dof, value))
+
+
 def t_tail(t: float, dof: float) -> float:
     """Two-sided."""
     from scipy.special import stdtr
@@ -28,6 +47,8 @@ def t_tail(t: float, dof: float) -> float:
 def f_tail(f: float, numerator: float, denominator: float) -> float:
     from scipy.special import fdtrc
 
+    if math.isinf(denominator):
+        return chi_squared_tail(f * numerator, numerator)
     return float(fdtrc(numerator, denominator, max(f, 0))) if min(numerator, denominator) > 0 else math.nan
 
 
@@ -45,6 +66,7 @@ class Coefficient:
     p_value: float
     low: float
     high: float
+    df: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +101,7 @@ def f_test(removed: float, df: int, error: float, residual_df: int) -> FTest:
 def coefficient_test(estimate: float, error: float, dof: float, level: float) -> Coefficient:
     t = estimate / error if error else math.inf * estimate
     margin = t_critical(level, dof) * error
-    return Coefficient(estimate, error, t, t_tail(t, dof), estimate - margin, estimate + margin)
+    return Coefficient(estimate, error, t, t_tail(t, dof), estimate - margin, estimate + margin, dof)
 
 
 def anova(solution: Solution) -> Anova:

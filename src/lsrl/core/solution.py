@@ -36,7 +36,7 @@ def root(value: Decimal | Fraction) -> float:
     return float(SHORT.sqrt(value if isinstance(value, Decimal) else decimal(value)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Solution:
     terms: Terms
     moments: Moments

@@ -58,6 +58,15 @@ class Surface:
         leverage: Floats = np.einsum("in,in->n", coordinates, coordinates)
         return leverage if weights is None else leverage * weights
 
+    def weighted(self, rows: Rows) -> tuple[Floats, Floats]:
+        """The design and the residuals, each row times the root of its weight."""
+        design = self.design(rows.xs)
+        residuals = self.residuals(design, rows.y)
+        if (weights := rows.weight_values) is not None:
+            design *= (roots := np.sqrt(weights))
+            residuals *= roots
+        return design, residuals
+
     def residuals_and_leverage(self, rows: Rows) -> tuple[Floats, Floats]:
         design = self.design(rows.xs)
         return self.residuals(design, rows.y), self.leverage(design, rows.weight_values)

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lsrl.checks.catalogue import not_checked, run_checks
+from lsrl.checks.catalogue import is_poor, not_checked, run_checks
 from lsrl.checks.finding import Result
 from lsrl.errors import UsageError
+from lsrl.inference.errors import with_errors
 from lsrl.inference.new_values import new_values
 from lsrl.inference.prediction import REFUSED, Predictions, predict
 from lsrl.model.model import Model
@@ -49,12 +50,15 @@ def analyse_all(models: Sequence[Model], *, checks: bool = True, rows: bool = Fa
     """Groups of one source share the pass."""
     surveys = surveys_of(models) if models and models[0].source and (checks or rows) else [None] * len(models)
     return [
-        Analysis(
-            model=model,
-            survey=survey,
-            results=run_checks(model, survey)
-            if survey and checks
-            else not_checked(model, "skipped" if model.source else model.origin),
-        )
+        examined(with_errors(model, survey if checks else None), survey, checks=checks)
         for model, survey in zip(models, surveys)
     ]
+
+
+def examined(model: Model, survey: Survey | None, *, checks: bool = True) -> Analysis:
+    results = (
+        run_checks(model, survey)
+        if survey and checks
+        else not_checked(model, "skipped" if model.source else model.origin)
+    )
+    return Analysis(model=model.having(is_poor=is_poor(model, results)), survey=survey, results=results)

@@ -16,13 +16,15 @@ from lsrl.core.distributions import t_critical
 from lsrl.core.transforms import TRANSFORMS, Transform
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
+from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.new_values import read_values
-from lsrl.inference.prediction import Status
+from lsrl.inference.prediction import Status, case_variances, joint_dofs
 from lsrl.model.model import Model, Weighting
 from lsrl.model.survey import Survey
 
 # As a share of the range of the standards.
 _WIDEST_REPEATS = 0.25
+SampleStatus = Status | Literal["discordant", "poor_fit"]
 
 
 class DiscordantError(DataError):
@@ -32,7 +34,7 @@ class DiscordantError(DataError):
 @dataclass(frozen=True, slots=True)
 class Estimate:
     readings: tuple[float, ...]
-    status: Status | Literal["discordant"]
+    status: SampleStatus
     x: float
     low: float
     high: float
@@ -54,6 +56,16 @@ class Recovery:
     sd: float
 
 
+@dataclass(frozen=True, slots=True)
+class Limits:
+    detection: float
+    quantitation: float
+    sd: float
+    basis: str
+    """What `sd` is the standard deviation of."""
+    standard: str = "ICH Q2"
+
+
 def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate: bool) -> Estimate:
     curve = _curve(model)
     numbers = read_values(model, len(model.xs), readings)
@@ -70,7 +82,7 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     x = _in_units(model, at)
     _require_one_sample(model, curve, column)
     slack = 1e-12 * (ends[1] - ends[0]) if ends else 0
-    status: Status = (
+    status: SampleStatus = (
         "range_unknown" if not ends else "ok" if ends[0] - slack <= x <= ends[1] + slack else "extrapolated"
     )
     if math.isnan(x) or (status == "extrapolated" and not extrapolate):
@@ -82,12 +94,10 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     around = Polynomial([at, 1])
     gap = gap(around)
     gap.coef[0] = 0
-    of_readings = Polynomial([1 / (len(values) * (weight or 1))])
-    rows = model.surface.orthonormal
-    pairs = zip(rows, model.covariance.matrix @ rows)
-    variance = sum((Polynomial(a)(around) * Polynomial(b)(around) for a, b in pairs), of_readings)
-    sd = model.solution.residual_sd
-    margin = t_critical(model.level, model.covariance.dof) * sd
+    variance, dof = _variance(model, at, len(values) * (weight or 1))
+    sd = model.covariance.sd
+    margin = t_critical(model.level, dof) * sd
+    status = "poor_fit" if model.is_poor and status == "ok" else status
     if not math.isfinite(margin * variance.coef[0]):
         return Estimate(given, status, x, math.nan, math.nan, math.nan)
     roots = _real_roots((gap / margin) ** 2 - variance) if margin else np.zeros(1)
@@ -98,6 +108,47 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     return Estimate(
         given, status, x, _in_units(model, at + below), _in_units(model, at + above), float(error)
     )
+
+
+def _variance(model: Model, at: float, weight: float) -> tuple[Polynomial, float]:
+    """Of the readings' mean less the curve, in steps from `at`; and its degrees of freedom there."""
+    covariance, rows = model.covariance, model.surface.orthonormal
+    design = np.vander([at], rows.shape[1], increasing=True).T.astype(np.float64)
+    (of_curve,), dofs = covariance.spread(rows @ design)
+    (own,), dof = case_variances(model, design, weight)
+    others = (
+        rows
+        if covariance.matrices is None
+        else np.tensordot(covariance.shares, covariance.matrices, 1) @ rows
+    )
+    around = Polynomial([at, 1])
+    shape = sum(
+        (Polynomial(a)(around) * Polynomial(b)(around) for a, b in zip(rows, others)), Polynomial([0])
+    )
+    variance = shape * (of_curve / shape.coef[0] if shape.coef[0] else 1) + own
+    return variance, dof if covariance.matrices is None else float(
+        np.min(joint_dofs(of_curve, dofs, own, dof))
+    )
+
+
+def limits_of_measurement(model: Model) -> Limits | None:
+    """By ICH Q2: 3.3 and 10 standard deviations of the response, over the slope. Only a line has them."""
+    if not model.terms.is_plain_line or model.xs[0].kind == "date" or not model.solution.slope:
+        return None
+    low = (model.x_range() or (0, 0))[0]
+    weight = (
+        _weight_at(model.weighting, model.y, low, model.solution.intercept + model.solution.slope * low)
+        if model.weighting
+        else 1
+    )
+    variance = case_variances(model, model.surface.design([Column(np.array([low]))]), weight)[0][0]
+    sd, basis = model.covariance.sd * math.sqrt(variance), "a reading at the lowest standard"
+    if not (model.weighting or (model.errors and model.errors.scatter)):
+        basis = "a reading" if model.wish.sigma else "the residuals"
+    if math.isnan(sd):
+        sd, basis = coefficient_tests(model)[0].std_error, "the intercept"
+    step = sd / abs(model.solution.slope)
+    return Limits(3.3 * step, 10 * step, sd, basis) if step > 0 and not model.is_perfect else None
 
 
 def _weight_at(weighting: Weighting, y: Variable, x: float, reading: float) -> float:

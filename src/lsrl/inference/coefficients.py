@@ -5,16 +5,29 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from lsrl.core.distributions import Coefficient, coefficient_test
+from lsrl.core.solution import root
+from lsrl.inference.directions import coefficient_directions
 from lsrl.model.model import Model
 
 
 def coefficient_tests(model: Model) -> list[Coefficient]:
-    solution, stated = model.solution, model.stated
-    errors, dof = solution.std_errors, model.covariance.dof
-    if stated is not None:  # a program's output gives the errors
-        errors = [stated.get(f"{name}_error", math.nan) for name in ("intercept", "slope")]
-    tests = [coefficient_test(*pair, dof, model.level) for pair in zip(solution.coefficients, errors)]
-    if stated is None and not solution.total:  # y never varies, so there is nothing to test
+    solution, covariance = model.solution, model.covariance
+    errors, dofs = textbook_errors(model), [covariance.dof] * model.terms.parameters
+    if covariance.matrices is not None:
+        ratios, each = covariance.spread(coefficient_directions(solution))
+        errors, dofs = (np.sqrt(ratios) * solution.std_errors).tolist(), np.asarray(each).tolist()
+    tests = [coefficient_test(*figures, model.level) for figures in zip(solution.coefficients, errors, dofs)]
+    if model.stated is None and not solution.total and not model.wish.sigma:  # y never varies
         return [replace(test, t=math.nan, p_value=math.nan) for test in tests]
     return tests
+
+
+def textbook_errors(model: Model) -> list[float]:
+    if model.stated is not None:  # a program's output gives them
+        return [model.stated.get(f"{name}_error", math.nan) for name in ("intercept", "slope")]
+    if sigma := model.wish.sigma:
+        return [sigma * root(entry) for entry in model.solution.inverse_diagonal]
+    return model.solution.std_errors

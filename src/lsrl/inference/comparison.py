@@ -98,7 +98,18 @@ def reverse(model: Model) -> Model:
         sums = tuple(tuple(Fraction(moments.sums[i][j]) for j in (0, 2, 1)) for i in (0, 2, 1))
         swapped = Moments(n=moments.n, sums=sums, ranges=None, rounding=moments.rounding[::-1])
     solution = solve_or_explain(swapped, terms, [model.y], model.left_out)
-    return replace(model, solution=solution, xs=(model.y,), y=model.xs[0], source=source)
+    return replace(
+        model,
+        solution=solution,
+        xs=(model.y,),
+        y=model.xs[0],
+        source=source,
+        wish=replace(model.wish, sigma=None),
+        errors=None,
+        caveats={},
+        is_poor=False,
+        arguments={},
+    )
 
 
 def each_predictor(spec: Specification, names: Sequence[str]) -> list[Model]:

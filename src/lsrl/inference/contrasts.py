@@ -16,6 +16,7 @@ from lsrl.core.design import Scale, without
 from lsrl.core.distributions import Coefficient, coefficient_test
 from lsrl.core.terms import Product, Terms
 from lsrl.core.transforms import TRANSFORMS
+from lsrl.inference.coefficients import coefficient_tests
 from lsrl.model.model import Model
 
 _MOST_EACH = 25
@@ -48,9 +49,12 @@ def contrasts_of(model: Model) -> list[list[Contrast]]:
 
 
 def contrast_test(model: Model, contrast: Contrast) -> Coefficient:
+    if model.stated is not None:
+        return coefficient_tests(model)[-1]
     coordinates = model.surface.coordinates(contrast.weights[:, None])
-    error = model.solution.residual_sd * math.sqrt(model.covariance.variances(coordinates)[0])
-    return coefficient_test(contrast.estimate, error, model.covariance.dof, model.level)
+    variances, dofs = model.covariance.spread(coordinates)
+    error = model.covariance.sd * math.sqrt(variances[0])
+    return coefficient_test(contrast.estimate, error, float(np.min(dofs)), model.level)
 
 
 def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:

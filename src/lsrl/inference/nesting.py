@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+import numpy as np
+
+from lsrl.core.column import Column
 from lsrl.core.distributions import FTest, f_test
 from lsrl.core.solution import SHORT
 from lsrl.core.terms import Product
+from lsrl.data.variable import Variable
+from lsrl.inference.analysis import Analysis
 from lsrl.inference.comparison import Entry, are_comparable
+from lsrl.inference.directions import y_coordinates
+from lsrl.inference.term_tests import hypothesis_test
 from lsrl.model.model import Model
 
 
-def nested_tests(entries: Sequence[Entry]) -> list[tuple[int, int, FTest]]:
+def nested_tests(entries: Sequence[Entry], analyses: Sequence[Analysis]) -> list[tuple[int, int, FTest]]:
     """The F test of each fit against the smallest other that has all its terms, on the same rows."""
     models, found = [entry.model for entry in entries], []
     for at, small in enumerate(models):
@@ -24,21 +32,43 @@ def nested_tests(entries: Sequence[Entry]) -> list[tuple[int, int, FTest]]:
         ]
         if larger:
             other = min(larger, key=lambda each: models[each].terms.parameters)
-            large = models[other].solution
-            removed = float(SHORT.divide(small.solution.error - large.error, large.total or 1))
-            found.append(
-                (
-                    at,
-                    other,
-                    f_test(
-                        removed,
-                        large.terms.parameters - small.terms.parameters,
-                        large.unexplained,
-                        large.dof_residual,
-                    ),
-                )
-            )
+            found.append((at, other, _test(small, analyses[other])))
     return found
+
+
+def _test(small: Model, large: Analysis) -> FTest:
+    """By the larger fit's errors, where its rows show what it adds."""
+    model, solution = large.model, large.model.solution
+    count = solution.terms.parameters - small.terms.parameters
+    names = [x.name for x in model.xs]
+    if model.covariance.kind == "classical":
+        removed = float(SHORT.divide(small.solution.error - solution.error, solution.total or 1))
+        return f_test(removed, count, solution.unexplained, solution.dof_residual)
+    if not large.survey:
+        return FTest(math.nan, count, 0)
+    xs = large.survey.rows.xs
+    ours = model.surface.coordinates(model.surface.design(xs))
+    theirs = small.surface.coordinates(
+        small.surface.design([_as_kind(xs[names.index(x.name)], x) for x in small.xs])
+    )
+    added = np.linalg.svd(np.linalg.lstsq(ours.T, theirs.T)[0])[0][:, -count:]
+    return hypothesis_test(model, added, y_coordinates(solution))
+
+
+def _as_kind(column: Column, x: Variable) -> Column:
+    """A category of numbers, as the numbers."""
+    return (
+        Column(np.array(list(map(_number, column.levels)))[column.values])
+        if column.levels and x.kind != "category"
+        else column
+    )
+
+
+def _number(level: str) -> float:
+    try:
+        return float(level)
+    except ValueError:
+        return 0
 
 
 def _is_nested(small: Model, large: Model) -> bool:

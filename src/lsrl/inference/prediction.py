@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Mask
-from lsrl.core.distributions import t_critical
+from lsrl.core.distributions import t_criticals
 from lsrl.core.moments import Range
 from lsrl.core.rows import categories_of
 from lsrl.core.terms import Cell
@@ -52,14 +52,15 @@ class Predictions:
 def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: bool) -> Predictions:
     count, surface = len(new.missing), model.surface
     fitted = np.empty(count)
-    leverage, variances = np.empty(count), np.empty(count)
+    leverage, margins = np.empty(count), np.empty((2, count))
+    weights = np.broadcast_to(_weights(model, new) if with_intervals else 1.0, count)
     with np.errstate(all="ignore"):
         for start in range(0, count, _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
             design = surface.design([x[block] for x in new.xs])
             fitted[block] = surface.fitted(design)
             if with_intervals:
-                variances[block] = model.covariance.variances(surface.coordinates(design))
+                margins[:, block] = _margins(model, design, weights[block])
             if has_joint_limit(model):
                 leverage[block] = surface.leverage(design)
         status = np.full(count, OK if model.moments.ranges else RANGE_UNKNOWN, np.uint8)
@@ -73,7 +74,8 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
             status[~np.isfinite(fitted)] = REFUSED
             status[new.missing] = MISSING
             fitted[(status == REFUSED) | new.missing] = np.nan
-        intervals = _intervals(model, new, fitted, variances) if with_intervals else {}
+        ends = (fitted + sign * margin for margin in margins for sign in (-1, 1))
+        intervals = dict(zip(INTERVALS, ends)) if with_intervals else {}
         invert = model.terms.y_transform.invert
         fitted, intervals = invert(fitted), {name: invert(ends) for name, ends in intervals.items()}
     return Predictions(new, status, fitted, intervals)
@@ -108,15 +110,34 @@ def is_outside(x: Column, low: Fraction, high: Fraction, rounding: float) -> Mas
     return (values < float(low) - slack * abs(low)) | (values > float(high) + slack * abs(high))
 
 
-def _intervals(model: Model, new: NewValues, fitted: Floats, variances: Floats) -> dict[str, Floats]:
-    solution, weighting = model.solution, model.weighting
-    margin = t_critical(model.level, model.covariance.dof) * solution.residual_sd
-    weights: Floats | float = 1.0
-    if weighting and new.weights is not None:
-        weights = new.weights
-    elif weighting:
-        weights = (
-            usable_weights(new.xs[0].floats(), weighting.power) if weighting.column is None else math.nan
-        )
-    of_mean, of_case = margin * np.sqrt(variances), margin * np.sqrt(variances + 1 / weights)
-    return dict(zip(INTERVALS, (fitted - of_mean, fitted + of_mean, fitted - of_case, fitted + of_case)))
+def case_variances(model: Model, design: Floats, weights: Any) -> tuple[Floats, float]:
+    """Of one new case about its mean, in the covariance's unit; and the degrees of freedom."""
+    scatter = model.errors.scatter if model.errors else None
+    if scatter:
+        return scatter.variances(design) / weights, scatter.dof
+    return np.ones(design.shape[1]) / weights, model.covariance.dof
+
+
+def joint_dofs(first: Any, first_dofs: Any, second: Any, second_dofs: Any) -> Any:
+    """Of the sum of two variances. Satterthwaite's rule would count their shared residuals twice."""
+    return (first + second) / (first / first_dofs + second / second_dofs)
+
+
+def _margins(model: Model, design: Floats, weights: Any) -> tuple[Floats, Floats]:
+    """Half the width of the interval for the mean, and for one case."""
+    covariance = model.covariance
+    of_mean, dofs = covariance.spread(model.surface.coordinates(design))
+    own, dof = case_variances(model, design, weights)
+    together = dofs if covariance.matrices is None else joint_dofs(of_mean, dofs, own, dof)
+    return (
+        t_criticals(model.level, dofs) * covariance.sd * np.sqrt(of_mean),
+        t_criticals(model.level, together) * covariance.sd * np.sqrt(of_mean + own),
+    )
+
+
+def _weights(model: Model, new: NewValues) -> Any:
+    if not (weighting := model.weighting):
+        return 1.0
+    if new.weights is not None:
+        return new.weights
+    return usable_weights(new.xs[0].floats(), weighting.power) if weighting.column is None else math.nan

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lsrl.core.column import Floats
-from lsrl.core.distributions import FTest
+from lsrl.core.distributions import Anova, FTest, anova
 from lsrl.core.elimination import orthogonalise
-from lsrl.core.solution import SHORT, Solution, decimal, sparse_order
-from lsrl.core.terms import CONSTANT, Product, Term
+from lsrl.core.solution import SHORT, Solution, decimal, root, sparse_order
+from lsrl.core.terms import CONSTANT, Product
+from lsrl.inference.directions import exact_directions, orthonormal, term_directions, y_coordinates
 from lsrl.model.model import Model
-
-# A direction that keeps less of its length than this is worked out again in decimals.
-_LEAST_KEPT = 1e-4
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,97 +26,35 @@ class TermTest:
 
 def term_tests(model: Model) -> list[TermTest]:
     solution, found = model.solution, []
-    effects, each_direction = _effects(solution), _directions(solution)
+    coordinates, each_direction = y_coordinates(solution), exact_directions(solution)
     for block, directions in zip(solution.terms.blocks, term_directions(solution)):
-        shares = directions.T @ effects
-        removed = float(solution.total) * float(shares @ shares)
-        standardised = (
-            shares * math.sqrt(solution.dof_residual / solution.unexplained)
-            if solution.unexplained
-            else shares * math.inf
+        shares = directions.T @ coordinates
+        removed, test = (
+            float(solution.total) * float(shares @ shares),
+            hypothesis_test(model, directions, coordinates),
         )
-        found.append(
-            TermTest(
-                removed,
-                model.covariance.wald_test(directions, standardised),
-                _inflation(solution, block, each_direction),
-            )
-        )
+        found.append(TermTest(removed, test, _inflation(solution, block, each_direction)))
     return found
 
 
-def term_directions(solution: Solution) -> list[Floats]:
-    """For each term, the hypothesis of its test, as orthonormal columns in the surface's coordinates.
-
-    A coefficient is a direction times the coordinates of y. Dropping some coefficients loses just the part
-    of y that lies along their directions. A type II test drops a term from the model without the terms that
-    contain it, so it takes what the term's directions add to theirs.
-    """
-    terms, directions = solution.terms, _directions(solution)
-    found = []
-    for term, block in zip(terms.terms, terms.blocks):
-        wider = [
-            column
-            for other, theirs in zip(terms.terms, terms.blocks)
-            if _contains(other, term)
-            for column in theirs
-        ]
-        found.append(
-            _orthonormal([directions[each] for each in (*wider, *block)], solution)[0][:, len(wider) :]
-        )
-    return found
-
-
-def _contains(other: Term, term: Term) -> bool:
-    return set(term) < set(other)
-
-
-def _directions(solution: Solution) -> dict[Product, dict[int, Decimal]]:
-    found: dict[Product, dict[int, Decimal]] = {column: {} for column in solution.order}
-    with localcontext(solution.context):
-        for at, (row, norm) in enumerate(
-            zip(solution.residual_columns(), map(Decimal.sqrt, solution.pivots))
-        ):
-            for column, value in row.items():
-                found[column][at] = value / norm
-    return found
-
-
-def _effects(solution: Solution) -> Floats:
-    """The coordinates of y, over the root of its total sum of squares."""
-    terms, moments = solution.terms, solution.moments
-    with localcontext(solution.context) as context:
-        overlaps = {each: decimal(moments.product(terms, each, terms.y), context) for each in solution.order}
-        return np.array(
-            [
-                float(
-                    sum(value * overlaps[each] for each, value in row.items())
-                    / (pivot * solution.total).sqrt()
-                )
-                if solution.total
-                else math.nan
-                for row, pivot in zip(solution.residual_columns(), solution.pivots)
-            ]
+def hypothesis_test(model: Model, directions: Floats, coordinates: Floats) -> FTest:
+    """That y has nothing along these directions. `coordinates` are from `y_coordinates`."""
+    with np.errstate(all="ignore"):
+        return model.covariance.wald_test(
+            directions,
+            directions.T @ coordinates * root(model.solution.total) / np.float64(model.covariance.sd),
         )
 
 
-def _orthonormal(directions: list[dict[int, Decimal]], solution: Solution) -> tuple[Floats, float]:
-    """By Gram-Schmidt, with the log of the squared volume that the directions span."""
-    exact: NDArray[Any] = np.full((len(directions), len(solution.order)), Decimal(0))
-    with localcontext(solution.context):
-        lengths = [sum((value * value for value in each.values()), Decimal(0)).sqrt() for each in directions]
-        for row, each, length in zip(exact, directions, lengths):
-            row[list(each)] = [value / length for value in each.values()]
-        basis, triangle = np.linalg.qr(exact.astype(float).T)
-        kept = np.abs(np.diagonal(triangle))
-        if kept.min(initial=1) < _LEAST_KEPT:
-            for at, row in enumerate(exact):
-                row -= (exact[:at] @ row) @ exact[:at] if at else 0
-                length = (row @ row).sqrt()
-                row /= length
-                kept[at] = length
-            basis = exact.astype(float).T
-    return basis, 2 * (sum(float(length.ln(SHORT)) for length in lengths) + float(np.log(kept).sum()))
+def overall_test(model: Model) -> Anova:
+    """The sums of squares, with a test of all the terms together by the model's own errors."""
+    table, solution = anova(model.solution), model.solution
+    if model.covariance.kind == "classical":
+        return table
+    directions = exact_directions(solution)
+    together = orthonormal([directions[each] for block in model.terms.blocks for each in block], solution)[0]
+    test = hypothesis_test(model, together, y_coordinates(solution))
+    return replace(table, f=test.f, p_value=test.p_value)
 
 
 def _inflation(
@@ -139,5 +73,5 @@ def _inflation(
         pivots = orthogonalise(products, lambda _, left: left)[1]
         alone = Decimal(math.prod(pivots)) / (decimal(moments.weight, context) if terms.intercept else 1)
     return math.exp(
-        min(float(alone.ln(SHORT)) + _orthonormal([directions[each] for each in block], solution)[1], 709)
+        min(float(alone.ln(SHORT)) + orthonormal([directions[each] for each in block], solution)[1], 709)
     )

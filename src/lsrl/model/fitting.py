@@ -18,6 +18,7 @@ from lsrl.data.selection import Selection
 from lsrl.data.source import Source
 from lsrl.data.values.same_level import numbers_among
 from lsrl.errors import DataError
+from lsrl.model.errors import Wish
 from lsrl.model.model import Model
 from lsrl.model.solving import UnfittableError, solve_or_explain, too_many_levels
 from lsrl.model.specification import Specification, weighting_of
@@ -27,16 +28,16 @@ _MOST_MAGNIFICATION = MOST_MAGNIFICATION / 10
 
 
 def fit_model(spec: Specification) -> Model:
-    source, terms = spec.open()
+    source, terms, wish = spec.open()
     is_repeatable = source.selection.table.is_repeatable
     moments = source.read(moments_job(terms, exact=not is_repeatable))
     if terms.categories and is_repeatable and moments and moments.n > MOST_EXACT_ROWS:
         with suppress(UnfittableError):
-            model = model_of(spec, source, terms, moments)
+            model = model_of(spec, source, terms, wish, moments)
             if model.solution.magnification() < _MOST_MAGNIFICATION:
                 return model
         moments = source.reread(moments_job(terms, exact=True))
-    return model_of(spec, source, terms, moments)
+    return model_of(spec, source, terms, wish, moments)
 
 
 def moments_job(terms: Terms, *, exact: bool = False) -> Job[Moments]:
@@ -51,7 +52,7 @@ def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False) -> Moments
         raise too_many_levels(names, error.cells, error.rows) from None
 
 
-def model_of(spec: Specification, source: Source, terms: Terms, moments: Moments | None) -> Model:
+def model_of(spec: Specification, source: Source, terms: Terms, wish: Wish, moments: Moments | None) -> Model:
     *xs, y = spec.variables(source, terms)
     left_out = source.left_out()
     if moments is None and "missing" in left_out:
@@ -66,6 +67,8 @@ def model_of(spec: Specification, source: Source, terms: Terms, moments: Moments
         level=spec.level,
         weighting=weighting_of(source),
         left_out=left_out,
+        wish=wish,
+        arguments=spec.arguments(source) if is_repeatable else {},
         origin="data" if is_repeatable else "stream",
         source=source if is_repeatable else None,
         formats=source.settled_formats(),

@@ -11,6 +11,7 @@ from lsrl.core.moments import Moments
 from lsrl.data.source import RowList
 from lsrl.data.values.units import standard_unit
 from lsrl.errors import DataError, UsageError
+from lsrl.model.errors import Wish
 from lsrl.model.model import Model
 from lsrl.model.reach import has_joint_limit, merged_limit
 from lsrl.model.solving import solve_or_explain
@@ -44,6 +45,11 @@ def merge_models(models: Sequence[Model]) -> Model:
         origin="merged",
         source=None,
         leverage_limit=None,
+        wish=Wish(sigma=first.wish.sigma),
+        errors=None,
+        caveats={},
+        is_poor=False,
+        arguments={},
         inputs=tuple(path for model in models for path in model.inputs),
     )
     return replace(merged, leverage_limit=merged_limit(merged, models)) if has_joint_limit(merged) else merged
@@ -52,7 +58,7 @@ def merge_models(models: Sequence[Model]) -> Model:
 def _difference(first: Model, second: Model) -> str | None:
     if len(first.xs) != len(second.xs):
         return "they have different numbers of predictors"
-    if first.weighting != second.weighting:
+    if (first.weighting, first.wish.sigma) != (second.weighting, second.wish.sigma):
         return "they are not weighted alike"
     names = [[x.name for x in model.xs] for model in (first, second)]
     if names[0] != names[1] and sorted(names[0]) == sorted(names[1]):

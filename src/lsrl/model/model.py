@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Literal
 
 from lsrl.core.covariance import Covariance
 from lsrl.core.moments import Moments
@@ -19,6 +17,7 @@ from lsrl.core.terms import Terms
 from lsrl.data.source import RowList, Source
 from lsrl.data.variable import Variable
 from lsrl.data.weights import rule_text
+from lsrl.model.errors import Errors, Wish
 
 if TYPE_CHECKING:
     import polars as pl
@@ -52,6 +51,15 @@ class Model:
     """Only where the origin is "data"."""
     group: pl.DataFrame | None = None
     """The key of its own rows, where it is one group of the source."""
+    wish: Wish = field(default_factory=Wish)
+    errors: Errors | None = None
+    """None until the rows have been looked at. The textbook's stand in."""
+    caveats: Mapping[str, str] = field(default_factory=dict)
+    """Of a saved model: what each check flagged when it had its rows."""
+    is_poor: bool = False
+    """Whether the checks found it a poor summary of its data."""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """Those that it was fitted with, but for the data."""
     leverage_limit: float | None = None
     """The data's largest leverage, where that was found before the rows were given up."""
     stated: Mapping[str, float] | None = None
@@ -73,10 +81,22 @@ class Model:
     def surface(self) -> Surface:
         return surface_of(self.solution)
 
+    def having(self, **findings: Any) -> Model:
+        """The same fit with more known about it. What was worked out from the solution is kept."""
+        model = replace(self, **findings)
+        vars(model)["surface"] = self.surface
+        return model
+
     @cached_property
     def covariance(self) -> Covariance:
+        return self.errors.covariance if self.errors else self.textbook
+
+    @property
+    def textbook(self) -> Covariance:
+        if self.wish.sigma:
+            return Covariance(kind="known", sd=self.wish.sigma, dof=math.inf)
         dof = self.solution.dof_residual if self.stated is None else max((self.n or 0) - 2, 0)
-        return Covariance("classical", np.eye(self.terms.parameters), dof)
+        return Covariance(kind="classical", sd=self.solution.residual_sd, dof=dof)
 
     @property
     def n(self) -> int | None:

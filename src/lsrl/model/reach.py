@@ -10,13 +10,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lsrl.core.column import Column
+from lsrl.core.solution import Solution
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
 from lsrl.errors import DataError
 from lsrl.model.model import Model
 from lsrl.model.revisit import revisit
 
-_leverage_limits: WeakKeyDictionary[Model, float] = WeakKeyDictionary()
+_leverage_limits: WeakKeyDictionary[Solution, float] = WeakKeyDictionary()
 
 
 def has_joint_limit(model: Model) -> bool:
@@ -28,16 +29,16 @@ def leverage_limit(model: Model) -> float:
     """The data's largest leverage, weights aside; without the rows, what normal data would seldom exceed."""
     if model.leverage_limit is not None:
         return model.leverage_limit
-    if model not in _leverage_limits:
+    if model.solution not in _leverage_limits:
         try:
-            _leverage_limits[model] = revisit(model, partial(_largest_leverage, model.surface), max)
+            _leverage_limits[model.solution] = revisit(model, partial(_largest_leverage, model.surface), max)
         except DataError:  # the rows were never kept, or have since changed or gone
             from scipy.special import chdtri
 
             n = model.moments.n
             expected = 1 / n + float(chdtri(model.terms.count, 0.25 / n)) / n
-            _leverage_limits[model] = min(expected, 1) * n / float(model.moments.weight)
-    return _leverage_limits[model]
+            _leverage_limits[model.solution] = min(expected, 1) * n / float(model.moments.weight)
+    return _leverage_limits[model.solution]
 
 
 def merged_limit(merged: Model, parts: Sequence[Model]) -> float:

@@ -1,4 +1,4 @@
-"""x, y, weights and by may each be names of columns, or values. Here they all become names."""
+"""x, y, weights, by and the like may each be names of columns, or values. Here they all become names."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[
         names[role] = tuple([item for item in each if isinstance(item, str)]) if each else ()
     if data is None and (not items["x"] or not items["y"] or names["x"] or names["y"]):
         raise UsageError("Give a table and the names of its columns, or give both x and y as values.")
-    if len(items["y"]) > 1 or len(items["weights"]) > 1:
-        raise UsageError("y and weights each take one column.")
+    if several := [role for role, each in items.items() if len(each) > 1 and role not in ("x", "by")]:
+        raise UsageError(f"{several[0]} takes one column.")
     if data is not None and all(len(names[role]) == len(each) for role, each in items.items()):
         return data, names
     table = ([], []) if data is None else named_columns(data)
@@ -66,7 +66,7 @@ def _items(data: Any, role: str, value: Any) -> list[str | tuple[str, Any]]:
     if role == "by" and isinstance(value, list | tuple) and value and all(map(_is_series, value)):
         return [(name_of(each, f"by{at}"), each) for at, each in enumerate(value, start=1)]
     # 1 / frame.sd ** 2 is still called sd, and new cases must not be weighted by that column.
-    return [("weights" if role == "weights" else name_of(value, role), value)]
+    return [(role if role in ("weights", "sigma") else name_of(value, role), value)]
 
 
 def _is_series(value: Any) -> bool:

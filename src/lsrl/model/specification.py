@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import operator
-from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,15 @@ from lsrl.core.terms import Terms, switched_terms
 from lsrl.data import limits
 from lsrl.data.naming import UnknownNameError, quote, require_type
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions, Request
+from lsrl.data.selection import find
 from lsrl.data.source import Source
+from lsrl.data.sources.memory import MemoryTable
+from lsrl.data.values.units import units_conflict
 from lsrl.data.variable import Variable, split_unit
+from lsrl.data.weights import rule_text
 from lsrl.errors import DataError, UsageError
 from lsrl.model.choosing_terms import settled_kinds, terms_of
+from lsrl.model.errors import METHODS, Method, Named, Wish
 from lsrl.model.formula import Formula, parse
 from lsrl.model.labelling import relabel, with_baselines
 from lsrl.model.model import USUAL_LEVEL, Weighting
@@ -42,6 +48,10 @@ class Specification:
     log_x: bool = False
     log_y: bool = False
     through_origin: bool = False
+    errors: Method = "auto"
+    cluster: Any = None
+    time: Any = None
+    sigma: Any = None
     exclude: Iterable[int] | int | None = None
     where: Mapping[str, Any] | None = None
     sheet: str | int | None = None
@@ -51,7 +61,7 @@ class Specification:
     read: ReadOptions = DEFAULT_OPTIONS
     scheduler: str | None = None
 
-    def open(self, by: Any = None) -> tuple[Source, Terms]:
+    def open(self, by: Any = None) -> tuple[Source, Terms, Wish]:
         check_level(self.level)
         if self.degree not in range(1, limits.DEGREE + 1):
             raise UsageError(f"degree must be a whole number from 1 to {limits.DEGREE}, not {self.degree!r}.")
@@ -61,8 +71,10 @@ class Specification:
         if self.where is not None:
             require_type("where", self.where, Mapping, '{"region": "North"}')
         formula = self._formula()
-        roles = {"x": self.x, "y": self.y, "weights": self.weights, "by": by}
-        data, named = as_names(self.data, roles)
+        self._check_errors()
+        sigma = None if _constant(self.sigma) else self.sigma
+        roles = {"x": self.x, "y": self.y, "weights": self.weights, "by": by, "sigma": sigma}
+        data, named = as_names(self.data, roles | {"cluster": self.cluster, "time": self.time})
         xs, by = formula.xs if formula else named["x"], named["by"]
         if len(xs) * self.degree > limits.TERMS:
             raise DataError(
@@ -76,7 +88,7 @@ class Specification:
         request = Request(
             xs=xs,
             y=formula.y if formula else next(iter(named["y"]), None),
-            weights=next(iter(named["weights"]), None),
+            weights=next(iter([*named["weights"], *(rule_text(name, 2) for name in named["sigma"])]), None),
             by=by,
             where={str(column): _texts(values) for column, values in (self.where or {}).items()},
             exclude=_row_numbers(self.exclude),
@@ -94,11 +106,57 @@ class Specification:
                     f"In the formula, at character {formula.places[error.name]}: t{error.message[1:]}"
                 ) from None
             raise
+        wish = self._wish(source, *(next(iter(named[role]), None) for role in ("cluster", "time")))
         if formula:
-            return source, terms_of(formula, source)
+            return source, terms_of(formula, source), wish
         are_categories = tuple(index in source.selection.categories for index in source.selection.xs)
         switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
-        return source, switched_terms(are_categories, *switches)
+        return source, switched_terms(are_categories, *switches), wish
+
+    def _check_errors(self) -> None:
+        if self.errors not in METHODS:
+            raise UsageError(f"errors must be {', '.join(METHODS)}, not {self.errors!r}.")
+        if self.cluster is not None and self.errors in ("classical", "serial"):
+            raise UsageError(
+                option("cluster")
+                + " chooses the errors, so it does not go with "
+                + option("errors", self.errors)
+                + "."
+            )
+        if self.sigma is not None and self.weights is not None:
+            raise UsageError(
+                option("sigma") + " sets the weights, so it does not go with " + option("weights") + "."
+            )
+
+    def _wish(self, source: Source, cluster: str | None, time: str | None) -> Wish:
+        table = source.selection.table
+        if not table.is_repeatable and (cluster or self.errors in ("robust", "serial")):
+            raise UsageError(
+                "Such errors need a second pass, and a stream can be read only once. Give a file or a frame."
+            )
+        columns = [
+            None if name is None else Named(table.headers[at := find(table, name)], at)
+            for name in (cluster, time)
+        ]
+        if columns[1] and source.first_rows.table.kind(columns[1].place) in ("text", "empty"):
+            raise DataError(f"A time must be a date or a number, and {quote(columns[1].header)} has none.")
+        sigma = None if self.sigma is None else _constant(self.sigma) or 1.0
+        return Wish(self.errors, columns[0], columns[1], sigma)
+
+    def arguments(self, source: Source) -> dict[str, Any]:
+        """Those that were given, but for the data. An iterator has been used up, so its values stand in."""
+        given = {
+            name: value
+            for name, value in vars(self).items()
+            if value is not _DEFAULTS.get(name) and name not in ("data", "by")
+        }
+        table, selection = source.selection.table, source.selection
+        for name, index in (("x", selection.xs[0]), ("y", selection.y), ("weights", selection.weights)):
+            if isinstance(given.get(name), Iterator) and isinstance(table, MemoryTable) and index is not None:
+                given[name] = table.column(index)
+        if "exclude" in given and isinstance(self.exclude, Iterator):
+            given["exclude"] = sorted(source.request.exclude)
+        return {name: value for name, value in given.items() if not isinstance(value, Iterator)}
 
     def factors(self) -> list[int]:
         """The xs that were made categories by name."""
@@ -127,6 +185,16 @@ class Specification:
             raise DataError(
                 f"y must be a number, but {quote(variables[-1].name)} holds dates. Are x and y swapped?"
             )
+        if self.sigma is not None:
+            if terms.response:
+                raise UsageError(
+                    "Known uncertainties are in y's own units, so y cannot be transformed as well."
+                )
+            if units_conflict(variables[-1].unit, unit := split_unit(headers[-1])[1]):
+                raise DataError(
+                    f"{quote(variables[-1].name)} is in {variables[-1].unit}, but its uncertainty is in "
+                    f"{unit}."
+                )
         is_weighted_by_x = source.selection.weight_power and source.selection.weights is None
         for at, x in enumerate(variables[:-1]):
             if x.kind != "date" and any(
@@ -150,6 +218,18 @@ class Specification:
 @dataclass(frozen=True, kw_only=True)
 class GroupedSpecification(Specification):
     by: Any
+
+
+_DEFAULTS = {each.name: each.default for each in fields(Specification)}
+
+
+def _constant(sigma: Any) -> float | None:
+    """One uncertainty for every row, as against a column of them."""
+    if isinstance(sigma, bool) or not isinstance(sigma, int | float | np.floating):
+        return None
+    if not 0 < sigma < math.inf:
+        raise UsageError(f"sigma must be above zero, not {sigma!r}.")
+    return float(sigma)
 
 
 def weighting_of(source: Source) -> Weighting | None:

@@ -20,11 +20,13 @@ from lsrl.data.variable import Variable
 from lsrl.data.weights import weight_rule
 from lsrl.data.writing import PathLike, as_path, replacing
 from lsrl.errors import DataError
+from lsrl.model.errors import Wish
 from lsrl.model.formula import formula_text, parse
 from lsrl.model.model import Model, Origin, Weighting
 from lsrl.model.reach import has_joint_limit, leverage_limit
 from lsrl.model.solving import solve_or_explain
 from lsrl.model.specification import check_level
+from lsrl.model.stored_errors import errors_from, errors_record
 
 FORMAT = "lsrl model"
 VERSION = 2
@@ -52,6 +54,8 @@ def save_model(model: Model, path: PathLike) -> None:
         "rounding": moments.rounding,
         "leverage_limit": leverage_limit(model) if has_joint_limit(model) else None,
         "stated": model.stated,
+        "sigma": model.wish.sigma,
+        "errors": errors_record(model.errors),
     }
     record = {
         "format": FORMAT,
@@ -63,6 +67,8 @@ def save_model(model: Model, path: PathLike) -> None:
         "from_summary": model.origin == "summary",
         "formats": model.formats,
         "left_out": {reason: rows.count for reason, rows in model.left_out.items()},
+        "flagged": model.caveats,
+        "is_poor": model.is_poor,
         "numbers": numbers,
         "checksum": _checksum(numbers),
     }
@@ -116,7 +122,13 @@ def _model(record: dict[str, Any], path: Path) -> Model:
         solution.sd(at) for at in (*(terms.design.positions[each,] for each in range(len(terms.scales))), -1)
     ]
     _require(all(map(math.isfinite, [*solution.coefficients, *sds])))
-    return Model(
+    sigma, caveats = numbers["sigma"], record["flagged"]
+    _require(sigma is None or (_is_figure(sigma) and sigma > 0))
+    _require(isinstance(record["is_poor"], bool) and all(isinstance(each, str) for each in caveats.values()))
+    model = Model(
+        wish=Wish(sigma=sigma),
+        caveats=caveats,
+        is_poor=record["is_poor"],
         solution=solution,
         xs=tuple(xs),
         y=y,
@@ -129,6 +141,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
         formats=formats,
         inputs=(path,),
     )
+    return replace(model, errors=errors_from(numbers["errors"], model)) if numbers["errors"] else model
 
 
 def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
@@ -142,8 +155,13 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     if weights is not None:
         column, power = (None, weights["power"]) if weights["power"] else weight_rule(weights["name"], [])
         weights = {"column": column, "power": power}
-    numbers = numbers | {"formula": formula_text(terms, _places(predictors)), "cells": []}
-    return record | {"numbers": numbers, "weights": weights}
+    numbers = numbers | {
+        "formula": formula_text(terms, _places(predictors)),
+        "cells": [],
+        "sigma": None,
+        "errors": None,
+    }
+    return record | {"numbers": numbers, "weights": weights, "flagged": {}, "is_poor": False}
 
 
 def _places(predictors: int) -> list[str]:

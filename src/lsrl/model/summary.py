@@ -74,8 +74,11 @@ def summary_model(
     return Model(solution=solution, xs=(x,), y=y, level=level, origin="summary")
 
 
-def equation_model(given: Mapping[str, float | None], background: Background) -> Model:
+def equation_model(
+    given: Mapping[str, float | None], background: Background, level: float = USUAL_LEVEL
+) -> Model:
     """`given` has slope and intercept, and may have r, r_squared, residual_sd and the two standard errors."""
+    check_level(level)
     known = {name: _exact(name, value) for name, value in given.items() if value is not None}
     n, ranges = _count(background.n), _ranges(background.x_range)
     if absent := [name for name in ("slope", "intercept") if name not in known]:
@@ -102,7 +105,7 @@ def equation_model(given: Mapping[str, float | None], background: Background) ->
     x, y = background.variables()
     # Any points on the line will do to carry it through the one solver.
     solution = _solve(Fraction(0), known["intercept"], Fraction(1), slope, Fraction(1), 0, ranges)
-    return Model(solution=solution, xs=(x,), y=y, origin="equation", stated=stated)
+    return Model(solution=solution, xs=(x,), y=y, level=level, origin="equation", stated=stated)
 
 
 def _solve(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 
 from lsrl.core.column import Floats, Ints, Mask
 from lsrl.core.rows import Rows
+from lsrl.core.series import Series
 from lsrl.core.surface import Surface
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job
 from lsrl.data.values.labels import labels_of
+from lsrl.model.errors import Named
 from lsrl.model.model import Model
+from lsrl.model.other_columns import Clock, clock_of, subject_columns
 from lsrl.model.revisit import revisit_all
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 SAMPLE_ROWS = 20_000
 MOST_EXTREMES = 5_000
 _FAR_OUT_ROWS = 8
+_WINDOW = 1 << 16
 # In median absolute deviations: about 4.5 standard deviations, short of any outlier in so many rows.
 _EXTREME = 6.7
 
@@ -41,9 +45,13 @@ class Survey:
     labels: dict[str, pl.Series]
     """Other columns, by their header."""
     n: int
-    lagged: Floats
-    """Over all rows in their order: the sums of each residual times the last, and of squares; and the
-    numbers of steps up and down in the first x."""
+    clock: Clock | None
+    times: Floats
+    """Empty without a clock."""
+    periods: Series | None
+    """Over all the rows, where the survey has only some: in the surface's basis, and y's own units."""
+    subjects: tuple[str, ...]
+    """The columns in `labels` that may tell whose repeats the rows are."""
     name_column: str | None = None
     """The column in `labels` that names the rows."""
     overflowed: bool = False
@@ -61,6 +69,7 @@ class Survey:
             ids=self.ids[index],
             is_random=self.is_random[index],
             extremeness=self.extremeness[index],
+            times=self.times[index] if self.clock else self.times,
             labels={header: column.gather(index) for header, column in self.labels.items()},
         )
 
@@ -74,59 +83,102 @@ def survey_of(model: Model) -> Survey:
 
 
 def surveys_of(models: Sequence[Model]) -> list[Survey]:
-    assert models[0].source is not None
-    selection = models[0].source.first_rows
-    columns = tuple(selection.table.headers[at] for at in (*selection.labels[:1], *selection.groupings))
-    jobs = [Job(partial(_visit, each.surface, each.moments.n), _gather, columns=columns) for each in models]
+    first, source = models[0], models[0].source
+    assert source is not None
+    selection = source.first_rows
+    headers, clock = selection.table.headers, clock_of(selection, first.wish.time, source.request.options)
+    subjects = [first.wish.cluster] if first.wish.cluster else subject_columns(selection)
+    name = [Named(headers[at], at) for at in selection.labels[:1] if at not in selection.categories]
+    labels = (*name, *(Named(headers[at], at) for at in selection.groupings), *subjects)
+    brief = _Brief(
+        labels,
+        name[0].header if name else None,
+        tuple(each.header for each in subjects),
+        clock,
+        source.starts(),
+    )
+    columns = tuple(each.header for each in (*labels, *(part for part, _ in (clock.parts if clock else ()))))
+    jobs = [
+        Job(partial(_visit, brief, each.surface, each.moments.n), _gather, columns=columns) for each in models
+    ]
     return [_trimmed(_concatenate(parts)) for parts in revisit_all(models, jobs)]
 
 
-def _visit(surface: Surface, n: int, batch: Batch) -> list[Survey]:
-    count = len(batch)
+@dataclass(frozen=True, slots=True)
+class _Brief:
+    labels: tuple[Named, ...]
+    name_column: str | None
+    subjects: tuple[str, ...]
+    clock: Clock | None
+    starts: list[int]
+
+
+def _visit(brief: _Brief, surface: Surface, n: int, batch: Batch) -> list[Survey]:
+    count, periods = len(batch), None
+    times = brief.clock.times(batch) if brief.clock else np.zeros(0)
+    index = random = np.arange(count)
+    extremeness, overflowed = np.zeros(count), False
     with np.errstate(all="ignore"):
-        design = surface.design(batch.rows.xs)
-        residuals = surface.residuals(design, batch.rows.y)
-        if (weights := batch.rows.weight_values) is not None:
-            residuals *= np.sqrt(weights)
-        steps = np.diff(design[1])
-        lagged = [np.einsum("i,i", residuals[1:], residuals[:-1]), np.einsum("i,i", residuals, residuals)]
-        lagged += [np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)]
-        if n <= SAMPLE_ROWS:
-            index = random = np.arange(count)
-            extremeness, overflowed = np.zeros(count), False
-        else:
-            generator = np.random.default_rng(int(batch.ids(np.array([0]))[0]))
-            random = generator.choice(
-                count, generator.binomial(count, SAMPLE_ROWS / n), replace=False, shuffle=False
-            )
+        if n > SAMPLE_ROWS:
+            design, residuals = surface.weighted(batch.rows)
+            periods = Series.of(times, design, residuals, binned=True) if brief.clock else None
+            random = _sample(batch, brief.starts[batch.part], SAMPLE_ROWS / n)
             extreme, sizes = _extreme_rows(residuals)
             overflowed = len(extreme) > MOST_EXTREMES
             kept = _largest(sizes, MOST_EXTREMES)
-            spread = np.abs(design[1]) if len(design) == 2 else surface.leverage(design)
+            numbers = (
+                design[1 : len(surface.terms.design.monomials)] / design[0]
+                if batch.rows.weights
+                else design[1 : len(surface.terms.design.monomials)]
+            )
+            spread = (
+                np.abs(numbers[0])
+                if len(numbers) == 1
+                else surface.leverage(design)
+                if len(numbers) == len(design) - 1
+                else np.einsum("in,in->n", numbers, numbers)
+            )
             index = np.unique(np.concatenate([random, extreme[kept], _farthest_rows(spread)]))
             extremeness = np.zeros(len(index))
             extremeness[np.searchsorted(index, extreme[kept])] = sizes[kept]
-    chosen, selection = batch[index], batch.selection
-    headers = selection.table.headers
-    columns = dict.fromkeys(
-        at for at in (*selection.labels[:1], *selection.groupings) if at in batch.block.columns
+    chosen, table = batch[index], batch.selection.table
+    places = {each.header: each.within(table) for each in brief.labels}
+    survey = Survey(
+        rows=chosen.rows,
+        ids=chosen.ids(),
+        is_random=np.isin(index, random),
+        extremeness=extremeness,
+        labels={
+            header: labels_of(chosen.cells(at)).cast(str) for header, at in places.items() if at is not None
+        },
+        n=count,
+        clock=brief.clock,
+        times=times[index] if brief.clock else times,
+        periods=periods,
+        subjects=brief.subjects,
+        name_column=brief.name_column,
+        overflowed=overflowed,
     )
-    labels = {headers[column]: labels_of(chosen.cells(column)).cast(str) for column in columns}
-    name_column = headers[selection.labels[0]] if selection.labels else None
-    is_random = np.isin(index, random)
-    return [
-        Survey(
-            chosen.rows,
-            chosen.ids(),
-            is_random,
-            extremeness,
-            labels,
-            count,
-            np.array(lagged),
-            name_column,
-            overflowed,
+    return [survey]
+
+
+def _sample(batch: Batch, start: int, share: float) -> Ints:
+    """Drawn by each row's place in the whole source, so that it is the same however that is split."""
+    offset = start + batch.block.first_row - batch.selection.table.first_row
+    first, last = (offset + int(batch.positions[at]) for at in (0, -1))
+    drawn = []
+    for window in range(first // _WINDOW, last // _WINDOW + 1):
+        generator = np.random.default_rng(window)
+        drawn.append(
+            window * _WINDOW
+            + generator.choice(_WINDOW, generator.binomial(_WINDOW, share), replace=False, shuffle=False)
         )
-    ]
+    places = np.concatenate(drawn)
+    places = places[(places >= first) & (places <= last)] - offset
+    if isinstance(batch.positions, range):
+        return places - batch.positions.start
+    found = np.searchsorted(batch.positions, places)
+    return np.asarray(found[batch.positions[found] == places])
 
 
 def _extreme_rows(residuals: Floats) -> tuple[Ints, Floats]:
@@ -163,16 +215,17 @@ def _concatenate(parts: list[Survey]) -> Survey:
         import polars as pl
 
         labels = {header: pl.concat([part.labels[header] for part in parts]) for header in shared}
-    return Survey(
-        Rows.concatenate([part.rows for part in parts]),
-        np.concatenate([part.ids for part in parts]),
-        np.concatenate([part.is_random for part in parts]),
-        np.concatenate([part.extremeness for part in parts]),
-        labels,
-        sum(part.n for part in parts),
-        np.sum([part.lagged for part in parts], axis=0),
-        parts[0].name_column,
-        any(part.overflowed for part in parts),
+    names = ("ids", "is_random", "extremeness", "times")
+    arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    periods = [part.periods for part in parts if part.periods]
+    return replace(
+        parts[0],
+        rows=Rows.concatenate([part.rows for part in parts]),
+        **arrays,
+        labels=labels,
+        n=sum(part.n for part in parts),
+        periods=reduce(Series.merge, periods) if periods else None,
+        overflowed=any(part.overflowed for part in parts),
     )
 
 

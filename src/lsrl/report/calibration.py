@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from lsrl.inference.analysis import Analysis
-from lsrl.inference.calibration import Estimate, Recovery, recoveries
+from lsrl.inference.calibration import Estimate, Recovery, limits_of_measurement, recoveries
 from lsrl.model.model import Model
 from lsrl.plots.catalogue import draw
 from lsrl.plots.scene import scene_of
@@ -17,11 +17,12 @@ from lsrl.report.checklist import evidence_sections, left_out_sections
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import finite, fit_record
 from lsrl.words import rows
-from lsrl.words.calibration import calibration_sentence
+from lsrl.words.calibration import calibration_sentence, limits_sentence
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.findings import findings_of
 from lsrl.words.numbers import correlation, rounded, significant
 from lsrl.words.sentences import r_squared_symbol
+from lsrl.words.uncertainty import why_these_errors
 from lsrl.words.values import bare_value, labelled
 from lsrl.words.verdict import verdict
 
@@ -49,6 +50,7 @@ def calibration_document(
         Paragraph(equation(model), "equation"),
         *map(Paragraph, equation_notes(model)),
         *([Paragraph(_figures(model))] if model.knows_centre else []),
+        *([Paragraph(limits_sentence(model, limits))] if (limits := limits_of_measurement(model)) else []),
         judgement,
         *flagged,
     ]
@@ -58,11 +60,12 @@ def calibration_document(
         headers = [labelled(model.xs[0]), "n", "found", "recovery", "sd"]
         sections.append(Section("Recovery at each level", [Grid(headers, grid)]))
     if estimates:
-        tones = {"refused": "refusal", "discordant": "refusal", "extrapolated": "flag"}
+        tones = {"refused": "refusal", "discordant": "refusal", "extrapolated": "flag", "poor_fit": "flag"}
         said = [
             Paragraph(calibration_sentence(model, each), tones.get(each.status, "plain"))
             for each in estimates
         ]
+        said += [Paragraph(why_these_errors(model), "aside")] * (model.covariance.kind != "classical")
         sections.append(Section("The samples", said))
     sections += left_out_sections(model.left_out) + evidence_sections(
         analysis, in_full=in_full, inference=inference
@@ -90,16 +93,22 @@ def _recovery_row(model: Model, level: Recovery) -> list[str]:
     return [bare_value(model.xs[0], level.level), str(level.n), significant(level.found, 4), recovery, sd]
 
 
+def _limits(model: Model) -> dict[str, Any]:
+    limits = limits_of_measurement(model)
+    return {"limits": limits and asdict(limits)}
+
+
 def estimate_record(model: Model, estimate: Estimate) -> dict[str, Any]:
     sentence = calibration_sentence(model, estimate)
     return finite(
         asdict(estimate)
         | {"is_bounded": math.isfinite(estimate.high), "level": model.level, "sentence": sentence}
+        | _limits(model)
     )
 
 
 def calibration_record(analysis: Analysis, estimates: Sequence[Estimate]) -> dict[str, Any]:
     samples = [estimate_record(analysis.model, estimate) for estimate in estimates]
     return fit_record(analysis) | finite(
-        {"samples": samples, "recovery": list(map(asdict, levels_of(analysis)))}
+        {"samples": samples, "recovery": list(map(asdict, levels_of(analysis)))} | _limits(analysis.model)
     )

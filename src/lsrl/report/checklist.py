@@ -21,6 +21,7 @@ from lsrl.words.findings import findings_of, near_miss
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
 from lsrl.words.slopes import meanings
+from lsrl.words.uncertainty import could_be_zero, why_these_errors
 
 
 def checklist(
@@ -57,6 +58,9 @@ def checklist(
         ],
         "Range": list(map(Paragraph, predictions.range_sentences(model))),
     }
+    steps["Meaning"][-1:-1] = [Paragraph(text) for text in [could_be_zero(model)] if text]
+    if model.covariance.matrices is not None and not (inference or in_full) and "interval" in said.slope:
+        steps["Meaning"].append(Paragraph(why_these_errors(model), "aside"))
     titles = [title for title, items in steps.items() if items]
     sections = [Section(f"{at}. {title}", steps[title]) for at, title in enumerate(titles, start=1)]
     sections += left_out_sections(model.left_out)
@@ -109,10 +113,22 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
     items.append(verdict)
     items += [Paragraph(finding.message, "flag") for finding in flagged]
     notes = [near_miss(result, model, analysis.survey) for result in analysis.results]
+    notes += [
+        each.message for each in findings_of(analysis) if (each.kind, each.status) == ("chi_squared", "clear")
+    ]
     notes.append(words.sampling_note(analysis.survey))
     if model.origin in ("summary", "equation"):
         notes.append("Without the data there is no plot.")
     return items + [Paragraph(note, "aside") for note in notes if note]
+
+
+def caveat_items(analysis: Analysis) -> list[Paragraph]:
+    """What goes with a saved model's predictions."""
+    model = analysis.model
+    said = [each.message for each in findings_of(analysis) if each.status == "flagged"]
+    said = [words.verdict(model, analysis.results), *said] if said else []
+    said += [why_these_errors(model)] * (model.covariance.matrices is not None)
+    return [Paragraph(text, "aside") for text in said]
 
 
 def prediction_items(analysis: Analysis, inference: bool) -> list[Item]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lsrl.checks.catalogue import SUBJECTS
+from lsrl.core.distributions import FTest
 from lsrl.errors import DataError, UsageError
 from lsrl.inference.analysis import Analysis, analyse
 from lsrl.inference.comparison import Entry, are_comparable, entry_of
@@ -35,6 +36,14 @@ class ComparisonView:
     @cached_property
     def analyses(self) -> list[Analysis]:
         return [analyse(entry.model) for entry in self.entries]
+
+    @cached_property
+    def nested(self) -> list[tuple[int, int, FTest]]:
+        return nested_tests(self.entries, self.analyses)
+
+    @property
+    def sentences(self) -> list[str]:
+        return comparison_sentences(self.entries, self.labels, self.nested)
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -97,7 +106,7 @@ class ComparisonView:
             each_fit.append(Paragraph(f"{label}: {dated_equation(analysis.model)}"))
             if flagged := [SUBJECTS[result.kind] for result in analysis.results if result.flagged]:
                 each_fit.append(Paragraph(f"The checks found {joined(flagged)}.", "flag"))
-        sentences = list(map(Paragraph, comparison_sentences(self.entries, self.labels)))
+        sentences = list(map(Paragraph, self.sentences))
         sections = [
             Section("Side by side", items),
             Section("How they differ", sentences),
@@ -113,14 +122,14 @@ class ComparisonView:
             row | {"equation": equation(a.model), "findings": list(map(asdict, findings_of(a)))}
             for row, a in zip(self.rows(), self.analyses)
         ]
-        sentences = comparison_sentences(self.entries, self.labels)
+        sentences = self.sentences
         return finite(
             {
                 "fits": fits,
                 "same_rows": are_comparable(self.entries),
                 "nested": [
                     {"smaller": self.labels[a], "larger": self.labels[b], **f_record(test)}
-                    for a, b, test in nested_tests(self.entries)
+                    for a, b, test in self.nested
                 ],
                 "best": None if best is None else self.labels[best],
                 "sentences": sentences,

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _MOST_ROWS_SHOWN = 60
 _MOST_CHECKED = 12
-_OWN_KEYS = ("findings", "coefficients", "predictions", "sentences")
+_OWN_KEYS = ("errors", "findings", "coefficients", "predictions", "sentences")
 
 
 def largest(groups: Groups, most: int = _MOST_CHECKED) -> list[int]:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from lsrl.core.distributions import Anova, Coefficient, anova
+from lsrl.core.distributions import Anova, Coefficient
 from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.report.document import Grid, Item, Paragraph
 from lsrl.report.records import term_records
 from lsrl.words.equation import column_names
-from lsrl.words.numbers import p_value, significant
+from lsrl.words.numbers import fixed, p_value, significant
+from lsrl.words.uncertainty import interval_sentences, why_these_errors
 from lsrl.words.values import level_text
 
 
@@ -24,9 +26,17 @@ def inference_items(model: Model) -> list[Item]:
         return [Paragraph(f"There are no tests or intervals, because {why}.")]
     level = level_text(model)
     headers = ["term", "estimate", "std error", "t", "p", f"{level} low", f"{level} high"]
-    items: list[Item] = [
-        Grid(headers, [[name, *_cells(test)] for name, test in zip(column_names(model), tests)])
-    ]
+    rows = [[name, *_cells(test)] for name, test in zip(column_names(model), tests)]
+    items: list[Item] = [Grid(headers, rows)]
+    if model.covariance.matrices is not None:
+        textbook = coefficient_tests(model.having(errors=None))
+        items[0] = Grid([*headers, "df"], [[*row, fixed(test.df, 1)] for row, test in zip(rows, tests)])
+        items.append(
+            Grid(
+                ["the textbook's", *headers[2:]],
+                [[row[0], *_cells(test)[1:]] for row, test in zip(rows, textbook)],
+            )
+        )
     if model.terms.count > 1:
         items.append(
             Grid(
@@ -35,9 +45,9 @@ def inference_items(model: Model) -> list[Item]:
             )
         )
     if model.knows_centre:
-        items.append(_variation(anova(model.solution)))
-    spread = "whose variance is inverse to their weight" if model.weighting else "of even spread"
-    notes = [f"These assume independent rows, with normal errors {spread}."]
+        items.append(_variation(overall_test(model)))
+    items += map(Paragraph, interval_sentences(model))
+    notes = [why_these_errors(model)]
     if any(x.kind == "date" for x in model.xs):
         notes.append("Here dates are counted in days from 1970-01-01.")
     return [*items, Paragraph(" ".join(notes), "aside")]

@@ -9,15 +9,16 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from lsrl.core.distributions import FTest, anova
+from lsrl.checks.finding import ChiSquared
+from lsrl.core.distributions import FTest
 from lsrl.core.terms import Terms
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
 from lsrl.inference.analysis import Analysis
-from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.coefficients import coefficient_tests, textbook_errors
 from lsrl.inference.contrasts import contrast_test, contrasts_of
 from lsrl.inference.prediction import INTERVALS, STATUSES
-from lsrl.inference.term_tests import term_tests
+from lsrl.inference.term_tests import overall_test, term_tests
 from lsrl.model.formula import formula_text
 from lsrl.model.model import Model, Weighting
 from lsrl.words.equation import column_names, equation, term_name
@@ -25,6 +26,7 @@ from lsrl.words.findings import findings_of
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
+from lsrl.words.uncertainty import why_these_errors
 from lsrl.words.values import date_text, scale_name
 from lsrl.words.verdict import sampling_note, verdict
 
@@ -67,15 +69,31 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "coefficients": coefficient_records(model),
         "terms": term_records(model),
         "contrasts": contrast_records(model),
-        "anova": asdict(anova(model.solution)),
+        "anova": asdict(overall_test(model)),
         "sentences": asdict(sentences_of(model)),
         "predictions": prediction_records(analysis),
         "verdict": verdict(model, analysis.results),
-        "findings": list(map(asdict, findings_of(analysis))),
+        **caveat_record(analysis),
         "sampling": sampling_note(analysis.survey),
         "left_out": left_out_records(model.left_out),
     }
     return finite(record)
+
+
+def caveat_record(analysis: Analysis) -> dict[str, Any]:
+    model, errors = analysis.model, analysis.model.errors
+    record = {
+        "errors": {
+            "kind": model.covariance.kind,
+            "why": why_these_errors(model),
+            "column": errors and errors.column,
+        },
+        "findings": list(map(asdict, findings_of(analysis))),
+    }
+    for each in analysis.results:
+        if isinstance(each, ChiSquared) and each.dof:
+            record["chi_squared"] = {"value": each.value, "df": each.dof, "p_value": each.p_value}
+    return record
 
 
 def model_record(terms: Terms, variables: Sequence[Variable], weighting: Weighting | None) -> dict[str, Any]:
@@ -133,7 +151,8 @@ def contrast_records(model: Model) -> list[dict[str, Any]]:
 
 def coefficient_records(model: Model) -> list[dict[str, Any]]:
     tests = coefficient_tests(model)
-    return [{"term": name, **asdict(test)} for name, test in zip(column_names(model), tests)]
+    figures = zip(column_names(model), tests, textbook_errors(model))
+    return [{"term": name, **asdict(test), "classical_std_error": error} for name, test, error in figures]
 
 
 def left_out_records(left_out: Mapping[str, RowList]) -> list[dict[str, Any]]:

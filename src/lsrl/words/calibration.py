@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from lsrl.advice import INSIST
-from lsrl.inference.calibration import Estimate
+from lsrl.inference.calibration import Estimate, Limits
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for
 from lsrl.words.units import amount
@@ -15,6 +15,17 @@ from lsrl.words.values import date_text, level_text, range_text, value_text
 def calibration_sentence(model: Model, estimate: Estimate) -> str:
     text = _sentence(model, estimate) if estimate.readings else "There is no reading."
     return f"{estimate.sample}: " + text if estimate.sample else text
+
+
+def limits_sentence(model: Model, limits: Limits) -> str:
+    x = model.xs[0]
+    detection, quantitation = (
+        amount(each, places_for(each, 2), x.unit) for each in (limits.detection, limits.quantitation)
+    )
+    return (
+        f"By {limits.standard}, the limit of detection is {detection}, and that of quantitation "
+        f"{quantitation}: 3.3 and 10 times the standard deviation of {limits.basis}, over the slope."
+    )
 
 
 def _sentence(model: Model, estimate: Estimate) -> str:
@@ -29,7 +40,7 @@ def _sentence(model: Model, estimate: Estimate) -> str:
     if estimate.status == "discordant":
         return f"No estimate for {subject}: those are too far apart to be repeats of one sample."
     if estimate.status == "refused":
-        return f"No estimate for {subject}: that falls {outside}. " + INSIST
+        return f"No estimate for {subject}: the estimate falls {outside}. " + INSIST
     places = (
         places_for(estimate.std_error, 2)
         if estimate.std_error > 1e-9 * abs(estimate.x)
@@ -59,7 +70,9 @@ def _sentence(model: Model, estimate: Estimate) -> str:
     else:
         text += f" ({level_text(model)} interval: {shown(estimate.low)} to {shown(estimate.high)})."
     if estimate.status == "extrapolated":
-        return f"{text} This is an extrapolation, and cannot be relied on: it falls {outside}."
+        return f"{text} This is an extrapolation, and cannot be relied on: the estimate falls {outside}."
+    if estimate.status == "poor_fit":
+        return f"{text} Do not rely on it: the checks found the fit a poor summary of the standards."
     return text + (
         f" The range of {x.name} is unknown, so this may be an extrapolation."
         if estimate.status == "range_unknown"

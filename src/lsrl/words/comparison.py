@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from lsrl.core.distributions import FTest
 from lsrl.inference.comparison import Entry, are_comparable
-from lsrl.inference.nesting import nested_tests
 from lsrl.model.model import Model
 from lsrl.words.equation import term_name
 from lsrl.words.numbers import correlation, counted, f_text, joined, percent, significant
@@ -55,7 +55,9 @@ def labels_for(models: Sequence[Model]) -> list[str]:
     return [f"fit {number}" for number in range(1, len(models) + 1)]
 
 
-def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> list[str]:
+def comparison_sentences(
+    entries: Sequence[Entry], labels: Sequence[str], nested: Sequence[tuple[int, int, FTest]] = ()
+) -> list[str]:
     named = [(f"“{label}”", entry.model) for label, entry in zip(labels, entries)]
     (_, first), (_, second) = named[:2]
     if (
@@ -74,7 +76,7 @@ def comparison_sentences(entries: Sequence[Entry], labels: Sequence[str]) -> lis
         f"The terms that {named[large][0]} adds to {named[small][0]} "
         f"improve the fit by {'more' if test.p_value < 0.05 else 'no more'} than chance could "
         f"({f_text(test)})."
-        for small, large, test in nested_tests(entries)
+        for small, large, test in nested
         if not math.isnan(test.f)
     ]
     sentences = [

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
-from lsrl.advice import Message, aside
+from lsrl.advice import READER, Message, aside
 from lsrl.checks.catalogue import SUBJECTS
 from lsrl.checks.finding import (
     Bend,
+    ChiSquared,
     Collinear,
     Fan,
     Finding,
     LackOfFit,
+    Remembered,
+    Repeats,
     Result,
     Reversal,
     Serial,
@@ -26,7 +30,7 @@ from lsrl.model.model import Model
 from lsrl.model.revisit import NO_ROWS
 from lsrl.model.survey import Survey
 from lsrl.words.equation import column_names
-from lsrl.words.numbers import correlation, joined, percent, significant
+from lsrl.words.numbers import correlation, joined, p_text, percent, significant
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
 from lsrl.words.values import change_text, value_text
@@ -37,6 +41,10 @@ REASONS = NO_ROWS | {
     "no groups": "no other column splits the rows into a few groups",
     "no slope": "no predictor has a single slope",
     "no numbers": "no predictor is a number",
+    "no time": "no column gives the time",
+    "few times": "there are too few different times to tell",
+    "no subjects": "no other column splits the rows into many small groups",
+    "clustered": "the rows are repeats, and errors for those allow for it",
     "skipped": "the checks were turned off",
 }
 FEW_ROWS = 20
@@ -56,6 +64,10 @@ def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
         message = f"Not checked for {SUBJECTS[result.kind]}: {REASONS[result.reason]}."
     elif result.flagged:
         message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "")
+    elif isinstance(result, ChiSquared):
+        message = f"The stated uncertainties explain the scatter ({_chi_squared(result)})."
+    elif result.kind == "repeats" and model.wish.cluster:
+        message = f"The errors allow for repeats with the same {model.wish.cluster.header}."
     else:
         near = near_miss(result, model, survey)
         message = f"No sign of {SUBJECTS[result.kind]}{caveat(model)}." + (f" {near}" if near else "")
@@ -95,11 +107,34 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
         case LackOfFit():
             return _lack_of_fit(result, model, rows, named)
         case Serial():
+            size = (
+                f" (each has a correlation of {correlation(result.correlation)} with the last)"
+                if result.correlation
+                else ""
+            )
             return (
-                "The residuals follow one another in time (each has a correlation of "
-                f"{correlation(result.correlation)} with the last). The rows carry less information than "
-                "their number suggests, so intervals are too narrow and p-values too small. Try averaging "
-                "over longer periods, or a time-series method."
+                f"The residuals follow one another in time{size}, so the rows carry less information than "
+                "their number suggests." + _allowed(model, "serial", "clustered")
+            )
+        case Remembered():
+            return f"When it was fitted: {result.message}"
+        case Repeats():
+            return (
+                f"The rows are repeats: within each of the {result.groups:,} values of {result.column}, the "
+                "residuals are alike. So they carry less information than their number suggests."
+                + _allowed(model, "clustered")
+            )
+        case ChiSquared():
+            ratio = math.sqrt(result.value / result.dof)
+            verdict = (
+                "Either they are too small or the model is wrong, and the intervals, which trust them, are "
+                "too narrow."
+                if ratio > 1
+                else "They are likely overstated, which makes the intervals too wide."
+            )
+            return (
+                f"The scatter is {significant(ratio, 2)} times what the stated uncertainties allow "
+                f"({_chi_squared(result)}). {verdict}"
             )
         case Collinear():
             names = joined([model.xs[at].name for at in result.predictors[:8]])
@@ -110,6 +145,19 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
                 "Try leaving one of them out."
             )
     raise TypeError(result)
+
+
+def _chi_squared(result: ChiSquared) -> str:
+    return f"χ² = {significant(result.value)} on {result.dof:,} degrees of freedom, {p_text(result.p_value)}"
+
+
+def _allowed(model: Model, *kinds: str) -> str:
+    """What the intervals make of a finding."""
+    if model.covariance.kind in kinds:
+        return " The intervals and tests allow for that."
+    if model.errors and model.errors.basis != "asked":
+        return " That changes the intervals for the coefficients too little to matter."
+    return " The intervals and tests that were asked for do not allow for that, and may mislead."
 
 
 def remedy_words(old: Terms, new: Terms) -> str:
@@ -226,7 +274,9 @@ def _fan(fan: Fan, model: Model) -> str:
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
         f"where {along} is {wide} as where it is {narrow}. The {shape_name(model)} is still a fair average, "
-        "but the typical error and the intervals are too small at the wide end and too large at the other. "
+        "but the typical error is too small at the wide end and too large at the other."
+        + _allowed(model, "robust", "clustered", "serial")
+        + " "
         + advice
     )
 
@@ -266,3 +316,13 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
         f"{_without(model, found.without, found.count)} "
         f"Check how that level was prepared, and repeat it or leave it out" + _how_to_exclude(rows) + "."
     )
+
+
+def caveats_of(analysis: Analysis) -> dict[str, str]:
+    """What was flagged, for a model that will outlive its rows. No row's name goes with it."""
+    survey = analysis.survey and replace(analysis.survey, name_column=None)
+    return {
+        each.kind: READER(finding_of(each, analysis.model, survey).message)
+        for each in analysis.results
+        if each.flagged
+    }

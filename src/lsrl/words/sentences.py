@@ -16,6 +16,7 @@ from lsrl.model.reach import has_joint_limit
 from lsrl.words.equation import printed_coefficients, printed_origins
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.slopes import meanings, safe_exp
+from lsrl.words.uncertainty import interval_sentences
 from lsrl.words.units import amount, with_unit
 from lsrl.words.values import (
     change_text,
@@ -47,6 +48,7 @@ class Sentences:
     r: str
     r_squared: str
     residual_sd: str
+    slope_interval: str
 
 
 def sentences_of(model: Model) -> Sentences:
@@ -56,7 +58,14 @@ def sentences_of(model: Model) -> Sentences:
         _r(model),
         _r_squared(model),
         _residual_sd(model),
+        "\n".join(interval_sentences(model)) or _no_interval(model),
     )
+
+
+def _no_interval(model: Model) -> str:
+    if model.covariance.dof and model.knows_centre:
+        return "No one interval describes this model, since no one slope does."
+    return "An interval for the slope needs its standard error, and more rows than coefficients."
 
 
 def shape_name(model: Model) -> str:

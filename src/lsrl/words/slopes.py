@@ -52,7 +52,7 @@ def slope_sentence(model: Model, predictor: int, slope: float) -> str:
     subject = Scale(predictor, terms.transform_of(predictor))
     step = step_of(model, subject, slope)
     text = (
-        f"For each {step.text}{_held(model, subject)}, the predicted {_y(model)} "
+        f"For each {step.text}{_held(model, subject)}, the predicted {predicted_name(model)} "
         f"{_moves(model, slope * step.size)}"
     )
     ends, is_alone = model.x_range(predictor), len(terms.factors) == 1 and not subject.transform
@@ -110,7 +110,7 @@ def _slopes(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
     for each in contrasts:
         yield (
             f"Where {setting_text(model, each.given)}: for each "
-            f"{step.text}{_held(model, subject, *each.given)}, the predicted {_y(model)} "
+            f"{step.text}{_held(model, subject, *each.given)}, the predicted {predicted_name(model)} "
             f"{_moves(model, each.estimate * step.size)}{interval_text(model, each, step.size)}."
         )
 
@@ -119,7 +119,10 @@ def _curve(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
     subject = contrasts[0].subject
     x, known = model.xs[subject.variable], [each for each in contrasts if math.isfinite(each.estimate)]
     step = step_of(model, Scale(subject.variable, ""), max((abs(each.estimate) for each in known), default=0))
-    opening = f"A curve has no single slope: the change in the predicted {_y(model)} depends on {x.name}."
+    opening = (
+        f"A curve has no single slope: the change in the predicted {predicted_name(model)} depends on "
+        f"{x.name}."
+    )
     for given, ends in groupby(known, key=lambda each: each.given):
         near = [
             f"{_moves(model, each.estimate * step.size)} near {value_text(x, each.near or 0)}"
@@ -138,7 +141,7 @@ def _difference(model: Model, contrast: Contrast) -> str:
     start = f"Where {setting_text(model, contrast.given)}: for" if contrast.given else "For"
     return (
         f"{start} {name} = {contrast.level}{_held(model, subject, *contrast.given)}, the predicted "
-        f"{_y(model)} is {_compared(model, contrast.estimate)} for "
+        f"{predicted_name(model)} is {_compared(model, contrast.estimate)} for "
         f"{baseline}{interval_text(model, contrast, 1) if contrast.given else ''}."
     )
 
@@ -151,7 +154,8 @@ def _season(model: Model, contrasts: list[Contrast]) -> str:
     low, high = min(heights, key=heights.__getitem__), max(heights, key=heights.__getitem__)
     trend = ", apart from the trend" * (subject.variable in terms.numbers)
     return (
-        f"By {scale_name(subject, model.xs)}{trend}{_held(model, subject)}, the predicted {_y(model)} is "
+        f"By {scale_name(subject, model.xs)}{trend}{_held(model, subject)}, the predicted "
+        f"{predicted_name(model)} is "
         f"highest for {high}, where it is {_compared(model, heights[high] - heights[low])} for {low}, the "
         "lowest."
     )
@@ -173,7 +177,7 @@ def _held(model: Model, subject: Scale, *given: Scale) -> str:
     return f", with {joined(names) if len(names) < 3 else 'the other predictors'} held fixed" if names else ""
 
 
-def _y(model: Model) -> str:
+def predicted_name(model: Model) -> str:
     response = model.terms.response
     return y_name(model) if response in ("", "log") else fitted_name(model.y, response)
 

@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 
 from lsrl.checks.catalogue import SUBJECTS
-from lsrl.checks.finding import LackOfFit, Result, UnusualRows
+from lsrl.checks.finding import Result
+from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
 from lsrl.words.findings import REASONS, caveat
@@ -14,29 +15,22 @@ from lsrl.words.numbers import joined
 from lsrl.words.sentences import shape_name, strength
 
 
-def _sways(model: Model, result: Result) -> bool:
-    if not isinstance(result, UnusualRows | LackOfFit) or not result.count:
-        return False
-    other, slope = result.without, model.solution.slope
-    return (
-        other is None
-        or abs(other.slope - slope) > abs(slope) / 4
-        or abs(other.r_squared - model.r_squared) >= 0.2
-    )
-
-
 def verdict(model: Model, results: Sequence[Result]) -> str:
     """One sentence, to be read before any interpretation."""
     shape, flagged = shape_name(model), {result.kind: result for result in results if result.flagged}
-    if all(result.reason for result in results):
+    if not flagged and all(result.reason for result in results if result.kind != "chi_squared"):
         return f"Whether a {shape} suits the data was not checked: {REASONS[results[0].reason or '']}."
     if not flagged:
-        subjects = [SUBJECTS[result.kind] for result in results if not result.reason]
+        subjects = [
+            SUBJECTS[result.kind]
+            for result in results
+            if not result.reason and not (result.kind == "repeats" and model.wish.cluster)
+        ]
         return f"No sign of {joined(subjects, 'or')}{caveat(model)}."
-    if flagged.keys() & {"curvature", "reversal"} or any(
-        _sways(model, result) for result in flagged.values()
-    ):
+    if model.is_poor:
         return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
+    if overall_test(model).p_value > 1 - model.level:
+        return f"The {shape} could well be flat, and the checks call for care."
     return f"The {shape} follows the trend, but use it with care."
 
 

@@ -83,14 +83,14 @@ class Groups:
 def fit_each_group(spec: GroupedSpecification) -> Groups:
     if spec.by is None:
         raise UsageError("by must name the column that holds the groups.")
-    source, terms = spec.open(spec.by)
+    source, terms, wish = spec.open(spec.by)
     found = first_pass(source, terms)
     if found is None:
         raise too_few_rows(0, len(terms.terms) + 1, source.left_out())
     part, moments, exact = found
     table, variables = source.selection.table, spec.variables(source, terms)
     try:
-        overall = model_of(spec, source, terms, moments)
+        overall = model_of(spec, source, terms, wish, moments)
     except UnfittableError:
         overall = None
 
@@ -138,7 +138,7 @@ def fit_each_group(spec: GroupedSpecification) -> Groups:
         source=source,
         part=part,
         exact=exact,
-        as_model=partial(model_of, spec, source, terms),
+        as_model=partial(model_of, spec, source, terms, wish),
     )
 
 

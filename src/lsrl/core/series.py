@@ -1,0 +1,168 @@
+"""Residuals in the order of time, and the covariance that allows for their runs.
+
+The cosine transform makes the errors of a stationary series, or of a random walk, nearly independent, each
+with the variance that the spectrum has at its frequency. So a model of the errors is only a set of weights,
+and many can be tried at once: AR(1), AR(2), and AR(1) plus noise. Each gives the least-squares estimates a
+covariance, and has a share by its restricted likelihood.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from lsrl.core.column import Floats, Ints
+from lsrl.core.covariance import Covariance
+
+LEAST_TIMES = 12
+_MOST_BINS = 8192
+_FREQUENCIES = 120
+_MOST_MODELS = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """Sums over the rows at each time, in order or, of a long table, in each of a few thousand periods."""
+
+    times: Floats
+    sums: Floats
+    """A row for each time: the count, the residual, each column z, and each z times the residual."""
+    period: float = 0
+    """A power of two, so that periods from different parts of a table nest. Zero for the times themselves."""
+
+    @staticmethod
+    def of(times: Floats, z: Floats, residuals: Floats, *, binned: bool = False) -> Series:
+        """`z` has a column for each row. Rows without a time are left out."""
+        if not (known := np.isfinite(times)).all():
+            times, z, residuals = times[known], z[:, known], residuals[known]
+        return _gathered(times, [None, residuals, *z, *(z * residuals)], _period(times) if binned else 0)
+
+    def merge(self, other: Series) -> Series:
+        times = np.concatenate([self.times, other.times])
+        period = max(self.period, other.period, _period(times))
+        return _gathered(times, list(np.vstack([self.sums, other.sums]).T), period)
+
+    def lag_correlation(self) -> float:
+        means = self.sums[:, 1] / np.sqrt(self.sums[:, 0])
+        return float(means[1:] @ means[:-1] / (means @ means or 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Runs:
+    covariance: Covariance
+    evidence: float
+    """The log of the Bayes factor, against independent errors."""
+
+
+def runs_in(series: Series, sd: float, dof: int) -> Runs:
+    """The series has orthonormal z, and residuals in units of `sd`, with `dof` degrees of freedom."""
+    counts, residuals = series.sums[:, 0], series.sums[:, 1]
+    z, scores = np.hsplit(series.sums[:, 2:], 2)
+    count, width = z.shape
+    roots = np.sqrt(counts)[:, None]
+    waves = _cosines(np.column_stack([z, residuals]) / roots)
+    edges = np.unique(np.rint(np.append(0, np.geomspace(1, count, _FREQUENCIES))).astype(int))
+    products = np.array([waves[a:b].T @ waves[a:b] for a, b in pairwise(edges)])
+    # The mean of a short series feels only so much of a long memory: it is given a frequency above zero.
+    angles = np.maximum(np.pi * (edges[:-1] + edges[1:] - 1) / 2, math.sqrt(2)) / count
+    spectra, priors = _spectra(angles)
+    # Rows at one time differ in z, which pins the estimates as well: by this much, in white noise.
+    within = np.eye(width) - products[:, :width, :width].sum(axis=0)
+    shared = scores - z * (residuals / counts)[:, None]
+    weighted = np.tensordot(1 / spectra, products, 1)
+    weighted[:, :width, :width] += (within + 1e-12 * np.eye(width)) / spectra.min(axis=1)[:, None, None]
+    log_design = np.linalg.slogdet(weighted[:, :width, :width])[1]
+    log_error = np.linalg.slogdet(weighted)[1] - log_design
+    free = max(count - (width - np.trace(within)), 1)
+    likelihood = -(np.log(spectra) @ np.diff(edges) + log_design + free * log_error) / 2
+    odds = np.nan_to_num(np.exp(likelihood[1:] - likelihood[1:].max()) * priors)
+    evidence = math.log(odds.sum() or 1e-300) + likelihood[1:].max() - likelihood[0]
+    if (rest := dof - free) >= 1:  # or the rows at one time may be alike, with no run from time to time
+        evidence = max(evidence, _log_odds_of_ties(math.exp(log_error[0]), free, dof, rest))
+    kept = _representatives(odds)
+    scales = np.exp(log_error[1:][kept[0]]) / free
+    matrices = np.tensordot(spectra[1:][kept[0]] * scales[:, None], products[:, :width, :width], 1)
+    matrices += shared.T @ shared * count / max(count - 1, 1)
+    return Runs(
+        Covariance(kind="serial", sd=sd, dof=free, matrices=matrices, shares=kept[1]), float(evidence)
+    )
+
+
+def _log_odds_of_ties(between: float, free: float, total: float, rest: float) -> float:
+    """By the likelihood ratio of a variance between times above the one within them, less a price for it."""
+    if not free < between < total:
+        return -math.inf if between <= free else math.inf
+    return -(free * math.log(between / free) + rest * math.log((total - between) / rest)) / 2 - 2
+
+
+def _representatives(odds: Floats) -> tuple[Ints, Floats]:
+    """The likeliest models, and their shares."""
+    kept = np.argsort(-odds, kind="stable")[
+        : max(min(_MOST_MODELS, np.count_nonzero(odds > odds.max() * 1e-3)), 2)
+    ]
+    return kept, (odds[kept] + 1e-300) / (odds[kept] + 1e-300).sum()
+
+
+def _cosines(columns: Floats) -> Floats:
+    """The orthonormal DCT-II of each."""
+    count = len(columns)
+    turned = (
+        np.fft.rfft(columns, 2 * count, axis=0)[:count]
+        * np.exp(-0.5j * np.pi * np.arange(count) / count)[:, None]
+    )
+    waves: Floats = turned.real * math.sqrt(2 / count)
+    waves[0] /= math.sqrt(2)
+    return waves
+
+
+def _spectra(angles: Floats) -> tuple[Floats, Floats]:
+    """White noise first, then each model; and the prior of each model."""
+    first, second, noise, priors = _models()
+    lag = np.exp(-1j * angles)
+    gains = np.abs(1 - np.outer(first * (1 - second), lag) - np.outer(second, lag**2)) ** -2
+    return np.vstack([np.ones(len(angles)), gains + noise[:, None]]), priors
+
+
+@cache
+def _models() -> tuple[Floats, Floats, Floats, Floats]:
+    """Two partial autocorrelations, the variance of added noise, and a prior."""
+    steps = np.concatenate([np.linspace(-0.8, -0.1, 8), np.arange(0.0, 2.9, 0.06), np.arange(3.0, 7.5, 0.5)])
+    lags = np.where(steps < 0, steps, np.tanh(steps))
+    # The prior was chosen for its coverage in simulations. A short series cannot rule out a random walk.
+    widths = np.gradient(np.arcsin(lags)) * (1 - lags**2) ** 0.15 * np.where(lags < 0, 0.15, 1)
+    plain = [(lag, 0, 0, width) for lag, width in zip(lags, widths)]
+    coarse = list(zip(lags[::3], 3 * widths[::3]))
+    second = [
+        (lag, other, 0, width * 0.02)
+        for lag, width in coarse
+        for other in np.arange(-0.9, 0.8, 0.1)
+        if abs(other) > 0.05
+    ]
+    noisy = [
+        (lag, 0, ratio, width * 0.12)
+        for lag, width in coarse
+        if lag > 0.3
+        for ratio in 2.0 ** np.arange(-1, 9)
+    ]
+    table = np.array(plain + second + noisy).T
+    return table[0], table[1], table[2], table[3] / table[3].sum()
+
+
+def _period(times: Floats) -> float:
+    span = float(np.ptp(times)) if len(times) else 0
+    return 2.0 ** math.ceil(math.log2(span / _MOST_BINS)) if span else 2.0**-40
+
+
+def _gathered(times: Floats, columns: list[Floats | None], period: float) -> Series:
+    if period and len(times):
+        steps = np.floor(times / period)
+        codes = (steps - steps.min()).astype(np.intp)
+        distinct = (steps.min() + np.arange(codes.max() + 1)) * period
+    else:
+        distinct, codes = np.unique(times, return_inverse=True)
+    sums = np.column_stack([np.bincount(codes, column, len(distinct)) for column in columns]).astype(float)
+    return Series(distinct[sums[:, 0] > 0], sums[sums[:, 0] > 0], period)
