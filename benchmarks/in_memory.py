@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import polars_ds
+import pyfixest
 import statsmodels.api as sm
 from scipy.stats import linregress
 from sklearn.linear_model import LinearRegression
@@ -130,6 +131,63 @@ def models():
     race(
         "1M rows, cubic", lambda: figures(x=x, y=v, degree=3), {"np.polyfit": lambda: np.polyfit(x, v, 3)}, 3
     )
+
+
+def many_levels(n=1_000_000):
+    matrix = GENERATOR.normal(size=(n, 3))
+    frame = pd.DataFrame(matrix, columns=["a", "b", "c"])
+    return frame.assign(y=matrix @ [1, 2, 3] + GENERATOR.normal(size=n), k=GENERATOR.integers(0, 10_000, n))
+
+
+def categories():
+    base = many_levels()
+
+    def with_levels(count):
+        codes = GENERATOR.integers(0, count, len(base))
+        g = pd.Categorical.from_codes(codes, [f"level {at}" for at in range(count)])
+        return base.drop(columns="k").assign(g=g, y=base.y + GENERATOR.normal(size=count)[codes])
+
+    def ours(frame, errors="classical"):
+        return lambda: lsrl.fit(frame, formula="y ~ a + b + c + g", errors=errors).coefficients()
+
+    frame = with_levels(50)
+    text = frame.astype({"g": str})
+    for title, table, errors in (
+        ("", frame, "classical"),
+        (" as text", text, "classical"),
+        ("", frame, "auto"),
+    ):
+        peers = {"pyfixest": lambda table=table: pyfixest.feols("y ~ a + b + c | g", table, vcov="iid").se()}
+        race(f"1M rows, 3 numbers and 50 levels{title}, {errors} errors", ours(table, errors), peers, 3)
+    race(
+        "The same with 150 levels, classical errors",
+        ours(with_levels(150)),
+        {"5 levels": ours(with_levels(5))},
+    )
+
+
+def errors():
+    frame = many_levels()
+    design = sm.add_constant(frame[["a", "b", "c"]].to_numpy())
+    for title, asked, theirs, vcov in (
+        ("robust", {"errors": "robust"}, {"cov_type": "HC2"}, "HC2"),
+        (
+            "10,000 clusters",
+            {"cluster": "k"},
+            {"cov_type": "cluster", "cov_kwds": {"groups": frame.k.to_numpy()}},
+            {"CRV1": "k"},
+        ),
+        ("auto", {}, {}, "iid"),
+    ):
+        race(
+            f"1M rows, 3 numbers, errors: {title}",
+            lambda asked=asked: lsrl.fit(frame, x=["a", "b", "c"], y="y", **asked).coefficients(),
+            {
+                "statsmodels": lambda theirs=theirs: sm.OLS(frame.y.to_numpy(), design).fit(**theirs).bse,
+                "pyfixest": lambda vcov=vcov: pyfixest.feols("y ~ a + b + c", frame, vcov=vcov).se(),
+            },
+            3,
+        )
 
 
 def groups():

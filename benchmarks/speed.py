@@ -17,6 +17,8 @@ SECTIONS = {
         in_memory.core,
         in_memory.forms,
         in_memory.models,
+        in_memory.categories,
+        in_memory.errors,
         in_memory.groups,
         in_memory.features,
         from_files.reading,

@@ -19,7 +19,7 @@ HOSTILE = {
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_plot_is_drawn_with_names_as_text(kind):
-    lsrl.fit(HOSTILE).plot("plot.svg", kind=kind)
+    lsrl.fit(HOSTILE, time="@1").plot("plot.svg", kind=kind)
     svg = Path("plot.svg").read_text(encoding="utf-8")
     assert "<script>" not in svg and "\x1b" not in svg and "\\frac{$" in svg
 
@@ -83,7 +83,8 @@ def test_the_report_in_a_browser():
             assert "<script>alert(1)</script>" in page.inner_text("h1") and "poor summary" in page.inner_text(
                 ".verdict"
             )
-            assert page.evaluate(
-                "[...document.images].map(image => image.naturalWidth > 0 && image.alt > '')"
-            ) == [True, True]
+            assert (
+                page.evaluate("[...document.images].map(image => image.naturalWidth > 0 && image.alt > '')")
+                == [True] * 3
+            )
             assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -117,7 +117,7 @@ def test_choices_made_for_one_table_are_not_applied_to_another():
 @pytest.mark.parametrize(
     ("example", "button", "outcome"),
     [
-        ("bacteria", "Fit the log of y", "predicted ln(colony count) ="),
+        ("bacteria", "Fit the log of colony count", "predicted ln(colony count) ="),
         ("tutoring", "Split by course", "A line for each course"),
         ("cars", "Compare without row 18", "without 1 row: predicted price"),
     ],

@@ -264,7 +264,8 @@ class Fit(Shown):
     ) -> Figure:
         """A Matplotlib figure, also saved if `path` ends in .png, .svg or .pdf.
 
-        `kind` is "line", "residuals", "residuals-vs-predicted", "normal", "added-variable", "squares",
+        `kind` is "line", "residuals", "residuals-vs-predicted", "residuals-vs-time", "normal",
+        "added-variable", "squares",
         "both-lines", "r-squared" (two axes) or "means" (four). `bands` adds the intervals to the line.
 
         >>> figure = fit.plot("residuals.png", kind="residuals")

@@ -31,6 +31,7 @@ CHECKS = (
     Check("spread", "unequal spread", lambda each: each.fan),
     Check("reversal", "a reversal within groups", lambda each: each.reversal),
     Check("lack_of_fit", "lack of fit", Examination.lack_of_fit, lambda model: len(model.xs) == 1),
+    Check("season", "a season", lambda each: each.season),
     Check("repeats", "repeated measures", Examination.repeats),
     Check("serial", "residuals that follow one another", Examination.serial),
     Check(
@@ -46,6 +47,11 @@ CHECKS = (
         lambda model: len(model.terms.numbers) > 1,
     ),
 )
+# From the gravest down. A remedy may trade a finding only for a later one, so no loop can form.
+GRAVITY = (
+    "reversal", "curvature", "season", "influence", "lack_of_fit", "outlier", "chi_squared", "spread",
+    "repeats", "serial", "collinearity",
+)  # fmt: skip
 SUBJECTS = {check.kind: check.subject for check in CHECKS}
 
 

@@ -1,22 +1,25 @@
-"""Whether the pattern bends, and what would straighten it."""
+"""Whether the pattern bends, or only seems to."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any
+import math
 
 import numpy as np
 
-from lsrl.checks.cases import Cases, cases_of
+from lsrl.checks.cases import Cases
 from lsrl.checks.finding import Bend
-from lsrl.core.column import Floats
-from lsrl.core.rows import Rows
-from lsrl.core.terms import Terms, switched_terms
+from lsrl.core.column import Floats, Mask
+from lsrl.core.series import LEAST_TIMES, Series, runs_in
+from lsrl.core.terms import Terms
 
 _SQUARE_RISK = 0.006
 _CUBE_RISK = 0.001
 _LEAST_SHARE = 0.05
 _MOST_PREDICTORS_TRIED = 20
+_RUNS_RISK, _LEAST_EVIDENCE = 0.01, 0.5
+# A curve that removes this much of the squared error is one, whatever it leaves.
+_PLAIN_SHARE = 0.9
+_LEAST_SHIFT = 3.5
 
 
 def check_curvature(cases: Cases, terms: Terms, leniency: float = 1) -> Bend:
@@ -60,28 +63,54 @@ def _directions(cases: Cases, terms: Terms) -> list[int | None]:
     return [*varied, None] if terms.predictors > 1 and varied else [*varied]
 
 
-def find_remedy(rows: Rows, terms: Terms, *, can_log_x: bool) -> Terms | None:
-    """The model that leaves no bend to speak of and fits best, with a price on each further term."""
-    if not terms.is_switched:
+def could_be_runs(cases: Cases, times: Floats, terms: Terms, bend: Bend) -> bool:
+    """Residuals that run in time wander slowly, and a short stretch of that looks like a bend."""
+    chances = []
+    for count in (1, 2):
+        curved = cases.with_terms(*curve_terms(cases, terms, bend.predictor)[:count])
+        line, curve = cases.refit(), curved.refit()
+        sd, added = math.sqrt(curve.error / max(curve.dof, 1)), line.dof - curve.dof
+        if added < 1 or curve.dof < LEAST_TIMES or curve.error < (1 - _PLAIN_SHARE) * line.error:
+            return False
+        z = (curved.design @ curve.whitener).T
+        series = Series.of(times, z, curved.residuals(curve) / sd)
+        if (
+            len(series.times) < LEAST_TIMES
+            or (runs := runs_in(series, sd, curve.dof)).evidence < _LEAST_EVIDENCE
+        ):
+            return False
+        directions = np.linalg.svd(z @ cases.design @ line.whitener)[0][:, -added:]
+        chances.append(runs.covariance.wald_test(directions, directions.T @ z @ cases.response / sd).p_value)
+    return not min(chances) < _RUNS_RISK
+
+
+def shifted_end(cases: Cases, terms: Terms, bend: Bend) -> Mask | None:
+    """The few rows at one end, if their lying off the line together explains more than a curve does."""
+    if bend.predictor is None or (most := min(len(cases) // 5, 20)) < 2:
         return None
-    old, are_categories = terms.switches, tuple(x.levels is not None for x in rows.xs)
-    can_log_x = can_log_x and not old["log_x"] and all(rows.xs[at].values.min() > 0 for at in terms.numbers)
-    can_log_y = not old["log_y"] and rows.y.values.min() > 0
-    changes: list[dict[str, Any]] = [] if terms.intercept else [{}]
-    changes += [{"log_x": True}] * can_log_x + [{"log_y": True}] * bool(can_log_y)
-    changes += [{"log_x": True, "log_y": True}] if can_log_x and can_log_y else []
-    changes += [{"log_x": False, "log_y": False}] * terms.is_transformed
-    changes += [{"degree": terms.degree + more} for more in (1, 2) if len(terms.scales) * terms.degree <= 10]
-    candidates = [
-        switched_terms(are_categories, **old | {"through_origin": False} | each) for each in changes
+    line, order = cases.refit(), np.argsort(cases.xs[:, bend.predictor], kind="stable")
+    residuals, z, roots = cases.residuals(line), cases.design @ line.whitener, cases.root_weights
+    gains = []
+    for end in (order[:most], order[::-1][:most]):
+        overlaps = np.square(np.cumsum(z[end] * roots[end, None], axis=0)).sum(axis=1)
+        each = np.cumsum((residuals * roots)[end]) ** 2 / np.maximum(
+            np.cumsum(roots[end] ** 2) - overlaps, 1e-9
+        )
+        gains.append((float(each.max()), end[: int(each.argmax()) + 1]))
+    gain, rows = max(gains, key=lambda each: each[0])
+    mine = np.isin(np.arange(len(cases)), rows)
+    curves = [
+        cases.with_terms(*curve_terms(cases, terms, bend.predictor)[:count]).refit().error for count in (1, 2)
     ]
-    scores = {}
-    for candidate in candidates:
-        cases = cases_of(rows, candidate := replace(candidate, levels=terms.levels))
-        fit = cases.refit()
-        if fit.dof < 2 or check_curvature(cases, candidate).flagged:
-            continue
-        log_sd = np.log(max(np.sqrt(fit.error / len(rows)), cases.least_sd) * cases.y_scale)
-        log_sd -= np.log(candidate.y_transform.derivative(rows.y.floats())).mean()  # back on y's own scale
-        scores[candidate] = 2 * len(rows) * log_sd + candidate.parameters * (np.log(len(rows)) + 2)
-    return min(scores, key=lambda candidate: scores[candidate], default=None)
+    rest = cases[~mine].refit()
+    distances = np.abs(cases[mine].residuals(rest)) / max(
+        math.sqrt(rest.error / max(rest.dof, 1)), cases.least_sd
+    )
+    is_better = line.error - gain < min(
+        curves[0] * math.exp(-8 / len(cases)), curves[1] * math.exp(-4 / len(cases))
+    )
+    return (
+        mine
+        if is_better and distances.mean() > _LEAST_SHIFT and not check_curvature(cases[~mine], terms).flagged
+        else None
+    )

@@ -7,23 +7,28 @@ from dataclasses import replace
 import numpy as np
 
 from lsrl.checks.cases import Cases, cases_of
-from lsrl.checks.curvature import check_curvature, curve_terms, find_remedy
-from lsrl.checks.finding import Bend, Fan, LackOfFit, Result, UnusualRows
-from lsrl.checks.influence import check_influence
+from lsrl.checks.curvature import check_curvature, could_be_runs, curve_terms, shifted_end
+from lsrl.checks.finding import Bend, LackOfFit, Result, Season, UnusualRows
+from lsrl.checks.influence import check_influence, far_rows
 from lsrl.checks.leaving_out import solve_without
-from lsrl.checks.outliers import find_outliers, nearest_miss
+from lsrl.checks.outliers import distances_from, find_outliers, nearest_miss
 from lsrl.checks.repeats import check_repeats
 from lsrl.checks.replicates import check_lack_of_fit, find_odd_level, levels_of
 from lsrl.checks.residuals import Residuals
 from lsrl.checks.reversal import check_reversal
+from lsrl.checks.season import check_season
 from lsrl.checks.serial import check_serial
 from lsrl.checks.spread import check_spread, evening_factors
 from lsrl.core.column import Floats, Ints, Mask
 from lsrl.model.model import Model
-from lsrl.model.other_columns import is_named_like_time
 from lsrl.model.survey import Survey
 
 _LEAST_FREEDOM = 3
+# In standard deviations. An outlier beyond this would hide any bend.
+_GROSS = 10
+# A bend that has been found needs only the usual 5% to stand.
+_LENIENCY = 8
+_MOST_ROWS_OF_A_COURSE = 200
 
 
 class Examination:
@@ -46,20 +51,22 @@ class Examination:
         model, survey = self.model, self.survey
         reversal, group_terms = check_reversal(self.plain, survey, model.solution)
         self.cases = self.cases.with_terms(*group_terms)
+        self.season = Season(kind="season", reason="no dates")
+        if survey.clock and survey.clock.is_date:
+            self.season, season_terms = check_season(self.cases, survey.times, self.terms)
+            self.cases, group_terms = self.cases.with_terms(*season_terms), group_terms + season_terms
         levels = None if group_terms else levels_of(self.cases)
         if levels is not None:
             self._find_odd_level(levels)
         self._find_outliers()
         straight = self.cases
         bend = self._find_bend()
-        fan = check_spread(self.cases[self.trusted])
+        runs = (
+            check_serial(self.cases[self.trusted], survey.times[self.trusted], None) if survey.clock else None
+        )
+        fan = check_spread(self.cases[self.trusted], runs.correlation or 0 if runs else 0)
         if fan.flagged:
-            bend, fan = self._allow_for(fan, bend, straight)
-        if bend.flagged:
-            can_log_x = all(x.kind != "date" and not is_named_like_time(x.name) for x in model.xs)
-            bend = replace(
-                bend, remedy=find_remedy(survey.rows[self.trusted], self.terms, can_log_x=can_log_x)
-            )
+            bend = self._allow_for_a_fan(bend, straight)
         self.bend, self.fan, self.reversal, self.levels = bend, fan, reversal, levels
 
     def influence(self) -> Result:
@@ -71,7 +78,11 @@ class Examination:
         if self.model.wish.cluster or self.repeats().flagged:
             return Result(kind="serial", reason="clustered")
         is_plain = not (
-            self.bend.flagged or self.reversal.flagged or self.outliers.any() or self.model.is_perfect
+            self.bend.flagged
+            or self.season.flagged
+            or self.reversal.flagged
+            or self.outliers.any()
+            or self.model.is_perfect
         )
         whole = Residuals.of(self.model, self.survey) if is_plain and self.survey.periods else None
         return check_serial(self.cases[self.trusted], self.survey.times[self.trusted], whole)
@@ -105,10 +116,38 @@ class Examination:
         bend = check_curvature(self.cases[self.trusted], self.terms)
         if not bend.flagged and self.outliers.sum() > 1:
             bend = self._bend_in_the_tail() or bend
+        if bend.flagged and self._has_another_cause(self.cases, bend):
+            return Bend(kind="curvature")
+        if (
+            bend.flagged
+            and (end := shifted_end(self.cases[random := self.survey.is_random], self.terms, bend))
+            is not None
+        ):
+            self.outliers = np.isin(np.arange(len(random)), np.flatnonzero(random)[end])
+            self.distances = distances_from(self.cases, self.cases[self.trusted].refit())
+            return Bend(kind="curvature")
         if bend.flagged:
             self.cases = self.cases.with_terms(*curve_terms(self.cases, self.terms, bend.predictor))
             self._find_outliers()
         return bend
+
+    def _has_another_cause(self, cases: Cases, bend: Bend) -> bool:
+        """A bend must not rest on a few far rows, on leaving mild outliers out, or on runs in time."""
+        survey, used = (
+            self.survey,
+            self.trusted
+            if self.outliers.sum() < 2 or check_curvature(cases[self.trusted], self.terms).flagged
+            else self.survey.is_random,
+        )
+        views = [
+            used & ~np.isin(np.arange(len(used)), rows)
+            for rows, _ in far_rows(self.plain, survey, ~used & survey.is_random)
+        ]
+        if self.outliers.any():
+            views.append(used | (survey.is_random & self.outliers & (np.abs(self.distances) < _GROSS)))
+        if not all(check_curvature(cases[view], self.terms, _LENIENCY).flagged for view in views):
+            return True
+        return bool(survey.clock) and could_be_runs(cases[used], survey.times[used], self.terms, bend)
 
     def _bend_in_the_tail(self) -> Bend | None:
         """The steep end of a curve looks like a run of outliers. It is one if a curve takes them all in."""
@@ -123,7 +162,7 @@ class Examination:
         is_as_close = curve.dof > 0 and curve.error / curve.dof < 4 * line.error / max(line.dof, 1)
         return bend if is_unbroken and is_as_close else None
 
-    def _allow_for(self, fan: Fan, bend: Bend, straight: Cases) -> tuple[Bend, Fan]:
+    def _allow_for_a_fan(self, bend: Bend, straight: Cases) -> Bend:
         """The wide end of a fan can pass for outliers, or for a bend."""
         factors = evening_factors(self.cases, np.flatnonzero(self.trusted))
         self.cases = self.cases.reweighted(factors)
@@ -134,34 +173,30 @@ class Examination:
         evened = check_curvature(
             straight.reweighted(factors)[self.trusted], self.terms, 4 if bend.flagged else 0.25
         )
-        if evened.flagged != bend.flagged:
-            bend = evened
-        rows, grows = self.survey.rows, fan.ratio > 1
-        y_grows = not self.plain.has_one_predictor or self.model.solution.slope > 0
-        can_log = grows == y_grows and not self.terms.response and bool(rows.y.values.min() > 0)
-        if can_log:  # the log of a straight line is a curve
-            logged = replace(self.terms, response="log")
-            can_log = not check_curvature(cases_of(rows[self.trusted], logged), logged).flagged
-        least = (
-            rows.xs[0].values.min()
-            if self.plain.has_one_predictor
-            and self.model.xs[0].kind != "date"
-            and not is_named_like_time(self.model.xs[0].name)
-            else -1
-        )
-        can_weight = bool(grows and least >= 0 and rows.weights is None)
-        return bend, replace(fan, can_log=can_log, can_weight=can_weight, has_blanks=bool(least == 0))
+        if (
+            evened.flagged
+            and not bend.flagged
+            and self._has_another_cause(straight.reweighted(factors), evened)
+        ):
+            return bend
+        return bend if evened.flagged == bend.flagged else evened
 
     def outlier(self) -> UnusualRows:
         if not self._has_room(self.cases):
             return UnusualRows(kind="outlier", reason="few rows")
         if not self.outliers.any():
             near = nearest_miss(self.cases) if self.survey.is_complete else None
-            return (
-                UnusualRows(kind="outlier", nearest=near[0], distance=near[1])
-                if near
-                else UnusualRows(kind="outlier")
+            is_course = (
+                self.terms.is_line and self.survey.n <= _MOST_ROWS_OF_A_COURSE and not self.model.is_perfect
             )
+            sizes = np.abs(self.plain.residuals(line := self.plain.refit()))
+            beyond = (
+                np.flatnonzero(sizes**2 * line.dof > 4 * line.error)
+                if is_course and not self.model.weighting
+                else np.zeros(0, int)
+            )
+            found = UnusualRows(kind="outlier", beyond_two=tuple(beyond.tolist()))
+            return replace(found, nearest=near[0], distance=near[1]) if near else found
         survey, distances = self.survey, self.distances[self.outliers]
         count = int(self.outliers.sum())
         is_estimate = survey.overflowed and count >= int(np.count_nonzero(survey.extremeness)) * 0.99
@@ -184,7 +219,16 @@ class Examination:
         if (levels := self.levels) is None or self.bend.flagged:
             return None
         if not self.odd_level.any():
-            return check_lack_of_fit(self.cases[self.trusted], levels[self.trusted])
+            found, random = (
+                check_lack_of_fit(self.cases[self.trusted], levels[self.trusted]),
+                self.survey.is_random,
+            )
+            # The share that is quoted is the one that a level for each x gives.
+            return (
+                replace(found, share=check_lack_of_fit(self.plain[random], levels[random]).share)
+                if found.flagged
+                else found
+            )
         survey, indices = self.survey, np.flatnonzero(self.odd_level)
         return LackOfFit(
             kind="lack_of_fit",

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from lsrl.core.column import Ints
 from lsrl.core.solution import Solution
-from lsrl.core.terms import Terms
+from lsrl.model.model import Model
 
 Kind = Literal[
     "curvature",
@@ -28,6 +29,20 @@ Status = Literal["flagged", "clear", "not_checked"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Remedy:
+    """A fit that was made and checked, in which a finding is clear and nothing worse appears."""
+
+    model: Model
+    change: Mapping[str, Any]
+    """The arguments that differ. None takes one away."""
+    arguments: Mapping[str, Any]
+    cut: float | None
+    """The share of the squared error that it removes, where the two are on one scale."""
+    brings: tuple[Kind, ...] = ()
+    """A lesser finding that only it has."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     """Clear, unless `flagged` or there is a `reason` why the check was not made."""
 
@@ -38,6 +53,7 @@ class Result:
     indices: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     """Of the rows in question, in the survey."""
     count: int = 0
+    remedy: Remedy | None = None
 
     @property
     def status(self) -> Status:
@@ -56,6 +72,8 @@ class UnusualRows(Result):
     """Whether `count` was scaled up from a sample."""
     nearest: int | None = None
     """Where no row is flagged, one that nearly was."""
+    beyond_two: tuple[int, ...] = ()
+    """Where no row is flagged, those whose residuals exceed twice the residual sd."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,7 +82,6 @@ class Bend(Result):
     """Of the squared error, that a curve removes."""
     predictor: int | None = 0
     """A scale of the design, or None for the fitted values."""
-    remedy: Terms | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,10 +97,6 @@ class LackOfFit(Result):
 class Fan(Result):
     ratio: float = 1
     """The scatter at the high end over that at the low end."""
-    can_log: bool = False
-    can_weight: bool = False
-    has_blanks: bool = False
-    """Rows where x is 0, which weights of 1/x cannot take."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,6 +112,11 @@ class Reversal(Result):
 class Serial(Result):
     correlation: float | None = None
     """Of each residual with the last, where that was measured."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Season(Result):
+    period: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -147,3 +165,5 @@ class Finding:
     message: str
     files: list[str]
     """Each row's file, where there are several."""
+    remedy: dict[str, Any] | None = None
+    """All the arguments but the data of a better fit, which lsrl has made and checked."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -26,33 +27,34 @@ def check_influence(cases: Cases, survey: Survey, solution: Solution, outliers: 
         return UnusualRows(kind="influence", reason="few rows")
     if not cases.xs.shape[1]:
         return UnusualRows(kind="influence", reason="no numbers")
-    design = np.column_stack([np.ones(len(cases)), cases.xs])
     base = solve_without(survey, solution, outliers) if outliers.any() else solution
     for before, gone in [
         (solution, np.zeros(len(cases), bool)),
         *([(base, outliers)] if base and outliers.any() else []),
     ]:
-        chosen: list[int] = []
-        for count in range(1, min(3, (len(cases) - 2) // 3 or 1) + 1):
-            rest = ~gone
-            rest[chosen] = False
-            spread = _leverage(design, rest & survey.is_random)
-            chosen.append(int(np.where(rest, spread, -1).argmax()))
-            rest[chosen] = False
-            distance, p = _how_far(design, rest & survey.is_random, np.array(chosen))
-            if p * survey.n < _FAR_OUT_RISK[count]:
-                after = solve_without(survey, solution, ~rest)
-                if after is None or _differs(before, after):
-                    indices = np.sort(chosen)
-                    return UnusualRows(
-                        kind="influence",
-                        flagged=True,
-                        indices=indices,
-                        count=count,
-                        without=after,
-                        distance=distance,
-                    )
+        for chosen, distance in far_rows(cases, survey, gone):
+            after = solve_without(survey, solution, gone | np.isin(np.arange(len(cases)), chosen))
+            if after is None or _differs(before, after):
+                return UnusualRows(
+                    kind="influence",
+                    flagged=True,
+                    indices=np.sort(chosen),
+                    count=len(chosen),
+                    without=after,
+                    distance=distance,
+                )
     return UnusualRows(kind="influence")
+
+
+def far_rows(cases: Cases, survey: Survey, gone: Mask) -> Iterator[tuple[Ints, float]]:
+    """The one, two and three rows that are farthest out in x, where they are too far for chance."""
+    design, rest, chosen = np.column_stack([np.ones(len(cases)), cases.xs]), ~gone, list[int]()
+    for count in range(1, min(3, (len(cases) - 2) // 3 or 1) + 1):
+        chosen.append(int(np.where(rest, _leverage(design, rest & survey.is_random), -1).argmax()))
+        rest[chosen] = False
+        distance, p = _how_far(design, rest & survey.is_random, np.array(chosen))
+        if p * survey.n < _FAR_OUT_RISK[count]:
+            yield np.array(chosen), distance
 
 
 def _leverage(design: Floats, yardstick: Mask) -> Floats:

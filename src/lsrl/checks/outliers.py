@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from lsrl.checks.cases import Cases, least_squares
+from lsrl.checks.cases import Cases, Refit, least_squares
 from lsrl.core.column import Floats, Mask
 from lsrl.core.distributions import t_critical
 
@@ -22,21 +22,15 @@ _LARGEST_SHARE = 0.4
 
 def find_outliers(cases: Cases, is_random: Mask, n: int) -> tuple[Mask, Floats]:
     """Which rows are outliers among `n`, and each row's signed distance in standard deviations."""
-    design, response, floor = cases.design, cases.response, cases.least_sd
+    design, response = cases.design, cases.response
     inside = _tightest_half(design, response, is_random)
     while True:
         used = inside & is_random
         fit = least_squares(design[used], response[used])
-        sd = max(math.sqrt(fit.error / max(fit.dof, 1)), floor)
-        coordinates = design @ fit.whitener
-        distances = (
-            (response - design @ fit.coefficients)
-            / sd
-            / np.sqrt(1 + np.einsum("ij,ij->i", coordinates, coordinates))
-        )
+        distances = distances_from(cases, fit)
         readmitted = ~inside & (np.abs(distances) < t_critical(1 - _RISK / n, max(fit.dof, 1)))
         if used.sum() - fit.dof < design.shape[1]:  # those inside say nothing of a level that they lack
-            overlap = coordinates @ (fit.whitener.T @ (design[used].T @ design[used]))
+            overlap = design @ fit.whitener @ (fit.whitener.T @ (design[used].T @ design[used]))
             readmitted |= ~inside & (np.abs(design - overlap).max(axis=1) > 1e-4)
         if not readmitted.any():
             break
@@ -50,6 +44,14 @@ def find_outliers(cases: Cases, is_random: Mask, n: int) -> tuple[Mask, Floats]:
         if count > _LARGEST_SHARE * rows or (p > 0 and math.log(p) + choices > math.log(_GROUP_RISK)):
             outside[:] = False
     return outside, distances
+
+
+def distances_from(cases: Cases, fit: Refit) -> Floats:
+    """Each row's, from a fit to some of them, in standard deviations."""
+    sd = max(math.sqrt(fit.error / max(fit.dof, 1)), cases.least_sd)
+    return np.asarray(
+        cases.residuals(fit) / sd / np.sqrt(1 + np.square(cases.design @ fit.whitener).sum(axis=1))
+    )
 
 
 def _tightest_half(design: Floats, response: Floats, is_random: Mask) -> Mask:

@@ -31,7 +31,7 @@ def check_reversal(cases: Cases, survey: Survey, solution: Solution) -> tuple[Re
     if not slopes or not terms.is_hierarchical:
         return Reversal(kind="reversal", reason="no slope"), []
     if not (groupings := groupings_of(survey)):
-        return Reversal(kind="reversal", reason="no groups"), []
+        return Reversal(kind="reversal", reason=None if terms.categories else "no groups"), []
     best, found, added = _RISK / len(groupings) / len(slopes), Reversal(kind="reversal"), []
     for header, codes in groupings.items():
         used = survey.is_random & (codes > 0)

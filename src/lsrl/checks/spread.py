@@ -17,13 +17,16 @@ _MOST_ROWS = 4000
 _LOG_RATIOS = np.linspace(-5, 5, 41)
 
 
-def check_spread(cases: Cases) -> Fan:
-    """A likelihood-ratio test of a standard deviation that changes steadily with the rank of x."""
+def check_spread(cases: Cases, lag: float = 0) -> Fan:
+    """A likelihood-ratio test of a standard deviation that changes steadily with the rank of x.
+
+    Residuals with a correlation of `lag` from one to the next have squares that are worth fewer rows.
+    """
     if len(cases) < LEAST_ROWS + cases.terms.shape[1] - 2:
         return Fan(kind="spread", reason="few rows")
     cases = cases[:: len(cases) // _MOST_ROWS + 1]
     log_ratio, gain = _best_ratio(cases, _ranks(position(cases)))
-    is_real = math.erfc(math.sqrt(gain)) < _RISK
+    is_real = math.erfc(math.sqrt(gain * (1 - lag**2) / (1 + lag**2))) < _RISK
     return Fan(
         kind="spread", flagged=is_real and abs(log_ratio) >= math.log(_LEAST_RATIO), ratio=math.exp(log_ratio)
     )

@@ -35,7 +35,8 @@ def add_questions(parser: ArgumentParser) -> None:
     outputs.add_argument(
         "--plot-kind",
         metavar="KIND",
-        help="line (the default), residuals, residuals-vs-predicted, normal, added-variable, squares, "
+        help="line (the default), residuals, residuals-vs-predicted, residuals-vs-time, normal, "
+        "added-variable, squares, "
         "means, both-lines or r-squared",
     )
     outputs.add_argument("--save", metavar="FILE.json", help="save the model, for lsrl predict")

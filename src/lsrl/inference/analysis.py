@@ -14,6 +14,7 @@ from lsrl.inference.new_values import new_values
 from lsrl.inference.prediction import REFUSED, Predictions, predict
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey, surveys_of
+from lsrl.remedies.search import with_remedies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +58,7 @@ def analyse_all(models: Sequence[Model], *, checks: bool = True, rows: bool = Fa
 
 def examined(model: Model, survey: Survey | None, *, checks: bool = True) -> Analysis:
     results = (
-        run_checks(model, survey)
+        with_remedies(model, survey, run_checks(model, survey))
         if survey and checks
         else not_checked(model, "skipped" if model.source else model.origin)
     )

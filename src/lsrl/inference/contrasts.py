@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from lsrl.core.column import Floats
-from lsrl.core.design import Scale, without
+from lsrl.core.design import Monomial, Scale
 from lsrl.core.distributions import Coefficient, coefficient_test
 from lsrl.core.terms import Product, Terms
 from lsrl.core.transforms import TRANSFORMS
@@ -51,10 +52,26 @@ def contrasts_of(model: Model) -> list[list[Contrast]]:
 def contrast_test(model: Model, contrast: Contrast) -> Coefficient:
     if model.stated is not None:
         return coefficient_tests(model)[-1]
-    coordinates = model.surface.coordinates(contrast.weights[:, None])
-    variances, dofs = model.covariance.spread(coordinates)
-    error = model.covariance.sd * math.sqrt(variances[0])
-    return coefficient_test(contrast.estimate, error, float(np.min(dofs)), model.level)
+    return _test(model, contrast.estimate, contrast.weights)
+
+
+def tests_about(model: Model, point: Mapping[Scale, Any]) -> list[Coefficient]:
+    """Of a hierarchical model's coefficients, were these scales counted from these values."""
+    terms = model.terms
+    weights = [
+        basis_at(model, {**point, **{terms.categories[at]: level for at, level in cell}}, monomial)
+        * [each.cell == cell for each in terms.basis]
+        for monomial, cell in terms.columns
+    ]
+    origins = [float(model.surface.origins[-1]), *[0] * model.terms.count]
+    return [_test(model, _value(model, each) + origin, each) for each, origin in zip(weights, origins)]
+
+
+def _test(model: Model, estimate: float, weights: Floats) -> Coefficient:
+    size = float(np.abs(weights).max()) or 1  # so that its square cannot overflow
+    variances, dofs = model.covariance.spread(model.surface.coordinates(weights[:, None] / size))
+    error = model.covariance.sd * math.sqrt(variances[0]) * size
+    return coefficient_test(estimate, error, float(np.min(dofs)), model.level)
 
 
 def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
@@ -62,7 +79,7 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
     is_curve = len(scales) > 1 or any(each.powers != (1,) for each in terms.factors if each.scale == subject)
     for given in _settings(model, _partners(terms, scales), 3):
         if not is_curve:
-            weights = basis_at(model, given, subject)
+            weights = basis_at(model, given, (terms.scales.index(subject),))
             column = Product((terms.scales.index(subject),))
             is_own = not given and column in terms.columns  # which has every digit
             estimate = (
@@ -74,7 +91,8 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
             point = {**given, **dict.fromkeys(scales, end)}
             weights = np.sum(
                 [
-                    basis_at(model, point, each) * TRANSFORMS[each.transform].derivative(float(end))
+                    basis_at(model, point, (terms.scales.index(each),))
+                    * TRANSFORMS[each.transform].derivative(float(end))
                     for each in scales
                 ],
                 axis=0,
@@ -127,8 +145,11 @@ def _range(model: Model, variable: int, given: Mapping[Scale, Any]) -> tuple[Fra
     return own.get(variable) or (moments.ranges or ())[variable]
 
 
-def basis_at(model: Model, point: Mapping[Scale, Any], along: Scale | None = None) -> Floats:
-    """The surface's basis at a point, or its derivative. What the point leaves open is at its origin."""
+def basis_at(model: Model, point: Mapping[Scale, Any], along: Monomial = ()) -> Floats:
+    """The surface's basis at a point, or its Taylor coefficient of a monomial there.
+
+    What the point leaves open is at its origin.
+    """
     terms, surface, local = model.terms, model.surface, []
     for scale, origin, size in zip(terms.scales, surface.origins, surface.scales):
         value = point.get(scale, origin)
@@ -138,15 +159,16 @@ def basis_at(model: Model, point: Mapping[Scale, Any], along: Scale | None = Non
             / size
         )
     levels = [point.get(each, levels[0]) for each, levels in zip(terms.categories, terms.levels)]
-    weights = np.zeros(len(terms.basis))
+    weights, wanted = np.zeros(len(terms.basis)), Counter(along)
     for (monomial, cell), position in terms.basis.items():
-        if any(levels[at] != level for at, level in cell):
-            continue
-        if along is None:
-            weights[position] = math.prod(local[at] for at in monomial)
-        elif (scale_at := terms.scales.index(along)) in monomial:
-            rest = math.prod(local[at] for at in without(monomial, scale_at))
-            weights[position] = monomial.count(scale_at) * rest / surface.scales[scale_at]
+        powers = Counter(monomial)
+        if all(levels[at] == level for at, level in cell) and wanted <= powers:
+            weights[position] = math.prod(
+                math.comb(power, wanted[at])
+                * local[at] ** (power - wanted[at])
+                / surface.scales[at] ** wanted[at]
+                for at, power in powers.items()
+            )
     return weights
 
 

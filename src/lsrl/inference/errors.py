@@ -23,7 +23,7 @@ from lsrl.model.survey import Survey, survey_of
 
 LEAST_DOF = 10
 # A hint is enough to leave the textbook where that would widen an interval; otherwise it takes proof.
-_HINT_OF_SPREAD, _PROOF_OF_SPREAD = 0.04, 0.005
+_HINT_OF_SPREAD, _PROOF_OF_SPREAD = 0.04, 0.0125
 _HINT_OF_RUNS, _PROOF_OF_RUNS = 0.35, 3.0
 _LEAST_WIDENING = 1.1
 

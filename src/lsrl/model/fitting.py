@@ -68,6 +68,7 @@ def model_of(spec: Specification, source: Source, terms: Terms, wish: Wish, mome
         weighting=weighting_of(source),
         left_out=left_out,
         wish=wish,
+        named_roles=spec.named_roles(),
         arguments=spec.arguments(source) if is_repeatable else {},
         origin="data" if is_repeatable else "stream",
         source=source if is_repeatable else None,

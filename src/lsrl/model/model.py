@@ -60,6 +60,8 @@ class Model:
     """Whether the checks found it a poor summary of its data."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """Those that it was fitted with, but for the data."""
+    named_roles: frozenset[str] = frozenset()
+    """Of x and y, those that were given as names of columns, not as values."""
     leverage_limit: float | None = None
     """The data's largest leverage, where that was found before the rows were given up."""
     stated: Mapping[str, float] | None = None

@@ -44,6 +44,10 @@ def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[
     return MemoryTable(headers, columns), names
 
 
+def are_names(data: Any, role: str, value: Any) -> bool:
+    return data is not None and any(isinstance(each, str) for each in _items(data, role, value))
+
+
 def _items(data: Any, role: str, value: Any) -> list[str | tuple[str, Any]]:
     """Each is a column's name, or a header with its values."""
     if value is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.advice import option
+from lsrl.advice import READING_OPTIONS, option
 from lsrl.core.seasons import SEASONS
 from lsrl.core.terms import Terms, switched_terms
 from lsrl.data import limits
@@ -28,7 +28,7 @@ from lsrl.model.errors import METHODS, Method, Named, Wish
 from lsrl.model.formula import Formula, parse
 from lsrl.model.labelling import relabel, with_baselines
 from lsrl.model.model import USUAL_LEVEL, Weighting
-from lsrl.model.roles import as_names
+from lsrl.model.roles import are_names, as_names
 
 _SWITCH = int | np.bool_ | None
 
@@ -60,6 +60,11 @@ class Specification:
     level: float = USUAL_LEVEL
     read: ReadOptions = DEFAULT_OPTIONS
     scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        given: Any = self.read
+        if isinstance(given, Mapping) and given.keys() <= set(READING_OPTIONS):  # as a remedy in JSON has it
+            object.__setattr__(self, "read", ReadOptions(**given))
 
     def open(self, by: Any = None) -> tuple[Source, Terms, Wish]:
         check_level(self.level)
@@ -150,6 +155,10 @@ class Specification:
             for name, value in vars(self).items()
             if value is not _DEFAULTS.get(name) and name not in ("data", "by")
         }
+        given = {
+            name: value for name, value in given.items() if not (isinstance(value, Mapping) and not value)
+        }
+        given = {name: value for name, value in given.items() if name != "read" or value != DEFAULT_OPTIONS}
         table, selection = source.selection.table, source.selection
         for name, index in (("x", selection.xs[0]), ("y", selection.y), ("weights", selection.weights)):
             if isinstance(given.get(name), Iterator) and isinstance(table, MemoryTable) and index is not None:
@@ -157,6 +166,9 @@ class Specification:
         if "exclude" in given and isinstance(self.exclude, Iterator):
             given["exclude"] = sorted(source.request.exclude)
         return {name: value for name, value in given.items() if not isinstance(value, Iterator)}
+
+    def named_roles(self) -> frozenset[str]:
+        return frozenset(role for role in ("x", "y") if are_names(self.data, role, getattr(self, role)))
 
     def factors(self) -> list[int]:
         """The xs that were made categories by name."""
@@ -167,8 +179,7 @@ class Specification:
         if self.formula is None:
             return None
         require_type("formula", self.formula, str, '"price ~ area * region"')
-        # Without a table, x and y bring the values that the formula names.
-        columns = {"x": self.x is not None, "y": self.y is not None} if self.data is not None else {}
+        columns = dict.fromkeys(sorted(self.named_roles()), True)  # values may come with it, for it to name
         switches = {name: getattr(self, name) for name in ("log_x", "log_y", "through_origin")}
         for name, is_given in (columns | switches | {"degree": self.degree != 1}).items():
             if is_given:

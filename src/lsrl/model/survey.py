@@ -52,6 +52,7 @@ class Survey:
     """Over all the rows, where the survey has only some: in the surface's basis, and y's own units."""
     subjects: tuple[str, ...]
     """The columns in `labels` that may tell whose repeats the rows are."""
+    lowest_y: float
     name_column: str | None = None
     """The column in `labels` that names the rows."""
     overflowed: bool = False
@@ -71,6 +72,14 @@ class Survey:
             extremeness=self.extremeness[index],
             times=self.times[index] if self.clock else self.times,
             labels={header: column.gather(index) for header, column in self.labels.items()},
+        )
+
+    def alone(self) -> Survey:
+        """The random rows, as if they were all."""
+        return (
+            self
+            if self.is_complete
+            else replace(self[self.is_random], n=int(self.is_random.sum()), periods=None, overflowed=False)
         )
 
     def name_of(self, index: int) -> str | None:
@@ -156,6 +165,7 @@ def _visit(brief: _Brief, surface: Surface, n: int, batch: Batch) -> list[Survey
         times=times[index] if brief.clock else times,
         periods=periods,
         subjects=brief.subjects,
+        lowest_y=float(batch.rows.y.values.min()),
         name_column=brief.name_column,
         overflowed=overflowed,
     )
@@ -223,6 +233,7 @@ def _concatenate(parts: list[Survey]) -> Survey:
         rows=Rows.concatenate([part.rows for part in parts]),
         **arrays,
         labels=labels,
+        lowest_y=min(part.lowest_y for part in parts),
         n=sum(part.n for part in parts),
         periods=reduce(Series.merge, periods) if periods else None,
         overflowed=any(part.overflowed for part in parts),

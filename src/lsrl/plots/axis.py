@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from lsrl.core.column import Floats
 from lsrl.data.values.cells import SECONDS_PER_DAY
-from lsrl.words.numbers import fixed
+from lsrl.words.numbers import fixed, places_for
 from lsrl.words.values import date_text
 
 _SECONDS = (0.001, 0.1, 1, 5, 15, 60, 300, 900, 3600, 10800, 21600)
@@ -25,11 +26,29 @@ class Axis:
     """Subtracted from values that differ only in their last digits."""
     levels: tuple[str, ...] = ()
     """Of a category. They stand at 0, 1, 2 and so on."""
+    is_log: bool = False
+
+    def place(self, values: Any) -> Any:
+        """Positions that are evenly spaced along it."""
+        with np.errstate(all="ignore"):
+            return np.log10(np.maximum(values, 1e-300)) if self.is_log else values
+
+    def ends(self, *values: Floats) -> tuple[float, float]:
+        """A little beyond the values."""
+        low, high = padded(*map(self.place, values))
+        return (10 ** max(low, -300), 10 ** min(high, 300)) if self.is_log else (low, high)
+
+    def share(self, values: Any, ends: tuple[float, float]) -> Any:
+        """From 0 at the low end to 1 at the high one."""
+        low, high = map(self.place, ends)
+        return (self.place(values) - low) / (high - low)
 
     def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
         """Round values between the ends, with their labels."""
         if self.levels:
             return [(at, level[:16]) for at, level in enumerate(self.levels)]
+        if self.is_log and high > 8 * low:
+            return _log_ticks(low, high, most)
         if not self.is_date:
             step, places = _round_step(high - low, most)
             commas = max(-low, high) >= 10_000
@@ -46,6 +65,18 @@ class Axis:
             (size for size in _DATE_STEPS if (high - low) / size <= max(most * 3 // 4, 2)), _DATE_STEPS[-1]
         )
         return [(at, date_text(at)) for at in _multiples(step, low, high)]
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    for sizes in ((1, 2, 5), (1, 3), (1,)):
+        values = [at for power in powers for size in sizes if low <= (at := float(f"{size}e{power}")) <= high]
+        if len(values) <= most:
+            break
+    return [
+        (at, fixed(at, places_for(at, 1), commas=high >= 10_000))
+        for at in values[:: math.ceil(len(values) / most) or 1]
+    ]
 
 
 def _round_step(span: float, most: int) -> tuple[float, int]:

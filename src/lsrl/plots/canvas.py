@@ -17,7 +17,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from lsrl.core.column import Floats
 from lsrl.data.writing import PathLike, as_path, replacing
@@ -80,6 +80,9 @@ def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70, note: st
         wrapped(title, width, 3) + (note and "\n" + note), parse_math=False, loc="left", fontsize=10.5
     )
     ax.spines[["top", "right"]].set_visible(False)
+    for axis, set_scale in ((x, ax.set_xscale), (y, ax.set_yscale)):
+        if axis.is_log:
+            set_scale("log")
     for side, axis, (low, high) in ((ax.xaxis, x, ax.get_xlim()), (ax.yaxis, y, ax.get_ylim())):
         if axis.levels:
             slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if sum(map(len, axis.levels)) > 60 else {}
@@ -89,6 +92,10 @@ def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70, note: st
                 parse_math=False,
                 **slant,
             )
+        elif axis.is_log:
+            ticks = axis.ticks(low, high, 7)
+            side.set_ticks([at for at, _ in ticks], [label for _, label in ticks])
+            side.set_minor_formatter(NullFormatter())
         elif axis.is_date:
             locator = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
             side.set_major_locator(locator)
@@ -109,17 +116,33 @@ def _large_tick(value: float, _: int) -> str:
 
 
 def draw_points(
-    ax: Axes, scene: Scene, x: Floats, y: Floats, *, colour: str = BLUE, flags: bool = True
+    ax: Axes,
+    scene: Scene,
+    x: Floats,
+    y: Floats,
+    *,
+    colour: str = BLUE,
+    flags: bool = True,
+    logs: tuple[bool, bool] | None = None,
 ) -> None:
     """As density where they are too many to tell apart. Flagged points always stay."""
     flagged = scene.flagged & flags
+    logs = logs or (scene.x_axis.is_log, scene.y_axis.is_log)
     if len(x) <= MOST_POINTS:
         size, alpha = (30, 0.85) if len(x) < 150 else (12, 0.55)
         ax.scatter(x[~flagged], y[~flagged], s=size, color=colour, alpha=alpha, linewidths=0, zorder=3)
     else:
         shown = scene.is_random & ~flagged
         ax.hexbin(
-            x[shown], y[shown], gridsize=(70, 30), cmap=_DENSITY, mincnt=1, linewidths=0.2, rasterized=True
+            x[shown],
+            y[shown],
+            gridsize=(70, 30),
+            xscale="log" if logs[0] else "linear",
+            yscale="log" if logs[1] else "linear",
+            cmap=_DENSITY,
+            mincnt=1,
+            linewidths=0.2,
+            rasterized=True,
         )
         ax.scatter(
             x[~shown & ~flagged],

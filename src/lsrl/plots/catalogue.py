@@ -16,6 +16,7 @@ KINDS = (
     "line",
     "residuals",
     "residuals-vs-predicted",
+    "residuals-vs-time",
     "normal",
     "added-variable",
     "squares",
@@ -23,7 +24,7 @@ KINDS = (
     "both-lines",
     "r-squared",
 )
-_LESSONS = KINDS[5:]
+_LESSONS = KINDS[6:]
 
 
 def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool = False) -> Figure:
@@ -40,7 +41,7 @@ def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool =
     if kind == "line":
         drawn = diagnostics.plot_line(model, scene, ax, bands=bands)
     elif kind.startswith("residuals"):
-        drawn = diagnostics.plot_residuals(model, scene, ax, against_predicted=kind != "residuals")
+        drawn = diagnostics.plot_residuals(model, scene, ax, kind.partition("-vs-")[2])
     else:
         others = {
             "normal": diagnostics.plot_normal,

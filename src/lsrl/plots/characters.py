@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from lsrl.core.column import Floats, Ints
-from lsrl.plots.axis import padded
 from lsrl.plots.scene import Scene
 
 _HEIGHT = 13
@@ -15,16 +14,19 @@ _LETTERS = "abcdefghijkl"
 
 def character_plot(scene: Scene, width: int) -> list[str]:
     curves = [(each.x, each.y) for each in scene.levels] or [(scene.line_x, scene.line_y)]
-    (left, right), (bottom, top) = (padded(*each) for each in zip((scene.x, scene.y), *curves))
+    left, right = scene.x_axis.ends(scene.x, *(x for x, _ in curves))
+    bottom, top = scene.y_axis.ends(scene.y, *(y for _, y in curves))
     y_ticks = scene.y_axis.ticks(bottom, top, 6)
     margin = max((len(label) for _, label in y_ticks), default=0)
     columns = max(width - margin - 2, 10)
 
     def across(x: Floats | float) -> Ints:
-        return np.asarray(np.clip((x - left) / (right - left) * columns, 0, columns - 1), np.int64)
+        return np.asarray(np.clip(scene.x_axis.share(x, (left, right)) * columns, 0, columns - 1), np.int64)
 
     def down(y: Floats | float) -> Ints:
-        return np.asarray(np.clip((top - y) / (top - bottom) * _HEIGHT, 0, _HEIGHT - 1), np.int64)
+        return np.asarray(
+            np.clip((1 - scene.y_axis.share(y, (bottom, top))) * _HEIGHT, 0, _HEIGHT - 1), np.int64
+        )
 
     counts = np.zeros((_HEIGHT, columns), np.int64)
     np.add.at(counts, (down(scene.y), across(scene.x)), 1)
@@ -34,7 +36,7 @@ def character_plot(scene: Scene, width: int) -> list[str]:
     for letter, level in zip(_LETTERS, () if is_crowded else scene.levels):
         grid[down(scene.y[level.rows]), across(scene.x[level.rows])] = letter
     for x, y in curves:
-        along = np.linspace(x[0], x[-1], 2 * columns)
+        along = (np.geomspace if scene.x_axis.is_log else np.linspace)(x[0], x[-1], 2 * columns)
         if scene.x_axis.levels:  # a short dash at each level
             along = np.add.outer(x, np.linspace(-0.3, 0.3, columns)).ravel()
         line = down(np.interp(np.rint(along) if scene.x_axis.levels else along, x, y)), across(along)
@@ -61,4 +63,5 @@ def character_key(scene: Scene, shape: str) -> str:
         key = "   ".join(
             [*(f"{letter} {each.name[:20]}" for letter, each in zip(_LETTERS, scene.levels)), f"· {shape}"]
         )
+    key += "   (log scale)" * (scene.x_axis.is_log or scene.y_axis.is_log)
     return key + ("   X flagged" if scene.flagged.any() else "")

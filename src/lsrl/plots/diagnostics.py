@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from lsrl.advice import option
 from lsrl.checks.cases import cases_of
 from lsrl.core.distributions import normal_quantiles
 from lsrl.core.terms import Product
-from lsrl.errors import UsageError
+from lsrl.errors import DataError, UsageError
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.canvas import (
@@ -28,13 +29,14 @@ from lsrl.plots.canvas import (
     mark_means,
     panels,
 )
-from lsrl.plots.scene import Scene, across_variable, line_of, residual_axis
+from lsrl.plots.scene import Scene, across_variable, line_of, predicted_axis, residual_axis
 from lsrl.words.equation import column_names, dated_equation
 from lsrl.words.numbers import significant
 from lsrl.words.sentences import shape_name
-from lsrl.words.values import fitted_name, labelled, level_text
+from lsrl.words.values import fitted_name, level_text
 
 _MOST_PANELS = 6
+_MOST_JOINED = 500
 
 
 def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) -> Axes:
@@ -108,7 +110,7 @@ def plot_added_variables(model: Model, scene: Scene, given: Any) -> Axes:
             math.prod(cases.x_scales[each] for each in terms.columns[at].monomial),
         )
         x, slope = cases.design @ row / row[at] * size, model.solution.coefficients[at]
-        draw_points(ax, scene, x, slope * x + residuals)
+        draw_points(ax, scene, x, slope * x + residuals, logs=(False, False))
         ends = np.array([x.min(), x.max()])
         ax.plot(ends, slope * ends, color=INK, linewidth=1.6, zorder=4)
         x_axis = Axis(f"{column_names(model)[at]}, given the rest")
@@ -133,22 +135,21 @@ def _divides(column: Product, other: Product) -> bool:
     )
 
 
-def plot_residuals(model: Model, scene: Scene, given: Any, *, against_predicted: bool = False) -> Axes:
-    (ax,) = panels(given)
-    axis, x = (
-        (Axis(f"predicted {labelled(model.y)}"), scene.fitted)
-        if against_predicted
-        else (scene.x_axis, scene.x)
-    )
+def plot_residuals(model: Model, scene: Scene, given: Any, against: str = "x") -> Axes:
+    (ax,), survey = panels(given), scene.survey
+    axis, x = (predicted_axis(model), scene.fitted) if against == "predicted" else (scene.x_axis, scene.x)
+    if against == "time":
+        if not (survey and survey.clock):
+            raise DataError("No column gives the rows' time. Name one with " + option("time") + ".")
+        axis, x = Axis(survey.clock.name, survey.clock.is_date), survey.times
+        if len(x) <= _MOST_JOINED:
+            ax.plot(
+                x[order := np.argsort(x, kind="stable")], scene.residuals[order], color=GREY, linewidth=0.6
+            )
     ax.axhline(0, color=INK, linewidth=1.2, zorder=4)
-    draw_points(ax, scene, x, scene.residuals)
-    dress(
-        ax,
-        axis,
-        residual_axis(model),
-        "Residuals: look for a bend, a fan or a stray point",
-        note=_sample_note(scene),
-    )
+    draw_points(ax, scene, x, scene.residuals, logs=(axis.is_log, False))
+    sought = "runs or a season" if against == "time" else "a bend, a fan or a stray point"
+    dress(ax, axis, residual_axis(model), f"Residuals: look for {sought}", note=_sample_note(scene))
     return ax
 
 

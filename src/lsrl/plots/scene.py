@@ -65,7 +65,7 @@ class Scene:
 
 def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
     model, survey = analysis.model, analysis.survey
-    x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y))
+    x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y), is_log=model.terms.response == "log")
     along = across_variable(model)
     x = y = fitted = residuals = np.zeros(0)
     is_random, numbers = np.zeros(0, bool), np.zeros(0, np.int64)
@@ -143,7 +143,7 @@ def _level_lines(model: Model, along: int, axis: Axis, xs: Sequence[Column] | No
             x = Column(np.unique(xs[along].values[rows]), xs[along].ticks)
         else:
             ends = xs[along].floats()[rows] if xs else np.array(model.x_range(along))
-            x = Column(np.linspace(ends.min(), ends.max(), _LINE_POINTS))
+            x = Column((np.geomspace if axis.is_log else np.linspace)(ends.min(), ends.max(), _LINE_POINTS))
         fixed = {at: Column(np.zeros(len(x), int), levels=(level,)) for at, level in zip(others, cell)}
         made = predict_at(model, [fixed.get(at, x) for at in range(len(model.xs))])
         yield LevelLine(
@@ -165,6 +165,10 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
     return x.minus(axis.origin), predict_at(model, [x], with_intervals=with_intervals)
 
 
+def predicted_axis(model: Model) -> Axis:
+    return Axis(f"predicted {labelled(model.y)}", is_log=model.terms.response == "log")
+
+
 def residual_axis(model: Model) -> Axis:
     has_unit = not (model.terms.response or model.weighting)
     name = labelled(model.y) if has_unit else fitted_name(model.y, model.terms.response)
@@ -173,7 +177,7 @@ def residual_axis(model: Model) -> Axis:
 
 def _x_axis(model: Model) -> Axis:
     if (along := across_variable(model)) is None:
-        return Axis(f"predicted {labelled(model.y)}")
+        return predicted_axis(model)
     x, (low, high) = (
         model.xs[along],
         model.moments.ranges[along] if model.moments.ranges else (Fraction(0), Fraction(0)),
@@ -182,4 +186,4 @@ def _x_axis(model: Model) -> Axis:
         return Axis(labelled(x), levels=model.terms.levels[0])
     if x.kind != "date" and (high - low) * 10**6 < abs(low):
         return Axis(f"{labelled(x)} minus {as_given(low)}", origin=low)
-    return Axis(labelled(x), x.kind == "date")
+    return Axis(labelled(x), x.kind == "date", is_log=model.terms.transform_of(along) == "log")

@@ -43,7 +43,7 @@ def plot_groups(
 def plot_compared(scenes: Sequence[tuple[str, Scene]], given: Any = None) -> Figure:
     """On one pair of axes where the fits share their variables, and otherwise side by side."""
     first = scenes[0][1]
-    if len({(scene.x_axis, scene.y_axis) for _, scene in scenes}) == 1:
+    if len({(scene.x_axis.label, scene.y_axis.label) for _, scene in scenes}) == 1:
         (ax,) = panels(given)
         fullest = max((scene for _, scene in scenes), key=lambda scene: len(scene.x))
         draw_points(ax, fullest, fullest.x, fullest.y, colour=GREY, flags=False)

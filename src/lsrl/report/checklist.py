@@ -17,7 +17,7 @@ from lsrl.report.inference import inference_items
 from lsrl.words import predictions, rows
 from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
-from lsrl.words.findings import findings_of, near_miss
+from lsrl.words.findings import findings_of, near_misses
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
 from lsrl.words.slopes import meanings
@@ -83,6 +83,14 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
         scene = scene_of(analysis)
         described = f"The residuals, plotted against {scene.x_axis.label}."
         items: list[Item] = [Plot(partial(draw, "residuals", model, scene), described)]
+        items.append(Plot(partial(draw, "normal", model, scene), "A normal quantile plot of the residuals."))
+        if (clock := analysis.survey.clock) and clock.name not in scene.x_axis.label:
+            items.append(
+                Plot(
+                    partial(draw, "residuals-vs-time", model, scene),
+                    f"The residuals, plotted against {clock.name}.",
+                )
+            )
         if has_joint_limit(model):
             items.append(
                 Plot(
@@ -112,11 +120,11 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
     items += [Paragraph(pattern)] if pattern and not flagged else []
     items.append(verdict)
     items += [Paragraph(finding.message, "flag") for finding in flagged]
-    notes = [near_miss(result, model, analysis.survey) for result in analysis.results]
+    notes = [note for result in analysis.results for note in near_misses(result, model, analysis.survey)]
     notes += [
         each.message for each in findings_of(analysis) if (each.kind, each.status) == ("chi_squared", "clear")
     ]
-    notes.append(words.sampling_note(analysis.survey))
+    notes.append(words.sampling_note(analysis.survey) or "")
     if model.origin in ("summary", "equation"):
         notes.append("Without the data there is no plot.")
     return items + [Paragraph(note, "aside") for note in notes if note]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +17,9 @@ from lsrl.inference.nesting import nested_tests
 from lsrl.model.model import Model
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
-from lsrl.report.records import f_record, finite
+from lsrl.report.records import f_record, finding_records, finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
 from lsrl.words.equation import dated_equation, equation
-from lsrl.words.findings import findings_of
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import provenance
 
@@ -119,7 +118,7 @@ class ComparisonView:
     def record(self) -> dict[str, Any]:
         best = best_predictor(self.entries)
         fits = [
-            row | {"equation": equation(a.model), "findings": list(map(asdict, findings_of(a)))}
+            row | {"equation": equation(a.model), "findings": finding_records(a)}
             for row, a in zip(self.rows(), self.analyses)
         ]
         sentences = self.sentences

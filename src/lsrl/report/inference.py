@@ -7,18 +7,19 @@ from typing import Any
 
 from lsrl.core.distributions import Anova, Coefficient
 from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.contrasts import tests_about
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.report.document import Grid, Item, Paragraph
 from lsrl.report.records import term_records
-from lsrl.words.equation import column_names
+from lsrl.words.equation import column_names, printed_origins
 from lsrl.words.numbers import fixed, p_value, significant
 from lsrl.words.uncertainty import interval_sentences, why_these_errors
 from lsrl.words.values import level_text
 
 
 def inference_items(model: Model) -> list[Item]:
-    tests = coefficient_tests(model)
+    tests = _as_printed(model)
     if not model.solution.dof_residual and math.isnan(tests[-1].high):
         why = "there are no more rows than coefficients" if model.n else "n was not given"
         if not model.knows_centre and math.isnan(tests[-1].std_error):
@@ -29,7 +30,7 @@ def inference_items(model: Model) -> list[Item]:
     rows = [[name, *_cells(test)] for name, test in zip(column_names(model), tests)]
     items: list[Item] = [Grid(headers, rows)]
     if model.covariance.matrices is not None:
-        textbook = coefficient_tests(model.having(errors=None))
+        textbook = _as_printed(model.having(errors=None))
         items[0] = Grid([*headers, "df"], [[*row, fixed(test.df, 1)] for row, test in zip(rows, tests)])
         items.append(
             Grid(
@@ -48,9 +49,26 @@ def inference_items(model: Model) -> list[Item]:
         items.append(_variation(overall_test(model)))
     items += map(Paragraph, interval_sentences(model))
     notes = [why_these_errors(model)]
-    if any(x.kind == "date" for x in model.xs):
-        notes.append("Here dates are counted in days from 1970-01-01.")
+    if any(model.xs[at].kind == "date" for at in model.terms.numbers):
+        notes.append(
+            "Dates are counted in days from "
+            f"{'the first, as in the equation' if _is_dated(model) else '1970-01-01'}."
+        )
     return [*items, Paragraph(" ".join(notes), "aside")]
+
+
+def _is_dated(model: Model) -> bool:
+    return model.terms.is_hierarchical and any(printed_origins(model)[at] for at in model.terms.numbers)
+
+
+def _as_printed(model: Model) -> list[Coefficient]:
+    """With the origin that the equation has."""
+    if not _is_dated(model):
+        return coefficient_tests(model)
+    origins = printed_origins(model)
+    return tests_about(
+        model, {each: origins[each.variable] + (each.transform == "log") for each in model.terms.scales}
+    )
 
 
 def _cells(test: Coefficient) -> list[str]:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, fields
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from lsrl.checks.finding import ChiSquared
 from lsrl.core.distributions import FTest
 from lsrl.core.terms import Terms
+from lsrl.data import limits
+from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.source import RowList
 from lsrl.data.variable import Variable
 from lsrl.inference.analysis import Analysis
@@ -88,12 +92,51 @@ def caveat_record(analysis: Analysis) -> dict[str, Any]:
             "why": why_these_errors(model),
             "column": errors and errors.column,
         },
-        "findings": list(map(asdict, findings_of(analysis))),
+        "findings": finding_records(analysis),
     }
     for each in analysis.results:
         if isinstance(each, ChiSquared) and each.dof:
             record["chi_squared"] = {"value": each.value, "df": each.dof, "p_value": each.p_value}
     return record
+
+
+def finding_records(analysis: Analysis) -> list[dict[str, Any]]:
+    """Values that were given in place of a column's name are data, and stay out of a remedy."""
+    return [
+        {field.name: getattr(each, field.name) for field in fields(each)}
+        | {
+            "remedy": each.remedy
+            and {
+                name: _plain(value)
+                for name, value in each.remedy.items()
+                if name not in ("x", "y", "weights", "sigma", "cluster", "time") or _is_name(value)
+            }
+        }
+        for each in findings_of(analysis)
+    ]
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str | int | float) or (
+        isinstance(value, list | tuple)
+        and len(value) <= limits.TERMS
+        and all(isinstance(each, str) for each in value)
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, ReadOptions):
+        return {
+            name: _plain(each)
+            for name, each in asdict(value).items()
+            if each != getattr(DEFAULT_OPTIONS, name)
+        }
+    if isinstance(value, Mapping):
+        return {str(name): _plain(each) for name, each in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(_plain, value))
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float | None) else str(value)
 
 
 def model_record(terms: Terms, variables: Sequence[Variable], weighting: Weighting | None) -> dict[str, Any]:

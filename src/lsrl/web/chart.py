@@ -56,12 +56,10 @@ class Chart:
     note: str = ""
 
     def across(self, x: float) -> float:
-        low, high = self.x_ends
-        return round((x - low) / (high - low) * 100, 3)
+        return round(float(self.x_axis.share(x, self.x_ends)) * 100, 3)
 
     def down(self, y: float) -> float:
-        low, high = self.y_ends
-        return round((high - y) / (high - low) * 100, 3)
+        return round(100 - float(self.y_axis.share(y, self.y_ends)) * 100, 3)
 
     def path(self, curve: Curve) -> str:
         drawn = np.isfinite(curve.x) & np.isfinite(curve.y)

@@ -11,7 +11,7 @@ from lsrl.core.column import Column, Ints
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import OK, predict_at
 from lsrl.model.model import Model
-from lsrl.plots.axis import Axis, padded
+from lsrl.plots.axis import Axis
 from lsrl.plots.scene import Scene, residual_axis
 from lsrl.report.groups import GroupsView
 from lsrl.web import limits
@@ -113,8 +113,8 @@ def _framed(x_axis: Axis, y_axis: Axis, points: Sequence[Point], curves: Sequenc
     return Chart(
         x_axis=x_axis,
         y_axis=y_axis,
-        x_ends=padded(*xs),
-        y_ends=padded(*ys),
+        x_ends=x_axis.ends(*xs),
+        y_ends=y_axis.ends(*ys),
         points=sorted(points, key=lambda point: (point.x, point.row)),
         curves=curves,
         note=note,
@@ -131,15 +131,23 @@ def _with_prediction(chart: Chart, analysis: Analysis, scene: Scene) -> Chart:
         return replace(chart, marker=Marker(x, y, y_text(analysis.model, y), "predicted"))
     low, high = float(scene.line_x[0]), float(scene.line_x[-1])
     reach = _FARTHEST * (high - low)
-    is_near = low - reach <= x <= high + reach
-    x = x if is_near else high + reach / 8 if x > high else low - reach / 8
-    chart = replace(chart, x_ends=padded(np.array([*chart.x_ends, x])), covered=(low, high))
+    is_near = low - reach <= x <= high + reach and (x > low / 1e4 or not chart.x_axis.is_log)
+    x = (
+        x
+        if is_near
+        else high + reach / 8
+        if x > high
+        else low / 2
+        if chart.x_axis.is_log
+        else low - reach / 8
+    )
+    chart = replace(chart, x_ends=chart.x_axis.ends(np.array([*chart.x_ends, x])), covered=(low, high))
     text = f"Refused at {asked}" if analysis.has_refusal else f"{y_text(analysis.model, y)}, extrapolated"
     if not is_near or not abs(y) < 1e300:
         return replace(chart, marker=Marker(x, None, text + " (off the plot)" * (not is_near), "refused"))
     return replace(
         chart,
-        y_ends=padded(np.array([*chart.y_ends, y])),
+        y_ends=chart.y_axis.ends(np.array([*chart.y_ends, y])),
         curves=[*chart.curves, _extension(analysis, scene, high if x > high else low, x)],
         marker=Marker(x, y, text, "extrapolated"),
     )

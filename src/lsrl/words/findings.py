@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
-from lsrl.advice import READER, Message, aside
+from lsrl.advice import READER, aside
 from lsrl.checks.catalogue import SUBJECTS
 from lsrl.checks.finding import (
     Bend,
@@ -18,11 +19,11 @@ from lsrl.checks.finding import (
     Repeats,
     Result,
     Reversal,
+    Season,
     Serial,
     UnusualRows,
 )
 from lsrl.core.solution import Solution
-from lsrl.core.terms import Terms
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED
 from lsrl.data.source import RowList
 from lsrl.inference.analysis import Analysis
@@ -31,6 +32,7 @@ from lsrl.model.revisit import NO_ROWS
 from lsrl.model.survey import Survey
 from lsrl.words.equation import column_names
 from lsrl.words.numbers import correlation, joined, p_text, percent, significant
+from lsrl.words.remedies import remedy_sentence
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
 from lsrl.words.values import change_text, value_text
@@ -41,6 +43,8 @@ REASONS = NO_ROWS | {
     "no groups": "no other column splits the rows into a few groups",
     "no slope": "no predictor has a single slope",
     "no numbers": "no predictor is a number",
+    "no dates": "no column gives a date for every row",
+    "few cycles": "the dates do not cover two cycles",
     "no time": "no column gives the time",
     "few times": "there are too few different times to tell",
     "no subjects": "no other column splits the rows into many small groups",
@@ -48,6 +52,12 @@ REASONS = NO_ROWS | {
     "skipped": "the checks were turned off",
 }
 FEW_ROWS = 20
+_NOTHING_WORKS = {
+    "curvature": " No transform, low degree or further term that was tried straightens it.",
+    "spread": " No transform or weighting that was tried evens it out.",
+    "season": " A level for each season was tried, and does not mend the fit by itself.",
+    "collinearity": " No one of them can simply be left out.",
+}
 
 
 def findings_of(analysis: Analysis) -> list[Finding]:
@@ -63,28 +73,44 @@ def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
     if result.reason:
         message = f"Not checked for {SUBJECTS[result.kind]}: {REASONS[result.reason]}."
     elif result.flagged:
-        message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "")
+        message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "") + _advice(
+            result, model
+        )
     elif isinstance(result, ChiSquared):
         message = f"The stated uncertainties explain the scatter ({_chi_squared(result)})."
     elif result.kind == "repeats" and model.wish.cluster:
         message = f"The errors allow for repeats with the same {model.wish.cluster.header}."
     else:
-        near = near_miss(result, model, survey)
-        message = f"No sign of {SUBJECTS[result.kind]}{caveat(model)}." + (f" {near}" if near else "")
-    return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files))
+        message = " ".join(
+            [f"No sign of {SUBJECTS[result.kind]}{caveat(model)}.", *near_misses(result, model, survey)]
+        )
+    remedy = dict(result.remedy.arguments) if result.remedy else None
+    return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files), remedy)
 
 
-def near_miss(result: Result, model: Model, survey: Survey | None) -> str | None:
-    """A point that stands out to the eye, but that the check lets pass."""
-    if not (isinstance(result, UnusualRows) and result.nearest is not None and survey and model.source):
-        return None
-    row = rows_phrase(
-        model.source.locate([int(survey.ids[result.nearest])]), [survey.name_of(result.nearest)]
-    )
-    return (
-        f"The largest residual is in {row}, {significant(result.distance, 2)} standard deviations from the "
-        "pattern of the others. Chance could explain that, but it is worth a look."
-    )
+def near_misses(result: Result, model: Model, survey: Survey | None) -> list[str]:
+    """Points that stand out to the eye, or by a first course's rule, but that the check lets pass."""
+    if not (isinstance(result, UnusualRows) and survey and (source := model.source)):
+        return []
+
+    def named(indices: Sequence[int]) -> str:
+        return rows_phrase(
+            source.locate(survey.ids[list(indices)].tolist()), list(map(survey.name_of, indices))
+        )
+
+    said = []
+    if result.nearest is not None:
+        said.append(
+            f"The largest residual is in {named([result.nearest])}, {significant(result.distance, 2)} "
+            "standard deviations from the pattern of the others. Chance could explain that, but it is worth "
+            "a look."
+        )
+    if beyond := result.beyond_two:
+        said.append(
+            f"By the textbook's rule, a residual beyond 2s marks an outlier: here, {named(beyond)}. "
+            "About 1 row in 20 lies that far out by chance."
+        )
+    return said
 
 
 def caveat(model: Model) -> str:
@@ -116,6 +142,12 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
                 f"The residuals follow one another in time{size}, so the rows carry less information than "
                 "their number suggests." + _allowed(model, "serial", "clustered")
             )
+        case Season():
+            cycle = {"hour": "daily", "weekday": "weekly"}.get(result.period, "yearly")
+            return (
+                f"There is a {cycle} season: the residuals are high and low by the {result.period}, again "
+                "and again. It hides in the typical error, and can tilt the trend."
+            )
         case Remembered():
             return f"When it was fitted: {result.message}"
         case Repeats():
@@ -141,8 +173,7 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return (
                 f"{names} carry nearly the same information, which makes a coefficient up to "
                 f"{significant(math.sqrt(result.inflation), 2)} times as uncertain. Predictions inside "
-                "the data are unharmed, but do not read these coefficients one by one. "
-                "Try leaving one of them out."
+                "the data are unharmed, but do not read these coefficients one by one."
             )
     raise TypeError(result)
 
@@ -160,16 +191,13 @@ def _allowed(model: Model, *kinds: str) -> str:
     return " The intervals and tests that were asked for do not allow for that, and may mislead."
 
 
-def remedy_words(old: Terms, new: Terms) -> str:
-    """What to fit in place of `old`, and how to ask for it."""
-    if new.degree != old.degree:
-        return f"a curve of degree {new.degree}" + aside(degree=new.degree)
-    added = [axis for axis in "xy" if new.switches[f"log_{axis}"] > old.switches[f"log_{axis}"]]
-    if added:
-        return f"the log of {' and of '.join(added)}" + aside(**{f"log_{axis}": True for axis in added})
-    if old.is_transformed != new.is_transformed:
-        return "the values without their logs" + aside(log_x=False, log_y=False)
-    return "a line with an intercept" + aside(through_origin=False)
+def _advice(result: Result, model: Model) -> str:
+    """Leaving rows out is worded by the finding itself, which must not urge it."""
+    if result.kind == "repeats" and model.covariance.kind == "clustered":
+        return ""
+    if result.remedy and list(result.remedy.change) != ["exclude"]:
+        return " " + remedy_sentence(model, result.kind, result.remedy)
+    return "" if result.remedy or isinstance(result, Remembered) else _NOTHING_WORKS.get(result.kind, "")
 
 
 def _bend(bend: Bend, model: Model) -> str:
@@ -179,14 +207,7 @@ def _bend(bend: Bend, model: Model) -> str:
         else ""
     )
     seen = f"The pattern bends{along}" if shape_name(model) == "line" else f"The residuals still bend{along}"
-    share = percent(round(bend.share, 2) if bend.share < 0.99 else bend.share, bend.share > 1 - 1e-12)
-    text = (
-        f"{seen}, so predictions are too high in places and too low in others. "
-        f"Following the bend would cut the squared error by {share}."
-    )
-    if bend.remedy is None:
-        return f"{text} No log or low degree straightens it; try fitting parts of the range separately."
-    return f"{text} Fitting " + remedy_words(model.terms, bend.remedy) + " leaves no bend."
+    return f"{seen}, so predictions are too high in places and too low in others."
 
 
 def _without(model: Model, other: Solution | None, count: int) -> str:
@@ -263,21 +284,11 @@ def _fan(fan: Fan, model: Model) -> str:
         else f"the predicted {model.y.name}"
     )
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
-    weights = "weights of 1/x or 1/x^2" + aside(weights="1/x")
-    weights += f", without the rows where {along} is 0" if fan.has_blanks else ""
-    ideas = (
-        ["the log of y" + aside(log_y=True)] * fan.can_log
-        + [" or "] * (fan.can_log and fan.can_weight)
-        + [weights] * fan.can_weight
-    )
-    advice = "Try " + Message(*ideas or ["weights that are the inverse of each row's variance"]) + "."
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
         f"where {along} is {wide} as where it is {narrow}. The {shape_name(model)} is still a fair average, "
         "but the typical error is too small at the wide end and too large at the other."
         + _allowed(model, "robust", "clustered", "serial")
-        + " "
-        + advice
     )
 
 
@@ -291,7 +302,7 @@ def _reversal(found: Reversal, model: Model) -> str:
         f"{significant(model.solution.coefficients[found.coefficient])} overall, but "
         f"{significant(found.within_slope)} among rows "
         f"with the same {found.column}, and has that sign in {groups}. "
-        f"The overall line mostly reflects how the groups differ. Fit each group"
+        f"The overall line mostly reflects how the groups differ. You can fit each group apart"
         + aside(by=found.column)
         + "."
     )
@@ -302,7 +313,8 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
     if found.level is None:
         return (
             f"The averages at repeated values of {x.name} stray from the {shape_name(model)} by more than "
-            f"the repeats differ from one another: {percent(round(found.share, 2))} of the squared error. "
+            "the repeats differ from one another: a level for each would cut the squared error by "
+            f"{percent(round(found.share, 2))}. "
             f"Look for something that changed between one {x.name} and the next."
         )
     gap = (
