@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lsrl.api.from_figures import from_equation, from_output, from_summary
     from lsrl.api.from_fits import compare, load, merge
     from lsrl.api.grouped import GroupedFit
+    from lsrl.api.marking import Marks, mark
     from lsrl.api.practising import Practice, practice
     from lsrl.api.results import Answers, Calibration, Comparison, Working
     from lsrl.api.reviewed import Review
@@ -34,6 +35,7 @@ __all__ = [
     "Fit",
     "GroupedFit",
     "LsrlError",
+    "Marks",
     "Practice",
     "ReadOptions",
     "Review",
@@ -48,6 +50,7 @@ __all__ = [
     "from_output",
     "from_summary",
     "load",
+    "mark",
     "merge",
     "practice",
 ]
@@ -60,6 +63,7 @@ _HOMES = (
     "checks.finding",
     "words.sentences",
     "api.practising",
+    "api.marking",
     "api.reviewed",
     "api.grouped",
     "data.request",

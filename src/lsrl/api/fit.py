@@ -247,15 +247,20 @@ class Fit(Shown):
 
         return Working(self._analysis.asking(x, y, extrapolate=extrapolate), notation)
 
-    def review(self, text: str) -> Review:
-        """Names the mistakes in a written interpretation of this fit, of up to 5,000 characters.
+    def review(self, text: str, *, about: str | None = None) -> Review:
+        """Marks a written answer of up to 5,000 characters, and names its mistakes.
 
+        `about` is the question: "association", "slope", "intercept", "r_squared", "residual_sd",
+        "prediction", "residual", "extrapolation", "cause" or "slope_interval". By default, the likeliest.
+
+        >>> fit.review("It is moderate, positive and linear.", about="association").grade
+        'complete'
         >>> [mistake.kind for mistake in fit.review("60% of the points lie on the line.").mistakes]
         ['points_on_line']
         """
         from lsrl.api.reviewed import Review
 
-        return Review(self.model, text)
+        return Review(self.model, text, about)
 
     def calibrate(
         self, readings: Any, *, weight: float | None = None, extrapolate: bool = False

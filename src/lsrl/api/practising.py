@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import secrets
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,8 +34,16 @@ class Practice:
     False
     """
 
-    def __init__(self, worksheets: Sequence[Worksheet], inputs: Sequence[Path] = ()) -> None:
-        self.worksheets, self._inputs = list(worksheets), inputs
+    def __init__(self, make: Callable[[int], Worksheet], seeds: range, inputs: Sequence[Path] = ()) -> None:
+        self.worksheets, self._make, self.inputs = list(map(make, seeds)), make, inputs
+
+    def worksheet(self, seed: int) -> Worksheet:
+        """The worksheet of any seed, with the same options as these.
+
+        >>> lsrl.practice(context="dogs").worksheet(12)
+        <Worksheet 12: 'Feeding dogs'>
+        """
+        return self._make(seed)
 
     def html(self, *, key: bool = False) -> str:
         """One page to print, on which each worksheet starts a new sheet. With `key`, the answers.
@@ -55,6 +64,17 @@ class Practice:
         from lsrl.teach.worksheets.text import worksheet_markdown
 
         return worksheet_markdown(self._sheets(key=key))
+
+    def compact_key(self) -> str:
+        """One page with every worksheet's answers in brief.
+
+        >>> "Worksheet 8: " in lsrl.practice(seed=7, count=2).compact_key()
+        True
+        """
+        from lsrl.report.html import page
+        from lsrl.teach.worksheets.sheets import compact_key
+
+        return page(compact_key(self.worksheets))
 
     def csv(self) -> str:
         """The data. Of several worksheets, the columns are worksheet, x name, y name, x and y.
@@ -80,11 +100,11 @@ class Practice:
         """Writes the worksheets and the keys as HTML and Markdown, and each table as CSV.
 
         >>> [path.name for path in lsrl.practice(seed=7).save("quiz")]
-        ['worksheets.html', 'keys.html', 'worksheets.md', 'keys.md', 'data-7.csv']
+        ['worksheets.html', 'keys.html', 'compact-key.html', 'worksheets.md', 'keys.md', 'data-7.csv']
         """
         from lsrl.teach.worksheets.files import save_worksheets
 
-        return save_worksheets(self.worksheets, folder, self._inputs)
+        return save_worksheets(self.worksheets, folder, self.inputs)
 
     def __str__(self) -> str:
         from lsrl.report.terminal import Terminal
@@ -151,11 +171,11 @@ def practice(
     if data is None and x is None and y is None:
         if exclude or where or sheet or units or names:
             raise UsageError("Rows, sheets, names and units can be chosen only for a table of your own.")
-        return Practice([make_worksheet(each, context, r=r, n=n, topics=topics) for each in seeds])
+        return Practice(partial(make_worksheet, context=context, r=r, n=n, topics=topics), seeds)
     if context is not None or r is not None:
         raise UsageError("A context and r are for invented data, so they do not go with a table of your own.")
     spec = Specification(
         data=data, x=x, y=y, exclude=exclude, where=where, sheet=sheet, units=units, names=names, read=read
     )
     table = Given(fit_model(spec))
-    return Practice([worksheet_on(table, each, n=n, topics=topics) for each in seeds], table.model.inputs)
+    return Practice(partial(worksheet_on, table, n=n, topics=topics), seeds, table.model.inputs)

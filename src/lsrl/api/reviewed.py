@@ -14,16 +14,19 @@ from lsrl.teach.review.views import review_document, review_record
 
 
 class Review(Shown):
-    """What `Fit.review` found. Each of `mistakes` and `advice` has a `kind`, the `words` at fault, and `why`.
+    """What `Fit.review` found: the `grade`, and the `parts` that a full answer `about` its question needs.
+
+    Each of `mistakes` and `advice` has a `kind`, the `words` at fault, and `why`.
 
     >>> review = fit.review("The correlation is 0.6.")
-    >>> review.summary, review.mistakes[0].why
-    ('Found 1 mistake.', 'That figure is r². The correlation is r = 0.775.')
+    >>> review.grade, review.mistakes[0].why
+    ('wrong', 'That figure is r². The correlation is r = 0.775.')
     """
 
-    def __init__(self, model: Model, text: str) -> None:
+    def __init__(self, model: Model, text: str, about: str | None = None) -> None:
         self._model = model
-        self._verdict = verdict = review_text(model, text)
+        self._verdict = verdict = review_text(model, text, about)
+        self.grade, self.about, self.parts = verdict.grade, verdict.about, list(verdict.parts)
         self.mistakes, self.advice = list(verdict.mistakes), list(verdict.advice)
         self.status, self.summary = verdict.status, verdict.summary
         self.model_sentence = verdict.model_sentence
@@ -31,8 +34,8 @@ class Review(Shown):
     def to_dict(self) -> dict[str, Any]:
         """The review, as JSON would hold it.
 
-        >>> fit.review("The slope is 0.6.").to_dict()["status"]
-        'none_found'
+        >>> fit.review("The slope is 0.6.").to_dict()["grade"]
+        'partial'
         """
         return review_record(self._verdict)
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "calibrate": "estimate x from readings of y",
     "merge": "join saved models of separate rows into the model of them all",
     "review": "name the mistakes in a written interpretation",
+    "mark": "mark a class's answers to a worksheet",
     "practice": "make worksheets with answer keys",
     "serve": "offer the whole analysis as a page in the browser",
 }

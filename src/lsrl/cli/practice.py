@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lsrl.cli.arguments import add_columns, add_reading, data_of, given, number, table_choices
 from lsrl.cli.main import DONE
@@ -27,6 +27,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--seed", type=int, metavar="N", help="of the first; the rest count up (default: random)"
     )
+    add_recipe(group)
+    group.add_argument("--list", action="store_true", help="list the contexts and topics")
+    output = parser.add_argument_group("output")
+    output.add_argument("--key", action="store_true", help="print the answers too")
+    where = output.add_mutually_exclusive_group()
+    where.add_argument("--output", metavar="FOLDER", help="write worksheets, keys and data, in every format")
+    where.add_argument(
+        "--format", choices=("text", "markdown", "html", "csv"), help="to print (default: text)"
+    )
+    where.add_argument("--compact-key", action="store_true", help="print only the answers, in brief")
+    where.add_argument("--json", action="store_true", help="print every question and answer")
+    add_columns(parser)
+    add_reading(parser)
+
+
+def add_recipe(group: Any) -> None:
+    """What decides a worksheet besides its seed, and so must be given again to mark it."""
     group.add_argument(
         "--context", metavar="NAME", help="the setting of invented data (default: each in turn)"
     )
@@ -39,31 +56,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAMES",
         help="such as line,prediction,summary (default: all)",
     )
-    group.add_argument("--list", action="store_true", help="list the contexts and topics")
-    output = parser.add_argument_group("output")
-    output.add_argument("--key", action="store_true", help="print the answers too")
-    where = output.add_mutually_exclusive_group()
-    where.add_argument("--output", metavar="FOLDER", help="write worksheets, keys and data, in every format")
-    where.add_argument(
-        "--format", choices=("text", "markdown", "html", "csv"), help="to print (default: text)"
-    )
-    where.add_argument("--json", action="store_true", help="print every question and answer")
-    add_columns(parser)
-    add_reading(parser)
+
+
+def practice_of(arguments: Namespace, files: list[str], **sizes: Any) -> Practice:
+    from lsrl.api.practising import practice
+
+    if not files and (arguments.x or arguments.y):
+        raise UsageError("-x and -y name the columns of a table. Give its file too.")
+    recipe = given(arguments, "context", "r", "n", "topics")
+    return practice(data_of(files) if files else None, **table_choices(arguments), **recipe, **sizes)
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.api.practising import practice
-
     if arguments.list:
         return _list()
-    if not arguments.files and (arguments.x or arguments.y):
-        raise UsageError("-x and -y name the columns of a table. Give its file too.")
-    made = practice(
-        data_of(arguments.files) if arguments.files else None,
-        **table_choices(arguments),
-        **given(arguments, "count", "seed", "context", "r", "n", "topics"),
-    )
+    made = practice_of(arguments, arguments.files, **given(arguments, "count", "seed"))
     if arguments.output:
         paths = made.save(arguments.output)
         notice(f"Wrote {len(paths)} files to {arguments.output}. Print {paths[0].name} and {paths[1].name}.")
@@ -75,12 +82,14 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(made: Practice, arguments: Namespace) -> None:
-    from lsrl.teach.worksheets.sheets import sheet_of
+    from lsrl.teach.worksheets.sheets import compact_key, sheet_of
     from lsrl.teach.worksheets.text import worksheet_text
 
     key = arguments.key
     if arguments.json:
         print(as_json(made.to_dict()))
+    elif arguments.compact_key:
+        print(as_text(compact_key(made.worksheets)))
     elif arguments.format in (None, "text"):
         sheets = [sheet_of(worksheet, key=key) for worksheet in made.worksheets]
         print(worksheet_text(sheets, replace(terminal(), colour=False)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +51,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     answers = parser.add_argument_group("answers")
     answers.add_argument("--text", metavar="TEXT", help="another way to give the answer")
     answers.add_argument("--answers", metavar="FILE", help="a table of answers, with names on its first row")
-    answers.add_argument("--column", metavar="NAME", help="the column that holds them")
+    answers.add_argument(
+        "--column", action="append", metavar="NAME", help="the column that holds them; may be repeated"
+    )
+    answers.add_argument(
+        "--about",
+        action="append",
+        metavar="QUESTION",
+        help="association, slope, intercept, r_squared, residual_sd, prediction, residual, extrapolation, "
+        "cause or slope_interval (default: the likeliest); one for all columns, or one for each",
+    )
     answers.add_argument("--answers-sheet", metavar="NAME", help="their sheet, in a workbook")
     answers.add_argument("-o", "--output", metavar="FILE.csv", help="write each row back with its review")
     answers.add_argument("--json", action="store_true", help="print JSON")
@@ -69,8 +79,8 @@ def run(arguments: Namespace) -> int:
     text = _take_text(arguments, has_figures)
     fit = _from_figures(arguments) if has_figures else _from_files(arguments)
     if text is None:
-        return _review_column(fit.model, arguments)
-    review = fit.review(text)
+        return _review_columns(fit.model, arguments)
+    review = fit.review(text, about=_questions(arguments, 1)[0])
     print(as_json(review.to_dict()) if arguments.json else as_text(review.document()))
     return DONE
 
@@ -122,22 +132,43 @@ def _from_files(arguments: Namespace) -> Fit:
     return lsrl.fit(**fit_arguments(arguments))
 
 
-def _review_column(model: Model, arguments: Namespace) -> int:
+def _questions(arguments: Namespace, count: int) -> list[str | None]:
+    questions: list[str | None] = [each.replace("-", "_") for each in arguments.about or ()] or [None]
+    if len(questions) not in (1, count):
+        raise UsageError("Give --about once, or once for each --column.")
+    return questions * (count // len(questions))
+
+
+def _review_columns(model: Model, arguments: Namespace) -> int:
+    from lsrl.data.naming import listing
     from lsrl.report.table_files import write_table
     from lsrl.report.tables import beside
-    from lsrl.teach.review import review_texts
-    from lsrl.teach.review.answers import read_answers
+    from lsrl.teach.classwork.answers import read_answers
+    from lsrl.teach.review import Facts, review_cell
     from lsrl.teach.review.views import class_document, review_columns, review_record, tally
 
     check_outputs(arguments, [*model.inputs, arguments.answers])
-    answers = read_answers(Path(arguments.answers), arguments.column, arguments.answers_sheet)
-    verdicts = list(review_texts(model, answers.texts))
+    answers = read_answers(Path(arguments.answers), (arguments.column or [None])[0], arguments.answers_sheet)
+    names = arguments.column or answers.table.headers
+    if not arguments.column and len(names) > 1:
+        raise UsageError(f"Say which column holds the answers, with --column: {listing(names)}.")
+    if len(set(names)) < len(names):
+        raise UsageError("The same --column is given twice.")
+    facts, is_alone = Facts(model), len(names) == 1
+    reviewed = {
+        name: [review_cell(facts, text, about) for text in answers.texts(name)]
+        for name, about in zip(names, _questions(arguments, len(names)))
+    }
+    cells = [(row, name, each[at]) for at, row in enumerate(answers.rows) for name, each in reviewed.items()]
+    verdicts = [verdict for _, _, verdict in cells]
     if arguments.output:
-        write_table([beside(answers.columns, review_columns(verdicts))], Path(arguments.output))
+        added = [review_columns(each, "" if is_alone else f"{name} ") for name, each in reviewed.items()]
+        write_table([beside(answers.columns, list(chain(*added)))], Path(arguments.output))
         wrote(arguments.output, f"Answers: {tally(verdicts)}")
     if arguments.json:
-        records = [{"row": row, **review_record(verdict)} for row, verdict in zip(answers.rows, verdicts)]
+        records = [{"row": row, "column": name, **review_record(verdict)} for row, name, verdict in cells]
         print(as_json({"answers": records}))
     elif not arguments.output:
-        print(as_text(class_document(answers.rows, verdicts)))
+        places = [f"Row {row}" if is_alone else f"Row {row}, {name}" for row, name, _ in cells]
+        print(as_text(class_document(places, verdicts)))
     return DONE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from lsrl.errors import LsrlError
 from lsrl.model.model import Model
@@ -17,16 +17,8 @@ from lsrl.web.form import Form, digest
 from lsrl.web.typed import whole_number_of
 
 CONTEXT_MENU = {"": "Any"} | {name: context.title for name, context in CONTEXTS.items()}
-TOPIC_MENU = {"": "All"} | {topic: topic.replace("r-squared", "r²") for topic in TOPICS}
+TOPIC_MENU = {"": "All"} | {topic: topic.replace("r-squared", "r²").replace("-", " ") for topic in TOPICS}
 _SEEDS = 9999
-# For each written question: what the review calls its subject, and how to say it.
-_SUBJECTS = {
-    "description": ({"r", "direction"}, "the association"),
-    "slope_meaning": ({"slope", "direction"}, "the slope"),
-    "intercept_meaning": ({"intercept"}, "the intercept"),
-    "residual_sd_meaning": ({"residual_sd", "residual"}, "the typical error"),
-    "r_squared_meaning": ({"r_squared"}, "r²"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +39,9 @@ class Exercise:
     @property
     def score(self) -> tuple[int, int]:
         """The numeric answers that are right, and those that were given."""
-        marks = [attempt.mark.is_right for attempt in self.attempts.values() if attempt.mark]
+        marks = [
+            attempt.mark.is_right for attempt in self.attempts.values() if attempt.mark and not attempt.review
+        ]
         return marks.count(True), len(marks) - marks.count(None)
 
 
@@ -79,25 +73,17 @@ def _attempt(form: Form, question: Question) -> Attempt:
     if form.action == f"check {field}" and not form[field]:
         form.errors[field] = "Type an answer first."
     mark = question.mark(form[field]) if form[field] else None
-    review = review_of(form, field, question.model, _SUBJECTS[question.kind]) if question.is_written else None
-    # An unmarked answer's message quotes the key already.
-    is_quoted = mark is not None and mark.is_right is None
-    return Attempt(field, mark, review, question.answer if form[f"key_{name}"] and not is_quoted else None)
+    review = review_document(mark.verdict) if mark and mark.verdict else None
+    # A written answer is set beside the key, since its grade may be unsure.
+    is_shown = form[f"key_{name}"] or review
+    return Attempt(field, mark, review, question.answer if is_shown else None)
 
 
-def review_of(
-    form: Form, field: str, model: Model, subject: tuple[set[str], str] | None = None
-) -> Document | None:
-    """A question has a `subject`, and its key stands in for the review's model answer."""
+def review_of(form: Form, field: str, model: Model) -> Document | None:
     if not form[field] and form.action != f"review {field}":
         return None
     try:
-        verdict = review_text(model, form[field])
+        return review_document(review_text(model, form[field]))
     except LsrlError as error:
         form.errors[field] = str(error)
         return None
-    if subject and verdict.topics and subject[0].isdisjoint(verdict.topics):
-        form.errors[field] = (
-            f"The question is about {subject[1]}, and this answer seems to be about something else."
-        )
-    return review_document(replace(verdict, model_sentence=None) if subject else verdict)

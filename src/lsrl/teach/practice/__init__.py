@@ -1,7 +1,7 @@
 """Worksheets whose keys come from the same engine and sentences as any other fit."""
 
 from lsrl.teach.practice.contexts import CONTEXTS, Context
-from lsrl.teach.practice.marking import Mark
+from lsrl.teach.practice.mark import Mark
 from lsrl.teach.practice.question import Exhibit, Question
 from lsrl.teach.practice.sample import DataTable
 from lsrl.teach.practice.worksheet import TOPICS, Worksheet, make_worksheet, worksheet_on

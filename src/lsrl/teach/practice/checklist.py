@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from lsrl.inference.comparison import reverse
 from lsrl.teach.practice.dice import Dice
-from lsrl.teach.practice.figures import intercept_question, prediction_question, reciprocal_of, slope_question
+from lsrl.teach.practice.figures import (
+    equation_question,
+    intercept_question,
+    prediction_question,
+    reciprocal_of,
+    slope_question,
+)
 from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import Sample, point_text, prediction_at
+from lsrl.teach.practice.written import Rubric
 from lsrl.words.equation import equation, printed_coefficients
 from lsrl.words.numbers import correlation, fixed, percent
 from lsrl.words.predictions import residual_sentence
-from lsrl.words.sentences import sentences_of
-from lsrl.words.values import case_text, change_text, fitted_places, range_text
-from lsrl.words.verdict import pattern
+from lsrl.words.sentences import sentences_of, strength
+from lsrl.words.values import case_text, change_text, fitted_places, range_text, readable_step, y_text
 
 
 class Checklist:
@@ -35,27 +41,39 @@ class Checklist:
         points = [f"the case with {point_text(self.model, sample.xs[at], sample.ys[at])}" for at in rows[:3]]
         unusual = f"Unusual: {'; '.join(points)}." if points else "No point stands out."
         form = self.said.r
+        direction = "positive" if self.model.r > 0 else "negative"
+        gist = f"{strength(self.model.r, self.model.is_perfect)}, {direction}, linear"
         if "curvature" in flagged:
-            form = f"{pattern(self.model, sample.results)} So r does not describe its strength."
-        return [self._written("description", prompt, f"{form} {unusual}")]
+            gist = f"{direction}, curved"
+            form = f"The association is {direction} on the whole, but curved, so r does not describe its strength."
+        return [Question("description", prompt, f"{form} {unusual}", self.model, Rubric("association"), gist)]
 
     def correlation(self, _: Dice) -> list[Question]:
         model, routes = self.model, self.routes
         squared = worked(lambda r: r * r, routes.rounded_r)
-        target = Target(model.r, routes.r, 3, {"r_squared_for_r": squared})
+        target = Target(model.r, routes.r, 3, {"r_squared_for_r": squared}, figure="r")
         answer = f"r = {correlation(model.r, model.is_perfect)}"
         return [Question("r", "Find the correlation, r.", answer, model, target)]
 
     def line(self, _: Dice) -> list[Question]:
         return [slope_question(self.routes), intercept_question(self.routes)]
 
+    def equation(self, _: Dice) -> list[Question]:
+        return [equation_question(self.routes)]
+
     def meaning(self, _: Dice) -> list[Question]:
-        intercept = "Interpret the intercept in context, and say whether it has a meaning here."
-        low, high = self.model.x_range() or (0, 0)
-        inside = f" That has a meaning here, because {self.x} = 0 is inside the data." * (low <= 0 <= high)
+        model, slope = self.model, self.model.solution.slope
+        step = readable_step(model, 0, slope)
+        rate = f"predicted change of {change_text(model.y, slope * step.size)} per {step.text}"
+        start = f"predicted {y_text(model, model.solution.intercept)} at {self.x} = 0"
+        prompt = "Interpret the intercept in context, and say whether that is an extrapolation."
+        low, high = model.x_range() or (0, 0)
+        inside = f" That is no extrapolation, because {self.x} = 0 is inside the data." * (low <= 0 <= high)
         return [
-            self._written("slope_meaning", "Interpret the slope in context.", self.said.slope),
-            self._written("intercept_meaning", intercept, self.said.intercept + inside),
+            self._meaning("slope", "Interpret the slope in context.", self.said.slope, rate),
+            self._meaning(
+                "intercept", prompt, self.said.intercept + inside, start + "; extrapolated" * (not inside)
+            ),
         ]
 
     def prediction(self, dice: Dice) -> list[Question]:
@@ -64,21 +82,29 @@ class Checklist:
         return [
             prediction_question(self.model, self.sample.x_inside(dice), self.routes),
             self._residual(dice),
-            self._written("residual_sd_meaning", typical, self.said.residual_sd),
+            self._meaning(
+                "residual_sd", typical, self.said.residual_sd, f"predictions typically miss by {sd}"
+            ),
         ]
 
     def r_squared(self, _: Dice) -> list[Question]:
         model, routes = self.model, self.routes
         honest = worked(lambda r: r * r, routes.r | routes.rounded_r) | exactly(model.r_squared)
-        target = Target(model.r_squared, honest, 3, {"r_for_r_squared": routes.r}, is_share=True)
+        target = Target(model.r_squared, honest, 3, {"r_for_r_squared": routes.r}, figure="r2")
         share = correlation(model.r_squared, model.is_perfect), percent(model.r_squared, model.is_perfect)
         return [
             Question("r_squared", "Find r².", f"r² = {share[0]}, or {share[1]}", model, target),
-            self._written("r_squared_meaning", "Interpret r² in context.", self.said.r_squared),
+            self._meaning(
+                "r_squared",
+                "Interpret r² in context.",
+                self.said.r_squared,
+                f"{share[1]} of the variation in {self.y} is explained",
+            ),
         ]
 
     def range(self, dice: Dice) -> list[Question]:
-        model, far = self.model, case_text(self.model, [self.sample.x_far_outside(dice)])
+        model, case = self.model, [self.sample.x_far_outside(dice)]
+        far = case_text(model, case)
         beyond = f"Should the line be used to predict {self.y} for {far}? Explain."
         refusal = (
             f"No. In the data, {self.x} runs only from {range_text(model)}, so that would be an "
@@ -90,8 +116,10 @@ class Checklist:
             f"To show cause, {self.x} would have to be assigned at random in an experiment."
         )
         return [
-            Question("extrapolation", beyond, refusal, model),
-            Question("causation", cause, denial, model),
+            Question(
+                "extrapolation", beyond, refusal, model, Rubric("extrapolation", case), "no: extrapolation"
+            ),
+            Question("causation", cause, denial, model, Rubric("cause"), "no: not an experiment"),
         ]
 
     def reverse(self, _: Dice) -> list[Question]:
@@ -106,7 +134,11 @@ class Checklist:
         )
         return [
             Question(
-                "reverse_slope", prompt, answer, other, Target(other.solution.slope, honest, places, slips)
+                "reverse_slope",
+                prompt,
+                answer,
+                other,
+                Target(other.solution.slope, honest, places, slips, figure="slope"),
             )
         ]
 
@@ -127,8 +159,15 @@ class Checklist:
             f"Find the residual for the case with {point_text(model, x, y)}.",
             residual_sentence(model, made, 0, y, y - predicted),
             model,
-            Target(y - predicted, honest, fitted_places(model), {"residual_reversed": backwards}),
+            Target(
+                y - predicted,
+                honest,
+                fitted_places(model),
+                {"residual_reversed": backwards},
+                figure="residual",
+                givens=[x, y],
+            ),
         )
 
-    def _written(self, kind: str, prompt: str, answer: str) -> Question:
-        return Question(kind, prompt, answer, self.model, is_written=True)
+    def _meaning(self, about: str, prompt: str, answer: str, gist: str) -> Question:
+        return Question(f"{about}_meaning", prompt, answer, self.model, Rubric(about), gist)

@@ -31,6 +31,13 @@ class Context:
     y: Measure
     sign: int
     """Of the association that one would expect."""
+    x_words: str
+    y_words: str
+    """What else a student may call each. "+word" means more of it, and "-word" less."""
+
+    @property
+    def synonyms(self) -> dict[str, str]:
+        return {self.x.name: self.x_words, self.y.name: self.y_words}
 
 
 CONTEXTS = {
@@ -41,6 +48,8 @@ CONTEXTS = {
         Measure("study time", "hours", 0, 10, 0.5),
         Measure("quiz score", "points", 50, 99),
         +1,
+        "revise revision",
+        "grade test",
     ),
     "used-cars": Context(
         "Used cars",
@@ -49,6 +58,8 @@ CONTEXTS = {
         Measure("age", "years", 1, 12),
         Measure("price", "dollars", 4500, 24_000, 100),
         -1,
+        "",
+        "value worth",
     ),
     "lemonade": Context(
         "The lemonade stand",
@@ -57,6 +68,8 @@ CONTEXTS = {
         Measure("temperature", "°C", 16, 35),
         Measure("amount sold", "cups", 30, 140),
         +1,
+        "+sunnier",
+        "lemonade sales +busier",
     ),
     "seedlings": Context(
         "Seedlings on windowsills",
@@ -65,6 +78,8 @@ CONTEXTS = {
         Measure("daily light", "hours", 4, 14, 0.5),
         Measure("height", "cm", 8, 24, 0.1),
         +1,
+        "sun sunlight +sunnier +brighter",
+        "growth +bigger",
     ),
     "trails": Context(
         "Hiking trails",
@@ -73,6 +88,8 @@ CONTEXTS = {
         Measure("trail length", "km", 3, 18, 0.1),
         Measure("walking time", "minutes", 55, 330),
         +1,
+        "distance",
+        "hike",
     ),
     "mountain": Context(
         "Weather on a mountain",
@@ -81,6 +98,8 @@ CONTEXTS = {
         Measure("altitude", "meters", 200, 2800, 10),
         Measure("air temperature", "°C", 2, 21, 0.1),
         -1,
+        "height elevation +higher -lower",
+        "+milder",
     ),
     "apartments": Context(
         "Apartments to rent",
@@ -89,6 +108,8 @@ CONTEXTS = {
         Measure("floor area", "square meters", 28, 110),
         Measure("monthly rent", "dollars", 650, 2100, 10),
         +1,
+        "space +roomier",
+        "cost",
     ),
     "batteries": Context(
         "Phone batteries",
@@ -97,6 +118,8 @@ CONTEXTS = {
         Measure("phone age", "months", 1, 40),
         Measure("battery life", "hours", 7, 16, 0.1),
         -1,
+        "",
+        "charge",
     ),
     "typing": Context(
         "Learning to type",
@@ -105,6 +128,8 @@ CONTEXTS = {
         Measure("attendance", "weeks", 0, 14),
         Measure("typing speed", "words per minute", 24, 70),
         +1,
+        "practice lessons club",
+        "wpm",
     ),
     "heating": Context(
         "Heating a house",
@@ -113,6 +138,8 @@ CONTEXTS = {
         Measure("outdoor temperature", "°C", -8, 14),
         Measure("gas use", "cubic meters", 3, 17, 0.1),
         -1,
+        "weather",
+        "heating",
     ),
     "dogs": Context(
         "Feeding dogs",
@@ -121,6 +148,8 @@ CONTEXTS = {
         Measure("body mass", "kg", 4, 42),
         Measure("daily food", "grams", 100, 520, 5),
         +1,
+        "weight size",
+        "eat appetite",
     ),
     "commutes": Context(
         "Getting to work",
@@ -129,6 +158,8 @@ CONTEXTS = {
         Measure("distance", "miles", 1, 22, 0.5),
         Measure("travel time", "minutes", 9, 58),
         +1,
+        "commute live",
+        "trip",
     ),
     "engines": Context(
         "Engines and fuel",
@@ -137,6 +168,8 @@ CONTEXTS = {
         Measure("engine size", "liters", 1, 4.5, 0.1),
         Measure("fuel economy", "miles per gallon", 18, 44, 0.1),
         -1,
+        "displacement",
+        "mpg mileage +economical -thirstier",
     ),
     "streams": Context(
         "Oxygen in streams",
@@ -145,6 +178,8 @@ CONTEXTS = {
         Measure("water temperature", "°C", 5, 26, 0.5),
         Measure("oxygen level", "mg/L", 7, 12.5, 0.1),
         -1,
+        "",
+        "o2 +oxygenated",
     ),
     "pumpkins": Context(
         "Pumpkins at the fair",
@@ -153,6 +188,8 @@ CONTEXTS = {
         Measure("circumference", "cm", 60, 110),
         Measure("mass", "kg", 2.5, 12.5, 0.1),
         +1,
+        "size +rounder +fatter",
+        "weight",
     ),
     "runners": Context(
         "A park race",
@@ -161,5 +198,7 @@ CONTEXTS = {
         Measure("weekly distance", "km", 8, 60),
         Measure("race time", "minutes", 19, 34, 0.1),
         -1,
+        "training mileage",
+        "finish",
     ),
 }

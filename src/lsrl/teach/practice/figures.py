@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsrl.model.model import Model
 from lsrl.teach.practice.honest import Routes, Span, by_hand, from_equation, spread_of, worked
-from lsrl.teach.practice.marking import Target
+from lsrl.teach.practice.marking import Equation, Target
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import prediction_at
 from lsrl.words.equation import equation, printed_coefficients
@@ -26,7 +26,7 @@ def slope_question(routes: Routes) -> Question:
         f"Find the slope of the least-squares line for predicting {model.y.name} from {model.xs[0].name}.",
         f"slope = r × sy / sx = {fixed(slope, places)}",
         model,
-        Target(model.solution.slope, routes.slope, places, slips),
+        Target(model.solution.slope, routes.slope, places, slips, figure="slope"),
     )
 
 
@@ -40,8 +40,16 @@ def intercept_question(routes: Routes) -> Question:
         "Find the intercept of the least-squares line.",
         f"intercept = ȳ - slope × x̄ = {fixed(intercept, places)}, so {equation(model)}",
         model,
-        Target(model.solution.intercept, routes.intercept, places, slips),
+        Target(model.solution.intercept, routes.intercept, places, slips, figure="intercept", givens=[0]),
     )
+
+
+def equation_question(routes: Routes) -> Question:
+    model, slope, intercept = routes.model, slope_question(routes).target, intercept_question(routes).target
+    assert slope and intercept
+    prompt = "Write the equation of the least-squares line, with the names of the variables."
+    gist = f"ŷ = {intercept.shown} {'-' if slope.value < 0 else '+'} {slope.shown.lstrip('-')}x"
+    return Question("equation", prompt, equation(model), model, Equation(slope, intercept), gist)
 
 
 def prediction_question(model: Model, x: float, routes: Routes | None = None) -> Question:
@@ -59,7 +67,7 @@ def prediction_question(model: Model, x: float, routes: Routes | None = None) ->
         f"Use the line to predict {model.y.name} for {case_text(model, [x])}.",
         prediction_sentence(model, made, 0),
         model,
-        Target(predicted, honest, fitted_places(model), slips, spread_of(model)),
+        Target(predicted, honest, fitted_places(model), slips, spread_of(model), givens=[x]),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import fmean
+from statistics import fmean, linear_regression
 
 from lsrl.errors import DataError
 from lsrl.teach.practice.contexts import Context, Measure
@@ -54,16 +54,33 @@ def flawed_sample(context: Context, dice: Dice, flaw: str | None) -> Sample:
     return _search(context, dice, _ROWS_TO_SHOW_A_FLAW, heights, suits)
 
 
+def levered_sample(context: Context, dice: Dice) -> Sample:
+    """The last case lies far to the right, and pulls the line a good deal flatter or steeper."""
+    height = dice.one_of([0.45, 2.0])
+
+    def heights(xs: list[float]) -> list[float]:
+        trend = [(x - xs[0]) / (xs[-1] - xs[0]) + dice.normal() * 0.04 for x in xs[:-1]]
+        return [context.sign * each for each in (*trend, height)]
+
+    def suits(sample: Sample) -> bool:
+        ratio = sample.model.solution.slope / linear_regression(sample.xs[:-1], sample.ys[:-1]).slope
+        return 0.2 < ratio < 0.65 or ratio > 1.5
+
+    return _search(context, dice, 11, heights, suits, gap=10)
+
+
 def _search(
     context: Context,
     dice: Dice,
     n: int,
     heights: Callable[[list[float]], list[float]],
     suits: Callable[[Sample], bool],
+    gap: int = 0,
 ) -> Sample:
     for _ in range(_TRIES):
-        # One x from each of n equal bands, so that no row stands far from the rest.
-        xs = _recorded(context.x, [at + dice.between(0, 1) for at in range(n)], dice, margin=0.06)
+        # One x from each of n equal bands, so that no row stands far from the rest but by the `gap`.
+        bands = [*range(n - 1), n - 1 + gap]
+        xs = _recorded(context.x, [at + dice.between(0, 1) for at in bands], dice, margin=0.06)
         ys = _recorded(context.y, heights(list(map(float, xs))), dice, margin=0.12)
         sample = sample_of(list(zip(xs, ys)), context.x.variable, context.y.variable)
         if suits(sample):

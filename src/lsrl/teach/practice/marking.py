@@ -1,42 +1,24 @@
-"""Marks a numeric answer, and names the slip behind a wrong one."""
+"""Marks a number, an equation or an interval, and names the slip behind a wrong one."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from lsrl.teach.practice.honest import Span
-from lsrl.words.numbers import joined, places_for, rounded
+from lsrl.teach.practice.mark import Mark
+from lsrl.teach.practice.slips import SLIPS
+from lsrl.teach.practice.typed import answers_in, equation_in
+from lsrl.teach.review import Facts
+from lsrl.teach.review.lexicon import PREDICTED
+from lsrl.teach.review.reading import Reading
+from lsrl.words.numbers import fixed, joined, places_for, rounded
 
-SLIPS = {
-    "residual_reversed": "That is predicted minus actual. A residual is actual minus predicted: y - ŷ.",
-    "sds_upside_down": "The standard deviations are upside down. The sd of what is predicted goes on top.",
-    "r_for_r_squared": "That is r. Square it to get r².",
-    "r_squared_for_r": "That is r². Take its square root, and give it the slope's sign.",
-    "lost_sign": "The size is right, but the sign is not.",
-    "reciprocal_slope": "That is 1 / slope. Regressing x on y gives another line, with slope r × sx / sy.",
-    "same_slope": "That is the slope for predicting y. Regressing x on y gives another line.",
-    "coefficients_swapped": "The slope and the intercept have changed places. The slope multiplies x.",
-    "added_for_intercept": "That is ȳ + slope × x̄. The intercept is ȳ - slope × x̄.",
-    "intercept_left_out": "That is slope × x alone. Add the intercept.",
-    "adjusted_r_squared": "That comes from the adjusted r². Use the plain one.",
-    "too_rough": "That is near, but rounded too far. Give more digits.",
-}
 _MOST_LISTED = 5
-_LONGEST = 500
-_NUMBER = re.compile(r"(?<![\w^.,])(-?) ?[$€£]?((?:\d[\d,]*\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)", re.IGNORECASE)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-
-
-@dataclass(frozen=True, slots=True)
-class Mark:
-    is_right: bool | None
-    """None where the question has no number to mark."""
-    slip: str | None
-    """A key of SLIPS."""
-    message: str
+_RIGHT = Mark("complete", None, "That agrees with the key, allowing for rounding.")
+_GARBLED = re.compile(r"\d\.\d+\.\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,25 +30,38 @@ class Target:
     slips: Mapping[str, Span]
     spread: float | None = None
     """Of y, where the answer is a value of y: two digits may then be too few to tell cases apart."""
-    is_share: bool = False
-    """Whether 0.64, 64 and 64% are one answer."""
+    figure: str = "prediction"
+    """What is asked for: or "slope", "intercept", "r", "r2", "residual" or "t"."""
+    givens: Sequence[float] = ()
+    """The question's own numbers, which an answer may repeat."""
 
-    def mark(self, text: str) -> Mark:
-        readings = self._readings(text)
-        if not readings:
-            return Mark(False, None, "Give one number as the answer, such as -1.25.")
+    def mark(self, facts: Facts, text: str) -> Mark:
+        reading = Reading(facts, facts.read(text))
+        answers = [] if _GARBLED.search(text) else answers_in(reading, self.figure, self.givens)
+        marks = [self.judge(readings) for readings in answers]
+        if len({mark.grade for mark in marks}) == 1:
+            return marks[-1]
+        if marks and not reading.has("or"):
+            return Mark("unsure", None, "Could not tell which of these numbers is the answer.")
+        return Mark("wrong", None, "Give one number as the answer, such as -1.25.")
+
+    def judge(self, readings: Sequence[Decimal]) -> Mark:
         if any(self._matches(self.honest, each) for each in readings):
-            return Mark(True, None, "That agrees with the key, allowing for rounding.")
+            return _RIGHT
         # A sign may be lost on top of another slip, so each is tried again with the sign turned.
         turned = [-each for each in readings]
         tries = [(name, span, readings) for name, span in self.slips.items()]
         tries += [(name, span, turned) for name, span in {"lost_sign": self.honest, **self.slips}.items()]
         for name, span, answers in tries:
-            if any(self._matches(span, each) for each in answers):
-                return Mark(False, name, SLIPS[name])
-        if any(self.honest.meets(float(each), _half(max(_places(each), 0))) for each in readings):
-            return Mark(False, "too_rough", SLIPS["too_rough"])
-        return Mark(False, None, "That does not agree with the key. Check each step, and round at the end.")
+            if any(each and self._matches(span, each) for each in answers):
+                return Mark("wrong", name, SLIPS[name].advice)
+        if any(each and self.honest.meets(float(each), _half(max(_places(each), 0))) for each in readings):
+            return Mark("partial", "too_rough", SLIPS["too_rough"].advice)
+        return Mark("wrong", None, "That does not agree with the key. Check each step, and round at the end.")
+
+    @property
+    def shown(self) -> str:
+        return fixed(self.value, self.places)
 
     @property
     def accepted(self) -> str | None:
@@ -88,20 +83,43 @@ class Target:
         fewest = places_for(min(size, 3 * self.spread) if self.spread else size, 2)
         return span.meets(float(answer), _half(max(_places(answer), min(fewest, max(self.places, 0)))))
 
-    def _readings(self, text: str) -> list[Decimal]:
-        text = re.sub("[−–—]", "-", str(text))
-        # Working may come before the answer, and a unit after it.
-        last = re.split(r" per ", re.split("[=≈]", text)[-1])[0]
-        found = _NUMBER.findall(last) if len(last) < _LONGEST else []
-        if len(found) != 1 or re.search(r"\.\d+[.,]\d", last):
-            return []
-        sign, digits = found[0][0], found[0][1].rstrip(",")
-        sign = sign or "-" * bool(re.search(r"\b(below|minus|negative)\b", last, re.IGNORECASE))
-        spellings = [digits.replace(",", "")] if "," not in digits or _GROUPED.fullmatch(digits) else []
-        spellings += [digits.replace(",", ".")] if re.fullmatch(r"\d+,\d+", digits) else []
-        values = [value for each in spellings if abs(value := Decimal(sign + each)) < Decimal("1e300")]
-        is_percent = bool(re.search(r"%|per ?cent", text[-_LONGEST:].split("=")[-1]))
-        return [v / 100 if self.is_share and (is_percent or abs(v) > 1) else v for v in values]
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    slope: Target
+    intercept: Target
+
+    def mark(self, facts: Facts, text: str) -> Mark:
+        reading = Reading(facts, facts.read(text))
+        if not (line := equation_in(reading)):
+            return Mark("unsure", None, "Could not find an equation such as ŷ = 3.2 + 1.5x.")
+        if reading.has("X )? = ~6 Y"):
+            return Mark("wrong", "swapped_roles", f"The line predicts {facts.model.y.name}: put that first.")
+        for name, target in (("slope", self.slope), ("intercept", self.intercept)):
+            if not (mark := target.judge([line[name]])).is_right:
+                return Mark(mark.grade, mark.slip, f"Look again at the {name}. {mark.message}")
+        is_hatted = reading.has(f"{PREDICTED}|hat|^_Y|Y_^") or "\u0302" in text
+        return _RIGHT if is_hatted else Mark("partial", "hat_left_out", SLIPS["hat_left_out"].advice)
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    low: Target
+    high: Target
+
+    def mark(self, facts: Facts, text: str) -> Mark:
+        # The ends come last, after any working. A dash between them is no minus.
+        passage = facts.read(re.sub(r"(?<=\d),(?=-|\d+\.)", ", ", text))
+        places = [hit.at for hit in passage.find("#") if not passage.starting(hit.at + 1, "%")]
+        places = [at for at in places if not passage.follows(at, "per")][-2:]
+        values = [passage.tokens[at].value for at in places]
+        if len(values) < 2:
+            return Mark("wrong", None, "Give both ends of the interval, such as 1.2 to 3.4.")
+        if passage.has("±|+_/_-|+_-|plus_or_minus", within=range(*places)) or "+/-" in text.split("=")[-1]:
+            values = [values[0] - abs(values[1]), values[0] + abs(values[1])]
+        ends = [Decimal(f"{value:.12g}") for value in sorted(values)]
+        marks = [self.low.judge(ends[:1]), self.high.judge(ends[1:])]
+        return next((mark for mark in marks if not mark.is_right), _RIGHT)
 
 
 def _places(answer: Decimal) -> int:

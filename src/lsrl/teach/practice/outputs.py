@@ -31,7 +31,7 @@ def output_questions(supply: Supply, dice: Dice) -> list[Question]:
         f"This output is for predicting {y} from {x} in {name}, in which {x} runs from {range_text(model)}."
     )
     swapped = {"coefficients_swapped": by_hand(model.solution.intercept)}
-    slope_target = Target(slope, exactly(slope), printed_coefficients(model)[1][1], swapped)
+    slope_target = Target(slope, exactly(slope), printed_coefficients(model)[1][1], swapped, figure="slope")
     honest = worked(lambda share: math.copysign(math.sqrt(share), slope), by_hand(model.r_squared))
     slips = {"r_squared_for_r": exactly(model.r_squared)}
     if printer in TABLES and (adjusted := adjusted_r_squared(data)) > 0:
@@ -51,7 +51,7 @@ def output_questions(supply: Supply, dice: Dice) -> list[Question]:
             "From the output, find the correlation, r.",
             r_answer,
             model,
-            Target(model.r, honest, 3, slips),
+            Target(model.r, honest, 3, slips, figure="r"),
         ),
         prediction_question(model, sample.x_inside(dice)),
     ]

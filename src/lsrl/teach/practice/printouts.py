@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from lsrl.inference.coefficients import coefficient_tests
+from lsrl.core.distributions import Coefficient, coefficient_test
 from lsrl.model.model import Model
 from lsrl.words.numbers import places_for, rounded
 
@@ -15,15 +15,21 @@ def adjusted_r_squared(model: Model) -> float:
     return 1 - model.solution.unexplained * (model.moments.n - 1) / model.solution.dof_residual
 
 
+def _textbook_tests(model: Model) -> list[Coefficient]:
+    solution = model.solution
+    pairs = zip(solution.coefficients, solution.std_errors)
+    return [coefficient_test(*pair, solution.dof_residual, model.level) for pair in pairs]
+
+
 def _calculator(model: Model, form: str) -> str:
     slope, intercept = model.solution.slope, model.solution.intercept
     a, b = (slope, intercept) if form == "ax+b" else (intercept, slope)
     return f"LinReg\ny={form}\na={_digits(a, 7)}\nb={_digits(b, 7)}\nr²={rounded(model.r_squared, 7):f}"
 
 
-def _minitab(model: Model) -> str:
+def minitab(model: Model) -> str:
     rows = [["Predictor", "Coef", "SE Coef", "T", "P"]]
-    for name, c in zip(("Constant", _short_name(model)), coefficient_tests(model)):
+    for name, c in zip(("Constant", _short_name(model)), _textbook_tests(model)):
         rows.append([name, _digits(c.estimate, 5), _digits(c.std_error, 4), f"{c.t:.2f}", f"{c.p_value:.3f}"])
     plain, adjusted = model.r_squared, max(adjusted_r_squared(model), 0)
     figures = f"S = {_digits(model.residual_sd, 4)}   R-Sq = {plain:.1%}   R-Sq(adj) = {adjusted:.1%}"
@@ -32,7 +38,7 @@ def _minitab(model: Model) -> str:
 
 def _r(model: Model) -> str:
     rows = [["", "Estimate", "Std. Error", "t value", "Pr(>|t|)"]]
-    for name, c in zip(("(Intercept)", _short_name(model)), coefficient_tests(model)):
+    for name, c in zip(("(Intercept)", _short_name(model)), _textbook_tests(model)):
         p = "<2e-16" if c.p_value < 2e-16 else f"{c.p_value:.3g}"
         rows.append([name, _digits(c.estimate, 5), _digits(c.std_error, 4), f"{c.t:.3f}", p])
     freedom = model.solution.dof_residual
@@ -47,7 +53,7 @@ SCREENS: tuple[Callable[[Model], str], ...] = (
     lambda model: _calculator(model, "ax+b"),
     lambda model: _calculator(model, "a+bx"),
 )
-TABLES: tuple[Callable[[Model], str], ...] = (_minitab, _r)
+TABLES: tuple[Callable[[Model], str], ...] = (minitab, _r)
 
 
 def _short_name(model: Model) -> str:

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from lsrl.errors import UsageError
 from lsrl.model.model import Model
-from lsrl.teach.practice.marking import Mark, Target
+from lsrl.teach.practice.mark import Mark, Scheme
+from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.sample import DataTable, Sample
+from lsrl.teach.practice.written import Ideas, Rubric
+from lsrl.teach.review import MOST_CHARACTERS, Facts
+from lsrl.teach.review.tokens import RESPONSE
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -19,23 +26,44 @@ class Exhibit:
     """A program's output, for a fixed-width font."""
     sample: Sample | None = None
     """Data to plot. `table` holds its rows."""
+    shows_residuals: bool = False
+    """Whether the plot is of the residuals."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Question:
     kind: str
     prompt: str
     answer: str
     model: Model
     """The line that it asks about, which is not the worksheet's own where there is an exhibit."""
-    target: Target | None = None
+    scheme: Scheme
+    gist: str = ""
+    """The answer in a few words. A number needs none."""
     exhibit: Exhibit | None = None
-    is_written: bool = False
-    """Whether the answer is an interpretation that can be reviewed against `model`."""
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a variable."""
+
+    @property
+    def target(self) -> Target | None:
+        return self.scheme if isinstance(self.scheme, Target) else None
 
     @property
     def is_numeric(self) -> bool:
         return self.target is not None
+
+    @property
+    def is_written(self) -> bool:
+        return isinstance(self.scheme, Rubric | Ideas)
+
+    @property
+    def points(self) -> int:
+        """A partial answer earns half."""
+        return 1 if self.is_numeric else 2
+
+    @property
+    def short_answer(self) -> str:
+        return self.target.shown if self.target else self.gist
 
     @property
     def accepted(self) -> str | None:
@@ -43,13 +71,22 @@ class Question:
         return self.target.accepted if self.target else None
 
     def mark(self, text: str) -> Mark:
-        """Whether a number is right, allowing for rounding, and the slip behind it if that is known.
+        """The grade of an answer, and the slip behind it if that is known.
 
         >>> (sheet,) = lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics="line").worksheets
         >>> slope = sheet.questions[0]
-        >>> slope.mark("0.6").is_right, slope.mark("-0.6").slip
-        (True, 'lost_sign')
+        >>> slope.mark("0.6").grade, slope.mark("-0.6").slip
+        ('complete', 'lost_sign')
         """
-        if self.target is None:
-            return Mark(None, None, f"Compare your answer with the key: {self.answer}")
-        return self.target.mark(text)
+        if not isinstance(text, str | int | float):
+            raise UsageError(f"The answer to mark must be text or a number, not {type(text).__name__}.")
+        if not (text := str(text)).strip():
+            return Mark("wrong", None, "No answer.")
+        if len(text) > MOST_CHARACTERS:
+            return Mark("unsure", None, f"This answer is longer than {MOST_CHARACTERS:,} characters.")
+        return self.scheme.mark(self._facts, text)
+
+    @cached_property
+    def _facts(self) -> Facts:
+        variables = {0: self.model.xs[0], RESPONSE: self.model.y}
+        return Facts(self.model, {at: self.synonyms.get(each.name, "") for at, each in variables.items()})

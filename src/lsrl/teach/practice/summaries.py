@@ -53,7 +53,7 @@ def _r_from_slope(sample: Sample, name: str) -> list[Question]:
         f"deviation is {printed['sd_x']} for {x} and {printed['sd_y']} for {y}. Find r."
     )
     answer = f"r = slope × sx / sy = {correlation(model.r)}"
-    return [Question("summary_r", prompt, answer, model, Target(model.r, honest, 3, slips))]
+    return [Question("summary_r", prompt, answer, model, Target(model.r, honest, 3, slips, figure="r"))]
 
 
 def _printed_summary(sample: Sample) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral, Real
 
@@ -13,10 +13,12 @@ from lsrl.teach.practice.checklist import Checklist
 from lsrl.teach.practice.claims import claim_questions
 from lsrl.teach.practice.contexts import CONTEXTS
 from lsrl.teach.practice.dice import Dice
-from lsrl.teach.practice.flaws import flaw_questions
+from lsrl.teach.practice.flaws import flaw_questions, influence_questions, residual_plot_questions
+from lsrl.teach.practice.logs import log_questions
 from lsrl.teach.practice.outputs import output_questions
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import DataTable, Sample
+from lsrl.teach.practice.slope_tests import inference_questions
 from lsrl.teach.practice.summaries import summary_questions
 from lsrl.teach.practice.supply import LEAST_ROWS, MOST_ROWS, Given, Invented, Supply
 
@@ -24,6 +26,7 @@ TOPICS = (
     "plot",
     "correlation",
     "line",
+    "equation",
     "meaning",
     "prediction",
     "r-squared",
@@ -33,6 +36,10 @@ TOPICS = (
     "summary",
     "output",
     "flaw",
+    "residual-plot",
+    "influence",
+    "log",
+    "inference",
 )
 LARGEST_SEED = 10**15
 
@@ -54,6 +61,10 @@ class Worksheet:
     @property
     def table(self) -> DataTable:
         return self.sample.table
+
+    @property
+    def points(self) -> int:
+        return sum(question.points for question in self.questions)
 
     def __repr__(self) -> str:
         return f"<Worksheet {self.seed}: {self.title!r}>"
@@ -101,6 +112,7 @@ def _assemble(
         "plot": own.plot,
         "correlation": own.correlation,
         "line": own.line,
+        "equation": own.equation,
         "meaning": own.meaning,
         "prediction": own.prediction,
         "r-squared": own.r_squared,
@@ -110,8 +122,17 @@ def _assemble(
         "summary": partial(summary_questions, supply),
         "output": partial(output_questions, supply),
         "flaw": partial(flaw_questions, supply),
+        "residual-plot": partial(residual_plot_questions, supply),
+        "influence": partial(influence_questions, supply),
+        "log": partial(log_questions, supply),
+        "inference": partial(inference_questions, supply),
     }
-    questions = [question for topic in chosen for question in askers[topic](Dice(seed, topic))]
+    synonyms = CONTEXTS[context].synonyms if context else {}
+    questions = [
+        replace(question, synonyms=synonyms)
+        for topic in chosen
+        for question in askers[topic](Dice(seed, topic))
+    ]
     return Worksheet(seed, supply.title, story, sample, tuple(questions), context)
 
 

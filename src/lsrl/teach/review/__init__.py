@@ -1,66 +1,141 @@
-"""Reviews a written interpretation of a fit, by rule. Where a rule is in doubt, it does not accuse."""
+"""Marks a written answer by rubric. Both `complete` and `wrong` need firm evidence."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from lsrl.errors import DataError, UsageError
 from lsrl.model.model import Model
-from lsrl.teach.review.advice import advise
-from lsrl.teach.review.cases import check_case
 from lsrl.teach.review.cause import check_cause
-from lsrl.teach.review.certainty import check_certainty
-from lsrl.teach.review.direction import check_direction
+from lsrl.teach.review.direction import judge_direction
 from lsrl.teach.review.facts import Facts
+from lsrl.teach.review.figures import check_figures
+from lsrl.teach.review.likeliest import likeliest_question
 from lsrl.teach.review.model_answer import model_answer
+from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.roles import check_roles
-from lsrl.teach.review.sentence import sentences_in
-from lsrl.teach.review.slope import check_slope
-from lsrl.teach.review.strength import check_strength
-from lsrl.teach.review.tokens import tokens_of
-from lsrl.teach.review.verdict import KINDS, Remark, Verdict
+from lsrl.teach.review.rubrics import RUBRICS
+from lsrl.teach.review.rubrics.association import judge_strength
+from lsrl.teach.review.rubrics.shared import check_certainty
+from lsrl.teach.review.verdict import KINDS, QUESTIONS, Grade, Part, Remark, Verdict
 
-__all__ = ["KINDS", "MOST_CHARACTERS", "Remark", "Verdict", "review_text", "review_texts"]
+__all__ = [
+    "KINDS",
+    "MOST_CHARACTERS",
+    "QUESTIONS",
+    "Facts",
+    "Grade",
+    "Part",
+    "Remark",
+    "Verdict",
+    "review_cell",
+    "review_text",
+]
 
 MOST_CHARACTERS = 5000
+_NO_QUESTION = "Could not tell what this answer is about. Name the variables, and what you are interpreting."
+_OF_A_FIGURE = ("slope", "intercept", "r_squared", "residual_sd")
+_OF_A_CASE = ("prediction", "residual", "extrapolation", "intercept")
 
-# Later rules use what earlier ones have understood.
-_RULES = (check_strength, check_roles, check_slope, check_case, check_direction, check_cause, check_certainty)
 
-
-def review_text(model: Model, text: str) -> Verdict:
+def review_text(model: Model, text: str, about: str | None = None) -> Verdict:
     if not isinstance(text, str):
         raise UsageError(f"The answer to review must be text, not {type(text).__name__}.")
     if not text.strip():
         raise UsageError("There is no answer to review: the text is empty.")
     if len(text) > MOST_CHARACTERS:
         raise DataError(f"The answer has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
-    return _review(Facts(model), text)
+    return review_cell(Facts(model), text, about)
 
 
-def review_texts(model: Model, texts: Iterable[str]) -> Iterator[Verdict]:
-    """A blank or overlong answer gets a verdict that says so, and does not stop the rest."""
-    facts = Facts(model)
-    for text in texts:
-        if len(text) > MOST_CHARACTERS:
-            yield Verdict(text=text, skipped="too_long")
-        else:
-            yield _review(facts, text) if text.strip() else Verdict(text=text, skipped="blank")
-
-
-def _review(facts: Facts, text: str) -> Verdict:
-    readings: list[Reading] = []
-    for sentence in sentences_in(text, facts.mentions.mark(tokens_of(text))):
-        readings.append(Reading(facts, sentence, readings))
+def review_cell(facts: Facts, text: str, about: str | None, case: Sequence[float] | None = None) -> Verdict:
+    """A blank or overlong answer gets a verdict that says so. `case` is the x that the question names."""
+    if about is not None and (not isinstance(about, str) or about not in QUESTIONS):
+        raise UsageError(f"There is no question called {about!r}. The questions are: {', '.join(QUESTIONS)}.")
+    if not text.strip() or len(text) > MOST_CHARACTERS:
+        return Verdict(text=text, about=about, skipped="too_long" if text.strip() else "blank")
+    if not facts.is_understood:
+        return Verdict(text=text, about=about, doubts=("The review does not know this kind of model.",))
+    whole = facts.read(text)
+    if not whole:
+        return Verdict(text=text, about=about, doubts=(_NO_QUESTION,))
+    readings = _by_question(facts, whole)
+    if about:
+        asked = Reading(facts, whole)
+        asked.about, asked.is_asked, asked.case = about, True, case
+        # Further sentences may speak of other figures, and are held to their own rubrics.
+        asides = [each for each in readings if each.about in _OF_A_FIGURE and each.about != about]
+        readings = [asked, *asides] if len(readings) > 1 else [asked]
     for reading in readings:
-        for rule in _RULES:
-            rule(reading)
-    advise(readings)
+        _mark(reading)
+    main = next((each for each in readings if each.mistakes and not about), readings[0])
     return Verdict(
         text=text,
-        topics=tuple(dict.fromkeys(topic for each in readings for topic in each.topics)),
-        mistakes=tuple(dict.fromkeys(remark for each in readings for remark in each.mistakes)),
+        about=main.about,
+        parts=tuple(main.parts),
+        mistakes=tuple({remark.kind: remark for each in readings[::-1] for remark in each.mistakes}.values()),
+        doubts=tuple(dict.fromkeys(doubt for each in readings for doubt in each.doubts))[:3],
         advice=tuple({remark.kind: remark for each in readings for remark in each.advice}.values()),
-        model_sentence=model_answer(readings),
+        model_sentence=model_answer(main),
     )
+
+
+def _by_question(facts: Facts, whole: Passage) -> list[Reading]:
+    """The answer in pieces. A sentence with no question of its own carries on from the one before."""
+    pieces: list[tuple[int, str | None]] = []
+    for sentence in whole.sentences:
+        own = Reading(facts, Passage(whole.text, whole.tokens[sentence.start : sentence.stop]))
+        about, last = likeliest_question(own), pieces[-1][1] if pieces else None
+        is_same_case = (
+            about in _OF_A_CASE and last in _OF_A_CASE and not any(q.is_of_x for q in own.quantities)
+        )
+        if not pieces or (about and last and not is_same_case):
+            pieces.append((sentence.start, about))
+        elif about and (not last or about == "residual"):
+            pieces[-1] = (pieces[-1][0], about)
+    readings = []
+    for (start, about), stop in zip(pieces, [*(start for start, _ in pieces[1:]), len(whole)]):
+        readings.append(Reading(facts, Passage(whole.text, whole.tokens[start:stop]), whole))
+        readings[-1].about = about
+    return readings
+
+
+def _mark(reading: Reading) -> None:
+    about = reading.about
+    if reading.is_about_another_fit and about not in ("cause", "extrapolation"):
+        reading.doubts.append("This seems to be about another fit, whose figures cannot be checked.")
+        return
+    check_cause(reading)
+    check_roles(reading)
+    if about:
+        RUBRICS[about](reading)
+    else:
+        reading.doubts.append(_NO_QUESTION)
+    # Whatever the question, what an answer adds must be true as well.
+    check_figures(reading)
+    judge_direction(reading)
+    if about not in ("association", "extrapolation"):
+        judge_strength(reading)
+    if about in (None, "slope", "intercept", "prediction", "association", "slope_interval", "extrapolation"):
+        check_certainty(reading)
+    if reading.is_asked and about in _OF_A_FIGURE:
+        _check_question(reading)
+    for each in reading.quantities:
+        is_read = each.is_accounted or not each.precision or reading.passage.denies(each.at)
+        if reading.parts and not is_read and not reading.is_true_figure(each):
+            reading.doubt(each, "what {} stands for")
+
+
+def _check_question(reading: Reading) -> None:
+    """A sound answer to another question has the wrong number for this one. Say what really happened."""
+    if not reading.found("wrong_number") and any(part.is_found for part in reading.parts[:2]):
+        return
+    other = Reading(reading.facts, reading.passage)
+    other.about = likeliest_question(other)
+    if other.about in _OF_A_FIGURE and other.about != reading.about:
+        _mark(other)
+        if not other.mistakes and sum(part.is_found for part in other.parts) > 2:
+            reading.mistakes.clear()
+            why = f"The question is about {QUESTIONS[str(reading.about)]}, not {QUESTIONS[other.about]}."
+            reading.accuse("wrong_question", Hit(0, 0), why)

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from lsrl.checks.catalogue import run_checks
 from lsrl.core.column import Column
-from lsrl.core.rows import Rows
+from lsrl.core.distributions import Coefficient
+from lsrl.inference.coefficients import coefficient_tests
 from lsrl.model.model import Model
 from lsrl.model.observations import observations
+from lsrl.model.survey import survey_of
 from lsrl.teach.review.mentions import Mentions
+from lsrl.teach.review.passage import Passage, passage_of
+from lsrl.teach.review.tokens import tokens_of
 from lsrl.words.sentences import Sentences, sentences_of
 
 # Among more rows than this, a value of x does not pick out a case.
@@ -20,9 +25,26 @@ _MOST_ROWS = 10_000
 
 
 class Facts:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.mentions = Mentions(model)
+    def __init__(self, model: Model, synonyms: Mapping[int, str] | None = None) -> None:
+        self.model, self._synonyms = model, synonyms or {}
+
+    @property
+    def is_understood(self) -> bool:
+        """The rubrics know numeric predictors, each in a term of its own, and no transform but the log."""
+        model, terms = self.model, self.model.terms
+        return (
+            len(terms.terms) == len(model.xs)
+            and all(len(term) == 1 for term in terms.terms)
+            and all(x.kind in ("number", "date", "duration") for x in model.xs)
+            and {terms.response, *(factor.transform for factor in terms.factors)} <= {"", "log"}
+        )
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return Mentions(self.model, self._synonyms)
+
+    def read(self, text: str) -> Passage:
+        return passage_of(text, self.mentions.mark(tokens_of(text)))
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -71,14 +93,36 @@ class Facts:
         margin += 1e-6 * max(map(abs, ends))
         return not ends[0] - margin <= value <= ends[1] + margin
 
-    def observed(self, values: Sequence[float]) -> list[float]:
-        """The y of each row that has these values of the predictors."""
-        if self._rows is None:
-            return []
-        same = [np.isclose(x.floats(), value, rtol=1e-9, atol=0) for x, value in zip(self._rows.xs, values)]
-        return list(map(float, self._rows.y.floats()[np.all(same, axis=0)]))
+    def is_far_outside(self, value: float) -> bool:
+        low, high = self.model.x_range() or (value, value)
+        return self.is_outside(0, value, (high - low) / 2)
 
     @cached_property
-    def _rows(self) -> Rows | None:
+    def slope_test(self) -> Coefficient:
+        return coefficient_tests(self.model)[-1]
+
+    @cached_property
+    def flaws(self) -> set[str] | None:
+        """The kinds of check that the rows fail, where the rows are at hand."""
+        if not self.rows:
+            return None
+        return {result.kind for result in run_checks(self.model, survey_of(self.model)) if result.flagged}
+
+    @cached_property
+    def rows(self) -> list[tuple[list[float], float]]:
+        """Each case's predictors and y."""
         model = self.model
-        return observations(model)[1] if model.source and (model.n or 0) <= _MOST_ROWS else None
+        if not model.source or (model.n or 0) > _MOST_ROWS:
+            return []
+        rows = observations(model)[1]
+        return list(zip(np.column_stack([x.floats() for x in rows.xs]).tolist(), rows.y.floats().tolist()))
+
+    @cached_property
+    def figures(self) -> list[float]:
+        """True numbers, which an answer may mention in passing."""
+        model, solution = self.model, self.model.solution
+        figures = [0, 1, model.n or 0, *solution.coefficients, model.residual_sd, model.r]
+        figures += [model.r_squared, 100 * model.r_squared, 100 - 100 * model.r_squared]
+        figures += [end for at in range(len(model.xs)) for end in model.x_range(at) or ()]
+        figures += [solution.mean(1), solution.mean(-1)] if model.knows_centre else []
+        return [each for each in figures if math.isfinite(each)]

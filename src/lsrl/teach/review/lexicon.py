@@ -32,6 +32,18 @@ class Family:
     dimension: str
 
 
+def is_slip_for(written: str, meant: str) -> bool:
+    """Whether a letter added, dropped, changed or moved makes the one the other. A long word may have two."""
+    slips = 2 if min(len(written), len(meant)) > 8 else 1
+    is_close = written[0] == meant[0] and abs(len(written) - len(meant)) <= slips
+    return is_close and not _shortened(written, slips).isdisjoint(_shortened(meant, 1))
+
+
+def _shortened(word: str, times: int) -> set[str]:
+    words = {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
+    return words if times == 1 else words.union(*(_shortened(each, 1) for each in words))
+
+
 def _family(row: str) -> Family:
     names, related, more, less, dimension = (part.split() for part in row.split("|"))
     signs = dict.fromkeys(more, 1) | dict.fromkeys(less, -1)
@@ -44,8 +56,8 @@ def _family(row: str) -> Family:
 FAMILIES = [
     _family(row)
     for row in (
-        "age | old aging ageing | older | younger newer | time",
-        "height stature | tall | taller | shorter | length",
+        "age | old aging ageing | older old | younger newer young | time",
+        "height stature | tall | taller tall | shorter short | length",
         "weight mass | weigh heavy | heavier bigger | lighter smaller | mass",
         "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier "
         "expensive | cheaper | money",
@@ -65,7 +77,7 @@ FAMILIES = [
         "life | last | longer better | shorter worse | time",
         "hours minutes sleep experience | | longer | shorter | time",
         "speed velocity | fast | faster quicker | slower |",
-        "size area footage | | bigger larger | smaller |",
+        "size area footage | | bigger larger big | smaller |",
         "score grade mark gpa rating | result performance | better | worse | points",
         "mpg economy efficiency | mileage | better efficient | worse |",
         "rainfall rain precipitation | | wetter rainier | drier | length",
@@ -73,9 +85,21 @@ FAMILIES = [
         "absences absent missed | miss skip | | |",
         "exercise workout | | | |",
         "pulse heartrate | | faster | slower |",
+        "noise loudness | loud | louder noisier | quieter |",
         "year date | | later | earlier |",
     )
 ]
+# Whatever a variable is called, its unit says what "heavier" or "sooner" would do to it.
+SIGNS_BY_DIMENSION = {
+    dimension: _family(f"| | {row} |").signs
+    for dimension, row in {
+        "time": "longer slower later | shorter faster quicker sooner earlier",
+        "length": "longer taller farther further | shorter closer",
+        "mass": "heavier | lighter",
+        "money": "expensive pricier | cheaper",
+        "heat": "warmer hotter | colder cooler",
+    }.items()
+}
 # In "screen time" the first word says what is measured; in "car age" it says only whose age it is.
 VAGUE_HEADS = frozenset(
     map(stem, ["time", "duration", "hours", "minutes", "spending", "budget", "sold", "missed"])
@@ -121,12 +145,14 @@ UNIT_PHRASES = [
 UP = (
     "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|"
     "gains|gained|"
-    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
+    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward|"
+    "upwards|plus"
 )
 DOWN = (
     "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|"
     "decline|declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|"
-    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off"
+    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off|"
+    "downwards|minus|subtract|dips"
 )
 MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
 LESS = "less|fewer|lower|smaller|shorter|low|small"
@@ -137,8 +163,11 @@ COMPARATIVE = "|".join(
         *(word for word in f"{MORE}|{LESS}|{ADJECTIVES}".split("|") if re.search("(?<!oth)er$", word)),
     ]
 )
-ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some"
+ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some|like|maybe"
 PREDICTED = "predict*|expect*|estimat*|forecast*|project*|guess*|anticipat*|fitted"
+VARIATION = "variation|differences|difference|spread|changes|change|scatter|variety|vary|varies|different"
+EXPLAINED = "explain*|account*|attribut*|captur*"
+ACTUAL = "actual*|observed|really|real|true|measured|recorded"
 MODEL = "line|model|equation|regression|curve|trend|formula"
 SMALL_WORDS = frozenset(
     re.findall(

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from lsrl.data.variable import Variable
 from lsrl.model.model import Model
 from lsrl.teach.review import lexicon
-from lsrl.teach.review.lexicon import FAMILIES, SMALL_WORDS, UNIT_PHRASES, UNITS, VAGUE_HEADS, stem
+from lsrl.teach.review.lexicon import (
+    FAMILIES,
+    SMALL_WORDS,
+    UNIT_PHRASES,
+    UNITS,
+    VAGUE_HEADS,
+    is_slip_for,
+    stem,
+)
 from lsrl.teach.review.tokens import RESPONSE, SCALES, Token, tokens_of
 from lsrl.words.units import with_unit
 
@@ -21,11 +30,15 @@ _KEPT = SMALL_WORDS | {
     *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}".split("|"),
     *("predicted", "expected", "actual", "residual", "slope", "intercept", "variation", "r", "r2", "change"),
 }
-_OFTEN_MISSPELT = [
-    "predicted", "prediction", "average", "variation", "variability", "correlation", "residual", "increases",
-    "decreases", "extrapolation", "definitely", "approximately", "explained", "negative", "positive",
-    "intercept", "guaranteed", "estimated", "typically", "associated",
-]  # fmt: skip
+_OFTEN_MISSPELT = re.findall(
+    r"\w+",
+    "predicted predict predicts prediction predictions predictor average variation variability correlation "
+    "correlated residual increase increases increased decrease decreases decreased extrapolation definitely "
+    "approximately explained explains negative positive intercept guaranteed estimated estimate typically "
+    "typical associated association additional expected relationship moderate moderately linear strong "
+    "causation because experiment observational confounding lurking confident interval outside reliable "
+    "unreliable accounted actual actually usually exactly overestimated underestimated outliers between",
+)
 _COUNTS = {"each", "every", "per", "extra", "additional", "more", "fewer", "less", "another", "added"}
 
 
@@ -41,7 +54,8 @@ class Counting:
 
 
 class Mentions:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, synonyms: Mapping[int, str]) -> None:
+        """`synonyms` are further words for a variable. "+word" is more of it, and "-word" less."""
         variables = {**dict(enumerate(model.xs)), RESPONSE: model.y}
         self._phrases: dict[Phrase, set[int]] = defaultdict(set)
         self._unit_phrases: dict[Phrase, set[int]] = defaultdict(set)
@@ -58,6 +72,16 @@ class Mentions:
                 at, variable.name, has_own_head=heads.count(_name_words(variable.name)[-1:]) == 1
             )
             self._learn_unit(at, variable.unit or "")
+            for word in synonyms.get(at, "").split():
+                if word[0] in "+-":
+                    self.signs[word[1:]][at] = int(word[0] + "1")
+                else:
+                    self._related[stem(word)].add(at)
+        taken = set(self.signs)
+        for at, measure in self.measures.items():
+            for word, sign in lexicon.SIGNS_BY_DIMENSION.get(measure.dimension, {}).items():
+                if word not in taken:
+                    self.signs[word][at] = sign
         self._related["y"].add(RESPONSE)
         if len(model.xs) == 1:
             self._related["x"].add(0)
@@ -68,7 +92,7 @@ class Mentions:
             self._phrases[_phrase(name)].add(at)
         words = _name_words(name)
         stems = list(map(stem, words))
-        self._spellings += [word for word in words if len(word) > 6]
+        self._spellings += [word for word in words if len(word) > 5]
         families = [family for family in FAMILIES if family.names & set(stems)]
         # In "age of car" and "car age" alike, the car is only what is measured.
         telling = {each for family in families for each in family.names & set(stems)}
@@ -103,11 +127,21 @@ class Mentions:
             length = self._mark_phrase(token, stems[at : at + max(self._lengths, default=0)], is_counted)
             if length:
                 token.end = max(token.end, tokens[at + length - 1].end)
-            elif token.symbol != "#":
+            elif token.word == "in" and is_counted and stems[at + 1 : at + 2] not in (["the"], ["a"]):
+                if any(measure.unit == "inch" for measure in self.measures.values()):
+                    self._mark_unit(token, "inch", is_counted)
+            elif marked and marked[-1].word == "more" and (form := self._comparative(token.word)):
+                token.word, token.symbol, token.start = form, form, marked.pop().start
+            elif token.symbol != "#" or token.word in self._words:
                 self._mark_word(token, is_counted)
             marked.append(token)
             at += length or 1
         return marked
+
+    def _comparative(self, word: str) -> str | None:
+        """A learner of English writes "more fast" for "faster"."""
+        forms = (word + "er", word + "r", word + word[-1] + "er", word[:-1] + "ier")
+        return next((form for form in forms if form in lexicon.COMPARATIVE.split("|")), None)
 
     def _mark_phrase(self, token: Token, stems: list[str], is_counted: bool) -> int:
         for length in self._lengths:
@@ -141,22 +175,24 @@ class Mentions:
                 _assign(token, owners)
         elif len(owners := self._loose.get(key, set())) == 1:
             token.variable = min(owners)
-        elif len(token.word) > 5 and (meant := self._meant(token.word)):
+        elif 4 < len(token.word) < 20 and (meant := self._meant(token.word)):
             token.word = token.symbol = "variation" if meant == "variability" else meant
             if len(owners := self._words.get(stem(meant), set())) == 1:
                 _assign(token, owners)
 
     def _meant(self, word: str) -> str | None:
-        """The word of which this is a misspelling, and not merely another form."""
-        near = [each for each in self._spellings if each[0] == word[0] and abs(len(each) - len(word)) < 2]
-        close = get_close_matches(word, near, n=1, cutoff=0.84)
-        return close[0] if close and not word.startswith(close[0][:-3]) else None
+        if word in self._spellings or stem(word) in UNITS:
+            return None
+        return next((each for each in self._spellings if is_slip_for(word, each)), None)
 
     def _mark_unit(self, token: Token, key: str, is_counted: bool) -> bool:
-        unit, dimension, _ = UNITS[key]
+        unit, _, size = UNITS[key]
         owners = {at for at, measure in self.measures.items() if measure.unit == unit}
         if is_counted:
-            owners = owners or {at for at, each in self.measures.items() if each.dimension == dimension}
+            # Of a phone's age in months and its life in hours, years belong to the one and minutes to the other.
+            gaps = {at: abs(math.log(size / self.measures[at].size)) for at in self.sharing(unit)}
+            is_known = all(self.measures[at].unit for at in gaps)
+            owners = owners or {at for at in gaps if not is_known or gaps[at] == min(gaps.values())}
             token.unit = unit
         elif unit == "point":  # more often a point of the plot
             return False
@@ -194,7 +230,7 @@ def _phrase(text: str) -> Phrase:
 def _name_words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name[:200])
     words = [token.word for token in tokens_of(re.split(r" per ", spaced)[0])]
-    return [word for word in words if word[0].isalpha() and word not in _KEPT]
+    return [word for word in words if word[-1].isalpha() or word[0].isalpha() if word not in _KEPT]
 
 
 def _measure(variable: Variable) -> Counting:

@@ -15,29 +15,42 @@ RESPONSE = -1
 
 _TOKEN = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?)"
+    r"|(?P<feet>\b[1-8]) ?(?:['’′]|f(?:oo|ee)?t\.?,?) ?(?:and )?(?P<inches>(?:1[01]|\d)(?:\.\d+)?)(?!\d)"
+    r"(?: ?in(?:ch(?:es)?)?\b|(?! ?[^\W\d]*(?:year|month|day)))"
+    r"|\b(?P<minutes>\d\d?)(?::| ?min(?:ute)?s? (?:and )?(?=\d\d? ?sec))(?P<seconds>[0-5]\d)\b(?: ?sec\w*)?"
+    r"|(?P<because>\bb/c\b)"
     r"|(?P<r2>\br ?(?:²|\^ ?2|\*\*2|-? ?sq(?:uared?|rd)?\b)|\br2\b|coefficient of determination)"
     r"|(?P<hat>ŷ|y\u0302|\by[- _]?hat\b)"
     r"|(?P<sign>(?<![\w)%])[-+−–]|\b(?:negative|minus) (?=[\d.]))?(?P<money>[$€£¥₹])?(?P<late>(?<=[$€£])-)?"
-    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d{1,2}(?![\d,.]\d|\d)|\d+(?:\.\d+)?"
-    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>k\b)?"
+    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d+(?![,.]\d|\d)|\d+(?:\.\d+)?"
+    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?"
     r"|(?P<word>[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
-    r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()=≈+−–—×*/^²³√%°$€£¥₹<>±])",
+    r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()~≠=≈+−–—×*/^²³√%°$€£¥₹<>±])",
     re.IGNORECASE,
 )
+# What is meant = the ways in which it is written
+_SPELLINGS = (
+    "-=− –; ==≈; *=×; ^=² ³; root=√ sqrt; %=percent pct; average=avg ave; about=approx abt ~; line=lsrl;"
+    "can not=cannot cant can't; will not=won't wont; going to=gonna; that is=thats that's; it is=it's;"
+    "there is=theres there's; because=bc cuz coz cos bcuz bcs becuz cus; correlation=corr; you=u; your=ur;"
+    "variation=variability variance variations; residual=residuals resid; slope=gradient; people=ppl;"
+    "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
+    "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
+    "no=nope nah; is not=aint; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; relationship=relation; intercept=int; really=rly;"
+    "is not=≠"
+)
 _SAME = {
-    "−": "-", "–": "-", "≈": "=", "×": "*", "²": "^", "³": "^", "√": "root", "sqrt": "root", "percent": "%",
-    "pct": "%", "avg": "average", "approx": "about", "cannot": "can not", "cant": "can not",
-    "can't": "can not", "won't": "will not", "wont": "will not", "gonna": "going to", "thats": "that is",
-    "it's": "it is", "that's": "that is", "there's": "there is", "theres": "there is", "bc": "because",
-    "lsrl": "line", "corr": "correlation", "variability": "variation", "variance": "variation",
-    "variations": "variation", "residuals": "residual", "resid": "residual", "gradient": "slope",
-}  # fmt: skip
+    written: meant.strip()
+    for meant, _, spellings in (entry.rpartition("=") for entry in _SPELLINGS.split(";"))
+    for written in spellings.split()
+}
 _NEGATED = re.compile(r"(do|does|did|is|are|was|were|would|should|could|has|have|had|must|need)n'?t")
 _ENDINGS = {"ll": " will", "re": " are", "d": " would", "ve": " have", "m": " am"}
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 _NUMBER_WORDS = {word: value for value, word in enumerate(_COUNTING.split())}
 _NUMBER_WORDS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
 _NUMBER_WORDS |= {"seventy": 70, "eighty": 80, "ninety": 90}
+_FRACTIONS = {"thirds": 3, "quarters": 4, "fifths": 5}
 SCALES = {"hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 
 
@@ -61,6 +74,10 @@ def tokens_of(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         for token in _read(match):
+            if token.word == "half" and [each.symbol for each in tokens[-3:]] == ["#", "and", "a"]:
+                del tokens[-2:]
+                tokens[-1].value, tokens[-1].precision = tokens[-1].value + 0.5, 0.5
+                continue
             # In "$2 million" the scale belongs to the number, which was put before its sign.
             back = 2 if tokens and tokens[-1].unit and token.word in SCALES else 1
             if not (tokens and _absorbs(tokens[-back], token)):
@@ -72,12 +89,18 @@ def _read(match: re.Match[str]) -> Iterator[Token]:
     start, end = match.span()
     if match["date"]:
         yield _date(match["date"], start, end)
+    elif match["feet"]:
+        inches = 12 * int(match["feet"]) + float(match["inches"])
+        yield from (Token("#", start, end, "#", inches, 1), Token("inches", start, end, "inches"))
+    elif match["minutes"]:
+        seconds = 60 * int(match["minutes"]) + int(match["seconds"])
+        yield from (Token("#", start, end, "#", seconds, 1), Token("seconds", start, end, "seconds"))
     elif match["digits"]:
         yield _number(match)
         if match["money"]:
             yield Token(match["money"], start, end, match["money"], unit=match["money"])
-    elif match["r2"] or match["hat"]:
-        word = "r2" if match["r2"] else "predicted"
+    elif match["r2"] or match["hat"] or match["because"]:
+        word = "r2" if match["r2"] else "predicted" if match["hat"] else "because"
         yield Token(word, start, end, word)
     else:
         for word in _spelt_out(match[0]).split(" "):
@@ -98,13 +121,13 @@ def _spelt_out(written: str) -> str:
 
 def _number(match: re.Match[str]) -> Token:
     digits = match["digits"]
-    digits = digits.replace(",", "." if re.fullmatch(r"\d+,\d{1,2}", digits) else "")
+    digits = digits.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) else ".")
     scale = float(f"1e{int(match['power'] or 0) + 3 * bool(match['k'])}")
     sign = match["sign"] or match["late"]
     value = float(digits) * scale * (-1 if sign and sign != "+" else 1)
     precision = 10.0 ** -len(digits.partition(".")[2]) * scale
     symbol = "#" if abs(value) < 1e150 else "huge"
-    return Token(digits, *match.span(), symbol, value, precision, bool(sign))
+    return Token(digits + "k" * bool(match["k"]), *match.span(), symbol, value, precision, bool(sign))
 
 
 def _date(written: str, start: int, end: int) -> Token:
@@ -123,6 +146,10 @@ def _absorbs(last: Token, token: Token) -> bool:
         last.value += token.value
     elif last.word in ("a", "per", "each", "every", "extra", "additional") and token.word in SCALES:
         token.symbol, token.value, token.precision = "#", SCALES[token.word], 1
+        return False
+    elif token.word in _FRACTIONS and last.symbol == "#":
+        last.value, last.precision = 100 * last.value / _FRACTIONS[token.word], 10
+        token.word = token.symbol = "%"
         return False
     elif f"{last.word} {token.word}" in ("per cent", "percentage point", "percentage points"):
         last.word = last.symbol = "%"

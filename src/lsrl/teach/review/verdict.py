@@ -3,18 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
-from lsrl.words.numbers import counted
+from lsrl.words.numbers import counted, joined
 
+Grade = Literal["complete", "partial", "wrong", "unsure"]
+
+QUESTIONS = {
+    "association": "the association",
+    "slope": "the slope",
+    "intercept": "the intercept",
+    "r_squared": "r²",
+    "residual_sd": "the typical error",
+    "prediction": "a prediction",
+    "residual": "a residual",
+    "extrapolation": "predicting outside the data",
+    "cause": "cause",
+    "slope_interval": "the slope's interval",
+}
 KINDS = {
     "causal": "Claims a cause",
     "deterministic": "States a prediction as certain",
     "points_on_line": "Reads r² as a count of points, or as accuracy",
     "r_vs_r_squared": "Confuses r with r²",
     "wrong_direction": "Wrong direction",
-    "wrong_number": "Wrong number",
+    "wrong_number": "Wrong number or unit",
     "swapped_roles": "Swaps x and y",
     "extrapolation": "Trusts the line outside the data",
+    "wrong_strength": "Wrong strength",
+    "wrong_form": "Misreads the plot",
+    "wrong_meaning": "Gives a figure the wrong meaning",
+    "wrong_reason": "Wrong verdict or reason",
+    "wrong_question": "Answers another question",
 }
 
 
@@ -28,33 +48,53 @@ class Remark:
     why: str
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One thing that a full answer needs."""
+
+    name: str
+    is_found: bool
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
     text: str
-    topics: tuple[str, ...] = ()
-    """What the answer was understood to be about."""
+    about: str | None = None
+    """The question that it was marked against."""
+    parts: tuple[Part, ...] = ()
     mistakes: tuple[Remark, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """What could not be followed."""
     advice: tuple[Remark, ...] = ()
     model_sentence: str | None = None
     skipped: str | None = None
     """In a column of answers: "blank" or "too_long"."""
 
     @property
+    def grade(self) -> Grade:
+        if self.mistakes or self.skipped == "blank":
+            return "wrong"
+        if self.doubts or not any(part.is_found for part in self.parts):
+            return "unsure"
+        return "partial" if self.missing else "complete"
+
+    @property
+    def missing(self) -> list[str]:
+        return [part.name for part in self.parts if not part.is_found]
+
+    @property
     def status(self) -> str:
         if self.skipped:
             return self.skipped
-        return "mistakes" if self.mistakes else "none_found" if self.topics else "not_understood"
+        return "mistakes" if self.mistakes else "not_understood" if self.grade == "unsure" else "none_found"
 
     @property
     def summary(self) -> str:
-        """It never calls an answer right: rules can only fail to find fault."""
         if self.skipped:
-            return "No answer." if self.skipped == "blank" else "This answer is too long to review."
+            return "No answer." if self.skipped == "blank" else "Not checked: this answer is too long."
+        if self.grade == "unsure":
+            why = " ".join(self.doubts) or "None of the parts of a full answer was recognised."
+            return f"{'Unsure' if self.parts else 'Not checked'}. {why}"
         if self.mistakes:
-            return f"Found {counted(len(self.mistakes), 'mistake')}."
-        if self.topics:
-            return "Found none of the mistakes that this review looks for."
-        return (
-            "Could not tell what this answer is about, so it was not checked. "
-            "Name the variables, with their units, and what you are interpreting."
-        )
+            return f"Wrong: found {counted(len(self.mistakes), 'mistake')}."
+        return f"Partial: did not find {joined(self.missing, 'or')}." if self.missing else "Complete."

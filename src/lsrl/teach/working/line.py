@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from operator import mul, sub, truediv
 
 import numpy as np
 
@@ -14,11 +16,12 @@ from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import Predictions
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
-from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand
+from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand, put_in
 from lsrl.teach.working.step import Step, step
 from lsrl.teach.working.summaries import summary_steps
+from lsrl.words.equation import printed_origins
 from lsrl.words.numbers import significant
-from lsrl.words.values import change_text, fitted_name
+from lsrl.words.values import change_text, date_text, fitted_name
 
 NOTATIONS = ("a+bx", "b0+b1x")
 
@@ -40,6 +43,10 @@ class _Working:
         self.a, self.b = ("a", "b") if notation == "a+bx" else ("b_0", "b_1")
         self.slope, self.intercept = solution.slope, solution.intercept
         self.means, self.sds = (solution.mean(1), solution.mean(2)), (solution.sd(1), solution.sd(2))
+        self.origin = printed_origins(model)[0]
+        if self.origin:
+            self.means = float(model.moments.mean(1) - self.origin), self.means[1]
+            self.intercept = self.means[1] - self.slope * self.means[0]
         self.names = [
             fitted_name(model.xs[0], model.terms.transform_of(0)),
             fitted_name(model.y, model.terms.response),
@@ -47,6 +54,9 @@ class _Working:
         self.values = (
             [column.floats() for column in survey.rows.on_scale_of(model.terms).variables] if survey else []
         )
+        if model.xs[0].kind == "date":
+            self.names[0] = f"days from {date_text(self.origin)}"
+            self.values[:1] = [each - float(self.origin) for each in self.values[:1]]
         # Subtracting a far-off mean cancels digits, so more are shown.
         self.extra = max(0, round(math.log10(abs(self.means[0]) / self.sds[0] + 1) - 1))
 
@@ -54,7 +64,9 @@ class _Working:
         model = self.model
         if model.knows_centre:
             yield from (
-                self._given() if model.origin == "summary" else summary_steps(model, self.names, self.values)
+                self._given()
+                if model.origin == "summary"
+                else summary_steps(model, self.names, self.values, self.origin)
             )
             yield from self._line()
         yield self._equation()
@@ -91,7 +103,7 @@ class _Working:
         else:
             lines = [
                 rf"{self.b} = r \times \frac{{s_y}}{{s_x}}",
-                rf"= {figure(r)} \times \frac{{{figure(sd_y)}}}{{{figure(sd_x)}}} = {figure(self.slope)}",
+                put_in(r"= # \times \frac{#}{#}", _rescaled, [r, sd_y, sd_x], self.slope),
             ]
             rough = hand_rounded(r), hand_rounded(sd_y), hand_rounded(sd_x)
             yield step(
@@ -100,7 +112,9 @@ class _Working:
                 self.slope,
                 hand_note("{} × {} / {}", rough, rough[0] * rough[1] / rough[2], self.slope, "the slope"),
             )
-        numbers = f"= {figure(mean_y)} - {self._slope_times(mean_x)} = {figure(self.intercept)}"
+        numbers = put_in(
+            r"= # - ? \times ?", lambda y, b, x: y - b * x, [mean_y, self.slope, mean_x], self.intercept
+        )
         rough = hand_rounded(mean_y), hand_rounded(self.slope), hand_rounded(mean_x)
         note = hand_note(
             "{} - {} × {}", rough, rough[0] - rough[1] * rough[2], self.intercept, "the intercept"
@@ -109,7 +123,7 @@ class _Working:
 
     def _equation(self) -> Step:
         sign = "-" if self.slope < 0 else "+"
-        note = "x is in days from 1970-01-01." if self.model.xs[0].kind == "date" else None
+        note = f"x is in {self.names[0]}." if self.model.xs[0].kind == "date" else None
         return step(
             "The line",
             [
@@ -123,7 +137,7 @@ class _Working:
     def _prediction(self, made: Predictions | None, observed: Sequence[float]) -> Iterator[Step]:
         for x, y in self._cases(made, observed):
             predicted = self.means[1] + self.slope * (x - self.means[0])
-            numbers = f"= {figure(self.intercept)} + {self._slope_times(x)} = {figure(predicted)}"
+            numbers = f"= {self._line_at(x, predicted)}"
             rough = hand_rounded(self.intercept), hand_rounded(self.slope), x
             note = hand_note("{} + {} × {}", rough, rough[0] + rough[1] * x, predicted, "the prediction")
             note = note if made else f"This x is only an example. {note or ''}".strip()
@@ -133,8 +147,8 @@ class _Working:
                 predicted,
                 note,
             )
-            if self.model.terms.response and predicted < 700:
-                lines = [rf"e^{{\hat y}} = e^{{{figure(predicted)}}} = {figure(math.exp(predicted))}"]
+            if self.model.terms.response == "log" and predicted < 700:
+                lines = [put_in(r"e^{\hat y} = e^{#}", Decimal.exp, [predicted], math.exp(predicted))]
                 note = "The line predicts the log, and a residual is on that scale too."
                 yield step(f"The predicted {self.model.y.name} itself", lines, math.exp(predicted), note)
             if math.isfinite(y):
@@ -142,7 +156,7 @@ class _Working:
                 side = "on" if not residual else "above" if residual > 0 else "below"
                 lines = [
                     r"\text{residual} = y - \hat y",
-                    f"= {figure(y)} - {operand(predicted)} = {figure(residual)}",
+                    put_in("= # - ?", sub, [y, predicted], residual),
                 ]
                 yield step(
                     f"Residual of the point ({figure(x)}, {figure(y)})",
@@ -157,7 +171,7 @@ class _Working:
             ys = Column(np.array(observed or [math.nan] * len(made)))
             x, y = (each.floats() for each in Rows(made.new.xs, ys).on_scale_of(self.model.terms).variables)
             answered = np.isfinite(made.predicted)
-            return list(zip(x[answered].tolist(), y[answered].tolist()))
+            return list(zip((x[answered] - float(self.origin)).tolist(), y[answered].tolist()))
         if self.values:
             nearest = int(np.abs(self.values[0] - self.means[0]).argmin())
             return [(float(self.values[0][nearest]), float(self.values[1][nearest]))]
@@ -167,13 +181,13 @@ class _Working:
         r, sign = self.model.r, "-" * (self.model.r < 0)
         lines = [
             rf"r = {sign}\sqrt{{r^2}}",
-            rf"= {sign}\sqrt{{{figure(self.model.r_squared)}}} = {figure(r)}",
+            put_in(rf"= {sign}\sqrt{{#}}", lambda share: share.sqrt().copy_sign(Decimal(r)), [r * r], r),
         ]
         return step("r, from r²", lines, r, "r² has no sign, so r takes the slope's.")
 
     def _rearranged(self) -> Step:
         """An exercise may have given the slope, and left out any one of the others."""
-        r, b, sd_x, sd_y = map(operand, (self.model.r, self.slope, *self.sds))
+        r, b, sd_x, sd_y = self.model.r, self.slope, *self.sds
         shapes = [
             ("r", (self.b, "s_x", "s_y"), (b, sd_x, sd_y), self.model.r),
             ("s_x", ("r", "s_y", self.b), (r, sd_y, b), self.sds[0]),
@@ -181,7 +195,7 @@ class _Working:
         ]
         form = r"{} \times \frac{{{}}}{{{}}}".format
         lines = [
-            f"{name} = {form(*letters)} = {form(*put)} = {figure(value)}"
+            put_in(f"{name} = {form(*letters)} = {form(*'???')}", _rescaled, put, value)
             for name, letters, put, value in shapes
         ]
         return step("Any one of r, sx and sy, from the slope and the other two", lines, self.model.r)
@@ -189,27 +203,29 @@ class _Working:
     def _r_squared(self) -> Iterator[Step]:
         model, solution = self.model, self.model.solution
         yield step(
-            "r², by squaring r", [f"r^2 = {operand(model.r)}^2 = {figure(model.r_squared)}"], model.r_squared
+            "r², by squaring r",
+            [put_in("r^2 = ?^2", lambda r: r * r, [model.r], model.r_squared)],
+            model.r_squared,
         )
         if not model.knows_centre:
             return
         formula = r"r^2 = \frac{\sum (\hat y - \bar y)^2}{\sum (y - \bar y)^2}"
-        explained, total, error = (
-            figure(float(each)) for each in (solution.explained, solution.total, solution.error)
-        )
-        note = f"Always guessing the mean leaves a squared error of {total}. The line leaves {error}."
+        explained, total, error = map(float, (solution.explained, solution.total, solution.error))
+        note = f"Always guessing the mean leaves a squared error of {figure(total)}. The line leaves {figure(error)}."
         if not model.moments.n:  # the sums of such a summary are its variances
             formula += rf" = \frac{{({self.b}\,s_x)^2}}{{s_y^2}}"
             note = "Each sum is n - 1 times a variance, so n cancels."
-        lines = [formula, rf"= \frac{{{explained}}}{{{total}}} = {figure(model.r_squared)}"]
+        lines = [formula, put_in(r"= \frac{#}{#}", truediv, [explained, total], model.r_squared)]
         yield step("r², from sums of squares", lines, model.r_squared, note)
 
     def _residual_sd(self) -> Step:
         solution = self.model.solution
-        numbers = rf"\sqrt{{\frac{{{figure(float(solution.error))}}}{{{solution.dof_residual}}}}}"
+        values = [float(solution.error), solution.dof_residual]
         lines = [
             r"s = \sqrt{\frac{\sum (y - \hat y)^2}{n - 2}}",
-            f"= {numbers} = {figure(solution.residual_sd)}",
+            put_in(
+                r"= \sqrt{\frac{#}{#}}", lambda error, dof: (error / dof).sqrt(), values, solution.residual_sd
+            ),
         ]
         return step("Standard deviation of the residuals", lines, solution.residual_sd)
 
@@ -217,8 +233,8 @@ class _Working:
         (mean_x, mean_y), (sd_x, sd_y), r = self.means, self.sds, self.model.r
         if not math.isnan(r):
             lines = [
-                rf"{self.b}\,s_x = {operand(self.slope)} \times {operand(sd_x)} = {figure(r * sd_y)}",
-                rf"r\,s_y = {operand(r)} \times {operand(sd_y)} = {figure(r * sd_y)}",
+                put_in(rf"{self.b}\,s_x = ? \times ?", mul, [self.slope, sd_x], r * sd_y),
+                put_in(r"r\,s_y = ? \times ?", mul, [r, sd_y], r * sd_y),
             ]
             amount = (
                 significant(r * sd_y) if self.model.terms.response else change_text(self.model.y, r * sd_y)
@@ -228,8 +244,13 @@ class _Working:
                 f"a change of {amount} in the predicted {self.names[1]}."
             )
             yield step("One sd of x goes with r sds of ŷ", lines, r * sd_y, note)
-        numbers = rf"{self.a} + {self.b}\,\bar x = {figure(self.intercept)} + {self._slope_times(mean_x)}"
-        yield step("The line passes through the means", [numbers, rf"= {figure(mean_y)} = \bar y"], mean_y)
+        numbers, _, result = self._line_at(mean_x, mean_y).rpartition(" = ")
+        lines = [rf"{self.a} + {self.b}\,\bar x = {numbers}", rf"= {result} = \bar y"]
+        yield step("The line passes through the means", lines, mean_y)
 
-    def _slope_times(self, x: float) -> str:
-        return rf"{operand(self.slope, self.extra)} \times {operand(x, self.extra)}"
+    def _line_at(self, x: float, y: float) -> str:
+        return put_in(r"# + ? \times ?", lambda a, b, x: a + b * x, [self.intercept, self.slope, x], y)
+
+
+def _rescaled(value: Decimal, above: Decimal, below: Decimal) -> Decimal:
+    return value * above / below

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lsrl.report.document import Derivation, Grid, Item, Paragraph, Section
-from lsrl.words.safety import printable
+from lsrl.teach.working.escaping import escaped
 
 _SYMBOLS = {
     r"\\bar x": "x̄",
@@ -58,8 +58,8 @@ def latex_of(steps: Sequence[Step]) -> str:
     blocks = []
     for each in steps:
         lines = " \\\\\n".join("  " + (line.replace("=", "&=", 1)) for line in each.latex)
-        note = f"\n{_escaped(each.note)}" if each.note else ""
-        heading = f"\\paragraph{{{_escaped(each.name)}}}\n{_tabular(each.table)}"
+        note = f"\n{escaped(each.note)}" if each.note else ""
+        heading = f"\\paragraph{{{escaped(each.name)}}}\n{_tabular(each.table)}"
         blocks.append(f"{heading}\\begin{{align*}}\n{lines}\n\\end{{align*}}{note}")
     return "\n\n".join(blocks) + "\n"
 
@@ -67,30 +67,10 @@ def latex_of(steps: Sequence[Step]) -> str:
 def _tabular(table: Sequence[Sequence[str]]) -> str:
     if not table:
         return ""
-    head, *body, sums = (" & ".join(map(_escaped, row)) + " \\\\" for row in table)
+    head, *body, sums = (" & ".join(map(escaped, row)) + " \\\\" for row in table)
     rows = "\n".join([head, r"\hline", *body, r"\hline", sums])
     start = f"\\leavevmode\\begin{{center}}\\begin{{tabular}}{{{'r' * len(table[0])}}}"
     return f"{start}\n{rows}\n\\end{{tabular}}\\end{{center}}\n"
-
-
-def _escaped(text: str) -> str:
-    special = {
-        "\\": r"\textbackslash{}",
-        "^": r"\^{}",
-        "~": r"\~{}",
-        "²": "$^2$",
-        "×": r"$\times$",
-        "ŷ": r"$\hat y$",
-        "ȳ": r"$\bar y$",
-        "x̄": r"$\bar x$",
-        "<": "$<$",
-        ">": "$>$",
-    }
-    return re.sub(
-        r"x̄|[\\^~²×ŷȳ<>&%$#_{}]",
-        lambda match: special.get(match[0], "\\" + match[0]),
-        printable(" ".join(text.split())),
-    )
 
 
 def working_section(steps: Sequence[Step]) -> Section:

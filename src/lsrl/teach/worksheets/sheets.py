@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from lsrl.inference.analysis import Analysis
 from lsrl.model.survey import survey_of
-from lsrl.plots.scene import Scene, scene_of
-from lsrl.report.document import Grid, Paragraph
+from lsrl.plots.scene import Scene, residual_axis, scene_of
+from lsrl.report.document import Document, Grid, Paragraph, Section
 from lsrl.teach.practice import DataTable, Exhibit, Worksheet
 from lsrl.teach.practice.sample import Sample
+from lsrl.words.numbers import counted
 from lsrl.words.rows import title
 
 _MOST_ACROSS = 14
@@ -35,8 +36,13 @@ class Task:
     number: int
     prompt: str
     is_numeric: bool
+    points: int
     answer: str | None
     accepted: str | None
+
+    @property
+    def worth(self) -> str:
+        return f"({counted(self.points, 'point')})"
 
 
 Block = Paragraph | Grid | Listing | Scatter | Task
@@ -47,6 +53,7 @@ class Sheet:
     title: str
     label: str
     is_key: bool
+    points: int
     parts: list[list[Block]]
     """Each starts with the material that its questions share."""
 
@@ -61,10 +68,25 @@ def sheet_of(worksheet: Worksheet, *, key: bool) -> Sheet:
             shown = question.exhibit
             parts.append(list(_exhibit(shown, key)))
         answer, accepted = (question.answer, question.accepted) if key else (None, None)
-        parts[-1].append(Task(number, question.prompt, question.is_numeric, answer, accepted))
+        parts[-1].append(
+            Task(number, question.prompt, question.is_numeric, question.points, answer, accepted)
+        )
     return Sheet(
-        worksheet.title, f"{'Key to worksheet' if key else 'Worksheet'} {worksheet.seed}", key, parts
+        worksheet.title,
+        f"{'Key to worksheet' if key else 'Worksheet'} {worksheet.seed}",
+        key,
+        worksheet.points,
+        parts,
     )
+
+
+def compact_key(worksheets: Sequence[Worksheet]) -> Document:
+    """A few lines for each worksheet, so that a whole set can lie beside the pile."""
+    sections = []
+    for each in worksheets:
+        answers = [f"({number}) {question.short_answer}" for number, question in enumerate(each.questions, 1)]
+        sections.append(Section(f"Worksheet {each.seed}: {each.title}", [Paragraph(" ".join(answers))]))
+    return Document("Compact key", [], sections)
 
 
 def worksheet_record(worksheet: Worksheet) -> dict[str, Any]:
@@ -73,6 +95,7 @@ def worksheet_record(worksheet: Worksheet) -> dict[str, Any]:
             "kind": question.kind,
             "given": question.exhibit and _exhibit_record(question.exhibit),
             "prompt": question.prompt,
+            "points": question.points,
             "answer": question.answer,
             "value": question.target and question.target.value,
             "low": question.target and question.target.honest.low,
@@ -90,7 +113,9 @@ def _exhibit_record(exhibit: Exhibit) -> dict[str, Any]:
 
 def _exhibit(exhibit: Exhibit, key: bool) -> Iterator[Block]:
     yield Paragraph(exhibit.text)
-    if exhibit.sample:
+    if exhibit.sample and exhibit.shows_residuals:
+        yield _residual_plot(exhibit.sample)
+    elif exhibit.sample:
         yield from _across(exhibit.sample.table)
         yield _scatter(exhibit.sample, key)
     elif exhibit.table:
@@ -107,6 +132,12 @@ def _across(table: DataTable) -> Iterator[Grid]:
     for start in range(0, len(table.rows), size):
         xs, ys = zip(table.headers, *table.rows[start : start + size])
         yield Grid(xs, [ys])
+
+
+def _residual_plot(sample: Sample) -> Scatter:
+    scene = _scatter(sample, key=False).scene
+    scene = replace(scene, y=scene.residuals, line_y=0 * scene.line_y, y_axis=residual_axis(sample.model))
+    return Scatter(scene, f"Residual plot of {title(sample.model)}.", has_line=True)
 
 
 def _scatter(sample: Sample, key: bool) -> Scatter:

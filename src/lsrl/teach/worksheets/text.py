@@ -12,6 +12,7 @@ from lsrl.report.document import Document, Grid, Paragraph, Section
 from lsrl.report.terminal import Terminal
 from lsrl.teach.practice import DataTable, Worksheet
 from lsrl.teach.worksheets.sheets import Block, Listing, Scatter, Sheet, Task
+from lsrl.words.numbers import counted
 from lsrl.words.safety import printable
 
 _PLOT_WIDTH = 64
@@ -22,7 +23,9 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|$~&#@]|:(?=//)|(?<=www)\.")
 def worksheet_text(sheets: Sequence[Sheet], terminal: Terminal) -> str:
     pieces = []
     for sheet in sheets:
-        pieces.append(terminal.render(Document(f"{sheet.label}: {sheet.title}", [])))
+        pieces.append(
+            terminal.render(Document(f"{sheet.label}: {sheet.title}", [Paragraph(_name_line(sheet))]))
+        )
         pieces += [_text(block, terminal) for part in sheet.parts for block in part]
     return "\n\n".join(pieces)
 
@@ -31,6 +34,7 @@ def worksheet_markdown(sheets: Sequence[Sheet]) -> str:
     pieces = []
     for sheet in sheets:
         pieces.append(f"# {sheet.label}: {_escaped(sheet.title)}")
+        pieces.append(_escaped(_name_line(sheet)))
         pieces += [_markdown(block) for part in sheet.parts for block in part]
     return "\n\n".join(pieces) + "\n"
 
@@ -51,13 +55,18 @@ def worksheet_csv(worksheets: Sequence[Worksheet]) -> str:
     return stream.getvalue().decode().partition("\n")[2]
 
 
+def _name_line(sheet: Sheet) -> str:
+    total = counted(sheet.points, "point")
+    return f"{total} in all." if sheet.is_key else f"Name: {'_' * 30}   Score: ____ of {total}"
+
+
 def _text(block: Block, terminal: Terminal) -> str:
     if isinstance(block, Listing | Scatter):
         return "\n".join(map(terminal.fit, _fixed_lines(block, min(terminal.width, _PLOT_WIDTH))))
     if not isinstance(block, Task):
         return terminal.render(Document("", [], [Section("", [block])]))
     number = f"{block.number:>2}. "
-    said = [block.prompt, block.answer and f"Answer: {block.answer}", block.accepted]
+    said = [f"{block.prompt} {block.worth}", block.answer and f"Answer: {block.answer}", block.accepted]
     narrower = replace(terminal, width=terminal.width - len(number))
     text = narrower.render(Document("", [Paragraph(each) for each in said if each]))
     return number + text.replace("\n", "\n" + " " * len(number))
@@ -73,8 +82,8 @@ def _markdown(block: Block) -> str:
             return "\n".join(f"| {row} |" for row in (head, rule, *body))
         case Task():
             key = " ".join(filter(None, [block.answer, block.accepted]))
-            return f"{block.number}. {_escaped(block.prompt)}" + (
-                f"\n\n    **Answer:** {_escaped(key)}" if key else ""
+            return f"{block.number}. {_escaped(block.prompt)} {block.worth}" + (
+                f"\n\n    **Answer:** {_escaped(key)}" if key else "\n\n    &nbsp;" * 2 * block.points
             )
     text = "\n".join(map(printable, _fixed_lines(block, _PLOT_WIDTH)))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,8 +1,9 @@
-"""A sentence that can be searched by pattern, and knows which of its parts the writer asserts.
+"""Text that can be searched by pattern, and knows which of its parts the writer asserts.
 
 A pattern is a row of elements, one per token: `a|b` is either, `a_b` two tokens, `a*` any ending, `a?`
-optional and `a?3` up to three. `~4` skips up to four tokens short of a comma, `@` marks what to report, `V`
-is any variable or unit, and `$` the end. Every repeat is bounded, so no text can make a search slow.
+optional and `a?3` up to three. `~4` skips up to four tokens short of a comma and `~~4` short of a full stop,
+`@` marks what to report, `V` is any variable or unit, and `$` the end.
+Every repeat is bounded, so no text can make a search slow.
 """
 
 from __future__ import annotations
@@ -12,13 +13,13 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 
 from lsrl.teach.review.tokens import Token
 
 _CLAUSE_STARTS = (
     "but|however|although|though|yet|whereas|while|instead|so|therefore|thus|hence|meaning|since|"
-    "because|which|—",
+    "because|which|—|.",
     ",|:|-|and it|they|there|this|we|you|i|that_is|that_means|only|just|rather",
     ", and",
 )
@@ -31,6 +32,12 @@ _NOT_DENIALS = (
     "not only|surprising*",
     "no|without a|any? doubt|matter|exception*|question|fail|wonder",
     "a few",
+    "no ~2 outlier*|unusual|gaps|clusters|curve*|X",
+    "without ~1 X",
+    "who|if|when ~2 do|does|did|has|have|had not|no",
+    "with|at no|none",
+    "X nobody|nothing|none",
+    "never X",
 )
 _DISOWNED = (
     "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards|"
@@ -40,6 +47,8 @@ _DISOWNED = (
     "can not be concluded|said|claimed|shown|inferred|proven|proved|assumed|established|determined",
     "we|you|i can not say|conclude|claim|prove|know that|this|so $",
 )
+_ASKING = "is|are|do|does|did|can|could|should|would|will|why|how|what"
+_REPORTING = "that|mean|means|say|says|show*|prove*|conclude|know|think|if"
 _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
@@ -56,10 +65,9 @@ class Hit:
         return self.marks[0] if self.marks else self.first
 
 
-class Sentence:
-    def __init__(self, text: str, tokens: list[Token], *, is_question: bool = False) -> None:
-        self.text, self.tokens, self._is_question = text, tokens, is_question
-        self._answers: dict[tuple[str, ...], bool] = {}
+class Passage:
+    def __init__(self, text: str, tokens: list[Token]) -> None:
+        self.text, self.tokens = text, tokens
         self._line = "".join(token.symbol + " " for token in tokens)
         self._offsets = [0, *accumulate(len(token.symbol) + 1 for token in tokens)]
 
@@ -80,11 +88,7 @@ class Sentence:
         return Hit(first, after - 1, tuple(marks))
 
     def has(self, *patterns: str, within: range | None = None) -> bool:
-        if within is not None:
-            return any(self.find(*patterns, within=within))
-        if patterns not in self._answers:  # each sentence of an answer may ask this of every other
-            self._answers[patterns] = any(self.find(*patterns))
-        return self._answers[patterns]
+        return any(self.find(*patterns, within=within))
 
     def asserted(self, *patterns: str, within: range | None = None) -> Iterator[Hit]:
         return (hit for hit in self.find(*patterns, within=within) if not self.denies(hit.at))
@@ -104,18 +108,29 @@ class Sentence:
         after = bisect_left(self._starts, at + 1)
         return range(self._starts[after - 1], self._starts[min(after, len(self._starts) - 1)])
 
+    def sentence(self, at: int) -> range:
+        return next((each for each in self.sentences if at < each.stop), range(0))
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        """Each with its full stop."""
+        ends = sorted({0, len(self), *(hit.at + 1 for hit in self.find("."))})
+        return list(starmap(range, pairwise(ends)))
+
     def denies(self, at: int) -> bool:
         """A denial covers the rest of its clause; "that is wrong" covers all that came before."""
         start = self.clause(at).start
-        return self._is_question or at < self._disowned or any(start <= each < at for each in self._denials)
+        return at in self._disowned or any(start <= each < at for each in self._denials)
 
     def quote(self, first: int = 0, last: int | None = None) -> str:
         chosen = self.tokens[max(first, 0) : None if last is None else last + 1]
-        return " ".join(self.text[chosen[0].start : max(token.end for token in chosen)].split()).strip(",:— ")
+        return " ".join(self.text[chosen[0].start : max(token.end for token in chosen)].split()).strip(
+            ",:—.;! "
+        )
 
     def quote_clause(self, at: int) -> str:
         clause = self.clause(at)
-        opening = self.starting(clause.start, ",|:|-|—? and|but|so|which|meaning|therefore?")
+        opening = self.starting(clause.start, ",|:|-|—|.? and|but|so|which|meaning|therefore?")
         return self.quote(min(opening.last + 1, at) if opening else clause.start, clause.stop - 1)
 
     @cached_property
@@ -129,27 +144,55 @@ class Sentence:
     @cached_property
     def _denials(self) -> list[int]:
         harmless = {at for hit in self.find(*_NOT_DENIALS) for at in range(hit.first, hit.last + 1)}
+        if self.starting(0, "no") and not self.starting(1, "~1 correlation|relationship|association|one"):
+            harmless.add(0)  # it answers the question
         return [hit.first for hit in self.find(_DENIALS) if hit.first not in harmless]
 
     @cached_property
-    def _disowned(self) -> int:
-        return max((hit.first for hit in self.find(*_DISOWNED)), default=0)
+    def _disowned(self) -> set[int]:
+        """What is only asked, or is then called wrong."""
+        spans = [range(self.sentence(hit.at).start, hit.at) for hit in self.find(*_DISOWNED)]
+        for each in self.sentences:
+            if self.tokens[each[-1]].word == "?" and self.starting(each.start, _ASKING):
+                spans.append(each)
+        return {at for span in spans for at in span}
 
 
-def sentences_in(text: str, tokens: list[Token]) -> list[Sentence]:
-    sentences, start = [], 0
-    for at, token in enumerate(tokens):
+def passage_of(text: str, tokens: list[Token]) -> Passage:
+    """Every sentence is made to end in the same symbol."""
+    kept: list[Token] = []
+    for token in tokens:
         following = text[token.end : token.end + 3].lstrip(" ")[:1]
-        is_abbreviation = token.symbol == "." and at and _ABBREVIATIONS.fullmatch(tokens[at - 1].word)
+        is_abbreviation = token.symbol == "." and kept and _ABBREVIATIONS.fullmatch(kept[-1].word)
         is_wrapped = token.symbol == "\n" and (following.islower() or following.isdigit())
-        if is_wrapped or (is_abbreviation and not following.isupper()):
-            token.symbol = ""
-        elif token.symbol in (".", "!", "?", ";", "\n"):
-            sentences.append((tokens[start:at], token.symbol == "?"))
-            start = at + 1
-    sentences.append((tokens[start:], False))
-    kept = [([token for token in part if token.symbol], is_question) for part, is_question in sentences]
-    return [Sentence(text, part, is_question=is_question) for part, is_question in kept if len(part) > 1]
+        if token.symbol in (".", "!", "?", ";", "\n"):
+            token.symbol = "."
+            if (
+                is_wrapped
+                or (is_abbreviation and not following.isupper())
+                or not kept
+                or kept[-1].symbol == "."
+            ):
+                continue
+        kept.append(token)
+    draft = Passage(text, kept)
+    for hit in draft.find("cause"):
+        if _is_because(draft, hit.at):
+            kept[hit.at].word = kept[hit.at].symbol = "because"
+    return Passage(text, kept)
+
+
+def _is_because(passage: Passage, at: int) -> bool:
+    """Of "cause": it joins two clauses if a subject follows it, or if the first already has its verb."""
+    if passage.follows(at, "not|to|can|could|will|would|do|does|did|may|might|must|a|the|of|prove*|show*"):
+        return False
+    subjects = "its|they|there|we|i|as|when|if|nobody|r|r2|of", "it|that|you is|are|can|do"
+    if passage.starting(at + 1, *subjects) and not passage.starting(at + 1, "its ~1 Y to"):
+        return True
+    start = passage.clause(at).start
+    start = max([start, *(hit.last + 1 for hit in passage.find(_REPORTING, within=range(start, at)))])
+    has_verb = passage.has("is|are|its|was|not|will|would|should|tend*", within=range(start, at))
+    return has_verb or bool(passage.follows(at, "yes|no ,?"))
 
 
 @cache
@@ -161,7 +204,7 @@ def _element(element: str) -> str:
     if element == "$":
         return "$"
     if element[0] == "~":
-        return rf"(?:[^ ,]+ ){{0,{element[1:]}}}?"
+        return rf"(?:[^ .{'' if element[1] == '~' else ','}]+ ){{0,{element.lstrip('~')}}}?"
     words, optional, most = element.removeprefix("@").partition("?")
     choices = "|".join(map(_choice, words.split("|")))
     one = f"(?:(?:{choices}) )" + (f"{{0,{most or 1}}}" if optional else "")

@@ -1,4 +1,4 @@
-"""Reads a table in which one column holds written answers."""
+"""Reads a table of answers, with every cell as text."""
 
 from __future__ import annotations
 
@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lsrl.advice import option
-from lsrl.data.naming import listing, matching
+from lsrl.data.naming import matching
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.selection import find
 from lsrl.data.sources.opening import File
 from lsrl.data.table import Table
 from lsrl.data.values.labels import labels_of
 from lsrl.data.values.spelling import EXACT
-from lsrl.errors import DataError, UsageError
+from lsrl.errors import DataError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,25 +24,26 @@ _QUOTE = "Put an answer with commas in quotation marks."
 
 @dataclass(frozen=True, slots=True)
 class Answers:
+    table: Table
     rows: list[int]
     """As a spreadsheet numbers them."""
-    texts: list[str]
     columns: list[pl.Series]
     """The whole table, as text."""
 
+    def texts(self, column: str | int) -> list[str]:
+        at = column if isinstance(column, int) else find(self.table, column)
+        return [text or "" for text in self.columns[at]]
 
-def read_answers(path: Path, column: str | None, sheet: str | None = None) -> Answers:
+
+def read_answers(
+    path: Path, column: str | None, sheet: str | None = None, *, may_be_empty: bool = False
+) -> Answers:
     """The names are on the first row: prose gives the reader no numbers by which to find a header."""
     import polars as pl
 
     table = _open(File.at(path), column, sheet)
     if not table.names_line_up:
         raise DataError(f"The rows of {table.name} have more cells than it has names. {_QUOTE}")
-    if column is None and len(table.headers) > 1:
-        raise UsageError(
-            "Say which column holds the answers, with " + option("column") + f": {listing(table.headers)}."
-        )
-    wanted = 0 if column is None else find(table, column)
     indices, rows, frames = range(len(table.headers)), [], []
     for block in table.blocks([], indices):
         if block.ragged is not None and block.ragged.any():
@@ -58,10 +58,12 @@ def read_answers(path: Path, column: str | None, sheet: str | None = None) -> An
             raise DataError(
                 f"{table.name} has more answers than the limit of {MOST_ANSWERS:,}. Split the file."
             )
+    if not rows and may_be_empty:
+        return Answers(table, [], [pl.Series(name, [], pl.String) for name in table.headers])
     if not rows:
         raise DataError(f"There are no answers in {table.name}: its first row is taken for the column names.")
     columns = [each.alias(name) for each, name in zip(pl.concat(frames), table.headers)]
-    return Answers(rows, [text or "" for text in columns[wanted]], columns)
+    return Answers(table, rows, columns)
 
 
 def _open(file: File, column: str | None, sheet: str | None) -> Table:

@@ -1,0 +1,93 @@
+"""Finds the students, their worksheets and the questions among the columns of a form's export."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from lsrl.advice import option
+from lsrl.data.naming import listing, quote
+from lsrl.data.selection import find
+from lsrl.errors import DataError, UsageError
+from lsrl.teach.classwork.answers import Answers
+from lsrl.teach.practice import Question
+
+_NUMBERED = re.compile(
+    r"\s*(?:q(?:uestion)?|answer|#)?[\s_#]*0*(\d{1,3})(?:\s*$|[.):]?\s|[.):](?!\d))", re.IGNORECASE
+)
+_SEED = re.compile(r"\b(seed|(work)?sheet)\b", re.IGNORECASE)
+# In order of preference: a form's own "ID" only counts its rows.
+_STUDENT = [re.compile(each, re.IGNORECASE) for each in (r"\bname\b", r"\bstudent\b", r"e-?mail", r"\bid\b")]
+_SEED_CELL = re.compile(r"\s*(?:(?:work)?sheet|seed)?[\s#]*(\d{1,15})(?:\.0)?\s*", re.IGNORECASE)
+
+
+def seeds_of(answers: Answers, seed: int | None, column: str | None) -> list[int]:
+    """Each row's worksheet. With a column of seeds, `seed` stands in for a blank cell."""
+    found = [find(answers.table, column)] if column else _headed(answers, _SEED)
+    if len(found) > 1:
+        names = listing([answers.table.headers[at] for at in found])
+        raise UsageError("Say which column holds the seeds, with " + option("seed_column") + f": {names}.")
+    if not found and seed is None:
+        raise UsageError(
+            "Say which worksheet was answered: give its number with "
+            + option("seed")
+            + ", or name the column of numbers with "
+            + option("seed_column")
+            + "."
+        )
+    seeds = []
+    for row, cell in zip(answers.rows, answers.texts(found[0]) if found else [""] * len(answers.rows)):
+        if match := _SEED_CELL.fullmatch(cell):
+            seeds.append(int(match[1]))
+        elif seed is not None and not cell.strip():
+            seeds.append(seed)
+        else:
+            raise DataError(
+                f"Row {row} of {answers.table.name} has {quote(cell)} for its worksheet. "
+                "Put in the number that is printed under the worksheet's title."
+            )
+    return seeds
+
+
+def students_of(answers: Answers, column: str | None) -> list[str]:
+    """A row without a name goes by its number. A first and a last name are joined."""
+    choices = [[find(answers.table, column)]] if column else [_headed(answers, each) for each in _STUDENT]
+    for found in choices:
+        names = [" ".join(" ".join(cells).split()) for cells in zip(*map(answers.texts, found[:2]))]
+        if any(names):
+            return [name or f"Row {row}" for name, row in zip(names, answers.rows)]
+    return [f"Row {row}" for row in answers.rows]
+
+
+def question_columns(answers: Answers, questions: Sequence[Question]) -> dict[int, int]:
+    """From a question's number to its column, which is headed by that number, its kind or its prompt."""
+    known = {text.casefold(): at for at, each in enumerate(questions, 1) for text in (each.kind, each.prompt)}
+    columns: dict[int, int] = {}
+    for at, header in enumerate(answers.table.headers):
+        match = _NUMBERED.match(header)
+        number = int(match[1]) if match else known.get(header.strip().casefold())
+        if number is None:
+            continue
+        if not 1 <= number <= len(questions):
+            raise DataError(
+                f"The column {quote(header)} is for question {number}, but the worksheet has "
+                f"{len(questions)}. Give the same " + option("topics") + " as when it was made."
+            )
+        if number in columns:
+            both = listing([answers.table.headers[columns[number]], header])
+            raise DataError(f"Two columns are for question {number}: {both}. Rename or remove one.")
+        columns[number] = at
+    if not columns:
+        raise DataError(
+            f"No column of {answers.table.name} is headed by a question's number, such as Q1. "
+            f"The columns are: {listing(answers.table.headers)}."
+        )
+    return dict(sorted(columns.items()))
+
+
+def _headed(answers: Answers, pattern: re.Pattern[str]) -> list[int]:
+    return [
+        at
+        for at, header in enumerate(answers.table.headers)
+        if pattern.search(header.replace("_", " ")) and not _NUMBERED.match(header) and len(header) < 60
+    ]

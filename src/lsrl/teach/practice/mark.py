@@ -1,0 +1,27 @@
+"""The mark that an answer earns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from lsrl.teach.review import Facts, Grade, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    grade: Grade
+    slip: str | None
+    """A key of SLIPS or, for a written answer, the kind of its first mistake."""
+    message: str
+    verdict: Verdict | None = None
+    """Of an answer that was marked by rubric."""
+
+    @property
+    def is_right(self) -> bool | None:
+        """None where lsrl is unsure."""
+        return None if self.grade == "unsure" else self.grade == "complete"
+
+
+class Scheme(Protocol):
+    def mark(self, facts: Facts, text: str) -> Mark: ...

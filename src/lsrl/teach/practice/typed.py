@@ -1,0 +1,101 @@
+"""Picks a numeric answer out of what a student typed: working, units, other figures and all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.rubrics.residual import sides_in
+from lsrl.teach.review.tokens import RESPONSE
+
+_LABELS = {
+    "slope": "slope|b|b1|m",
+    "intercept": "intercept|a|b0",
+    "r": "r|correlation",
+    "r2": "r2",
+    "residual": "residual",
+    "t": "t",
+}
+_NAMED = ("r", "r2", "slope", "intercept", "residual", "constant", "coefficient")
+_OPERATORS = "+|-|*|/|^|root"
+
+
+def equation_in(reading: Reading) -> dict[str, Decimal]:
+    """The slope and the intercept of a line that is written out, in either order."""
+    passage = reading.passage
+    for pattern, names in (
+        ("@# +|-? (? @# )? *|(?2 V", ("intercept", "slope")),
+        ("@# )? *|(?2 V V|)?3 +|-? (? @#", ("slope", "intercept")),
+    ):
+        for hit in passage.find(pattern):
+            second = hit.marks[1]
+            is_sum = passage.tokens[second].is_signed or passage.follows(second, "+|- (?")
+            variable = hit.last if names[0] == "intercept" else second - 1
+            is_of_y = passage.tokens[variable].unit and passage.tokens[variable].symbol == "Y"
+            if is_sum and not is_of_y and not passage.starting(hit.last + 1, "V? = #"):
+                return {name: _signed(reading, at) for name, at in zip(names, hit.marks)}
+    return {}
+
+
+def answers_in(reading: Reading, figure: str, givens: Sequence[float]) -> list[list[Decimal]]:
+    """The numbers that are offered as `figure`, each with the ways in which it can be read."""
+    passage = reading.passage
+    if (line := equation_in(reading)) and figure in line:
+        return [[line[figure]]]
+    numbers = [each for each in reading.quantities if each.precision and not _is_working(reading, each)]
+    numbers = [each for each in numbers if passage.tokens[each.at].word != "one"]
+    for hit in passage.find(f"{_LABELS[figure]} =|is|:|of") if figure in _LABELS else ():
+        named = next((each for each in numbers if each.at > hit.last), None)
+        if named and not named.is_of_x and (named.role == figure or named.role not in ("r2", "step")):
+            numbers = [each for each in numbers if each is named or passage.follows(each.at, "or")]
+            break
+    for is_aside in (
+        lambda each: each.role == "step" or passage.follows(each.at, "per|/"),
+        lambda each: abs(each.value) in map(abs, givens),
+        lambda each: each.role in _NAMED and each.role != figure,
+        lambda each: passage.follows(each.at, "X =|is|of"),
+        lambda each: not passage.follows(each.at, "= -?") and not reading.has("or"),
+    ):
+        numbers = [each for each in numbers if not is_aside(each)] or numbers
+    return [_readings(reading, each, figure) for each in numbers]
+
+
+def _is_working(reading: Reading, quantity: Quantity) -> bool:
+    passage, at = reading.passage, quantity.at
+    if passage.follows(at, f"#|)|V {_OPERATORS} (?") or passage.follows(at, "root|*|^ (?"):
+        return True
+    is_first = passage.starting(at + 1, "V? )? +|-|*|/ (? #", ")? ^", "( # )")
+    return bool(
+        is_first or (passage.follows(at, "# (") and passage.starting(at + 1, ")") and reading.has("="))
+    )
+
+
+def _signed(reading: Reading, at: int) -> Decimal:
+    """A minus may stand apart from its number."""
+    value = Decimal(repr(reading.passage.tokens[at].value))
+    return -value if reading.passage.follows(at, "- (?") else value
+
+
+def _readings(reading: Reading, quantity: Quantity, figure: str) -> list[Decimal]:
+    passage, value = reading.passage, _signed(reading, quantity.at)
+    if value > 0 and not passage.tokens[quantity.at].is_signed:
+        # The sign may be given in words.
+        sides = [sign for sign, _ in sides_in(reading)] if figure == "residual" else []
+        is_low = (
+            reading.has("below|negative")
+            if figure == "residual"
+            else passage.starting(quantity.last + 1, "(? negative")
+        )
+        value *= -1 if (sides[0] < 0 if sides else is_low) else 1
+    if figure == "r2" or (figure == "r" and quantity.unit == "%"):
+        return [value / 100 if quantity.unit == "%" or abs(value) > 1 else value]
+    values = [value]
+    if re.search(r"(?<![\d,])\d{1,3},\d{3}(?![\d,.]*\d)", reading.words(quantity)):
+        values.append(value / 1000)  # the comma may be a decimal one
+    if figure in ("prediction", "residual", "intercept") and quantity.variable == RESPONSE:
+        factor = reading.facts.mentions.factors(RESPONSE, quantity.unit)[0]
+        return values if factor == 1 else [Decimal(f"{float(value) * factor:.4g}")]
+    return values

@@ -1,0 +1,75 @@
+"""Marks a written answer: by the review's rubric, or by the ideas that its question calls for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lsrl.teach.practice.mark import Mark
+from lsrl.teach.review import Facts, Part, Remark, Verdict, review_cell
+from lsrl.teach.review.rubrics.verdicts import opening_verdict
+
+LINE_SUITS = "appropriate|suitable|fine|ok|okay|works|good|reasonable|valid|fits|fit|use"
+CURVED = "curve*|curvy|nonlinear|non_linear|bend*|parabol*|u|arch|exponential|quadratic|not_linear"
+
+
+@dataclass(frozen=True, slots=True)
+class Rubric:
+    about: str
+    case: Sequence[float] | None = None
+
+    def mark(self, facts: Facts, text: str) -> Mark:
+        # The question's own key stands in for the review's model answer.
+        return _mark_of(replace(review_cell(facts, text, self.about, self.case), model_sentence=None))
+
+
+@dataclass(frozen=True, slots=True)
+class Idea:
+    """Patterns are those of the review's passages, and count only where they are not denied."""
+
+    name: str
+    shown_by: Sequence[str]
+    against: Sequence[str] = ()
+    opening: bool | None = None
+    """The yes or no that states it, if there is one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ideas:
+    ideas: Sequence[Idea]
+    why: str = ""
+    """For an answer that says the opposite."""
+    quoted: Sequence[str] = ()
+    """The question's own sentences, which earn nothing by being copied."""
+
+    def mark(self, facts: Facts, text: str) -> Mark:
+        own = text
+        for sentence in self.quoted:
+            own = own.replace(sentence.rstrip("."), " ")
+        passage, parts, mistakes, doubts = facts.read(own), [], [], []
+        opening = opening_verdict(passage)
+        for idea in self.ideas:
+            stance = None if None in (opening, idea.opening) else opening == idea.opening
+            is_shown = stance is True or any(passage.asserted(*idea.shown_by))
+            hit = next(passage.asserted(*idea.against), None)
+            parts.append(Part(idea.name, is_shown))
+            if (hit or stance is False) and is_shown:
+                doubts.append(f"It seems to go both ways on {idea.name}.")
+            elif hit or stance is False:
+                mistakes.append(Remark("wrong_reason", passage.quote_clause(hit.at if hit else 0), self.why))
+        verdict = Verdict(text=text, parts=tuple(parts), mistakes=tuple(mistakes[:1]), doubts=tuple(doubts))
+        return _mark_of(verdict)
+
+
+def suitability(is_suitable: bool, *, is_asked: bool) -> Idea:
+    """Whether a line suits the data. If that `is_asked` outright, a yes or no says it."""
+    suits, fails = [LINE_SUITS], [f"not ~4 {LINE_SUITS}", "inappropriate|unsuitable|bad|poor"]
+    sides = (suits, fails) if is_suitable else (fails, suits)
+    return Idea("whether a line is suitable", *sides, opening=is_suitable if is_asked else None)
+
+
+def _mark_of(verdict: Verdict) -> Mark:
+    slip = verdict.mistakes[0].kind if verdict.mistakes else None
+    return Mark(
+        verdict.grade, slip, " ".join(each.why for each in verdict.mistakes) or verdict.summary, verdict
+    )

@@ -1,0 +1,55 @@
+"""The question that a sentence most likely answers."""
+
+from __future__ import annotations
+
+from lsrl.teach.review.direction import moves_in
+from lsrl.teach.review.lexicon import EXPLAINED, MODEL, PREDICTED
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.rubrics.cases import NO_X, values_of_x
+from lsrl.teach.review.rubrics.closeness import shares_in
+from lsrl.teach.review.rubrics.residual import SIDES
+from lsrl.teach.review.rubrics.slope import steps_and_amounts
+from lsrl.teach.review.rubrics.verdicts import ANYWHERE
+from lsrl.teach.review.tokens import RESPONSE
+
+_TYPICAL_MISS = (
+    "typical*|usual*|average|generally ~6 off|miss*|away|error|residual",
+    "off|miss*|away ~6 on_average|typically|usually",
+    "deviation of the? residual",
+    "residual standard",
+    "s =|is #",
+)
+_DESCRIBING = "r|correlat*|associat*|relationship|related|unrelated|linear|strong|weak|moderate|trend"
+
+
+def likeliest_question(reading: Reading) -> str | None:
+    """The most particular cue wins."""
+    facts, has = reading.facts, reading.has
+    steps, amounts = steps_and_amounts(reading)
+    xs = values_of_x(reading)
+    is_rate = any(step.role != "level" for step in steps) and bool(amounts)
+    # A percentage may also be an amount of y, or a change in it.
+    is_own_unit = facts.model.terms.response or facts.mentions.sharing("%") or is_rate or xs
+    shares = [each for each in shares_in(reading) if not is_own_unit or has("% of", "out of", "% accurate")]
+    has_y = any(each.variable in (None, RESPONSE) and each.value for each in reading.having("level"))
+    is_outside = any(each.value and facts.is_outside(each.predictor, each.value, each.margin) for each in xs)
+    cues = {
+        "slope_interval": has("confiden* ~~12 slope|each|every|per") and has("between|interval"),
+        "r_squared": shares
+        or has(
+            "r2",
+            f"{EXPLAINED} ~8 variation",
+            f"variation ~10 {EXPLAINED}",
+            "lie*|fall*|are|sit* ~1 on ~2 line",
+        ),
+        "residual_sd": has(*_TYPICAL_MISS) and not is_rate and amounts,
+        "residual": has("residual", *SIDES) and not has("residual plot"),
+        "slope": is_rate or (has("slope") and not has("intercept")) or reading.having("coefficient"),
+        "intercept": has("intercept") or any(not each.value for each in xs) or (has(*NO_X) and has_y),
+        "extrapolation": is_outside
+        or has("extrapolat*|interpolat*", "outside|beyond ~3 range|data", *ANYWHERE),
+        "prediction": (xs and has_y) or (has_y and has(f"{PREDICTED}|{MODEL}") and not has(_DESCRIBING)),
+        "cause": has("caus*|lurking|confound*|experiment*") and not reading.having("r"),
+        "association": has(_DESCRIBING) or sum(move.variable is not None for move in moves_in(reading)) > 1,
+    }
+    return next((question for question, cue in cues.items() if cue), None)

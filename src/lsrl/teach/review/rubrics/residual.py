@@ -1,0 +1,137 @@
+"""How far, and which way, a case lies from the line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lsrl.teach.review.direction import SIGNS
+from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, MODEL, PREDICTED
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.rubrics.cases import cases_in, is_prediction
+from lsrl.teach.review.rubrics.shared import need_unit
+from lsrl.teach.review.tokens import RESPONSE
+from lsrl.words.numbers import signed
+from lsrl.words.values import y_text
+
+_BASELINE = f"{PREDICTED}|{MODEL}|{ACTUAL}|should|supposed|thought"
+_COMPARED = (
+    f"@{COMPARATIVE}|expensive ~5 than|then|that ~5 @{_BASELINE}",
+    f"@above|below|under|over|beneath|exceed*|beat|short_of ~3 @{_BASELINE}",
+)
+_ERRS = (
+    "@overpredict*|overestimat*|oversho*|underpredict*|underestimat*|undersho*",
+    "@over|under predict*|estimat*|guess*",
+    f"{PREDICTED}|{MODEL} ~6 too @high|low|much|many|few|little",
+)
+SIDES = (*_COMPARED, *_ERRS)
+_SIGNS = SIGNS | dict.fromkeys(("above", "over", "beat", "exceeds", "exceeded"), 1)
+_SIGNS |= dict.fromkeys(("below", "under", "beneath", "short"), -1)
+
+
+def sides_in(reading: Reading) -> Iterator[tuple[int, Hit]]:
+    """Each statement that the case is above the line (1) or below it (-1). 0 could be either."""
+    passage, tokens, signs = reading.passage, reading.passage.tokens, reading.facts.mentions.signs
+    erring = list(passage.asserted(*_ERRS))
+    for hit in erring:
+        yield -1 if tokens[hit.at].word.startswith(("over", "high", "much", "many")) else 1, hit
+    for hit in passage.asserted(*_COMPARED):
+        word = tokens[hit.at].word
+        word = "faster" if word == "beat" and signs.get("faster", {}).get(RESPONSE) else word
+        sign = signs.get(word, {}).get(RESPONSE) or _SIGNS.get(word, 0)
+        # "The prediction was higher than the actual value" is said from the line's side.
+        is_reversed = passage.has(ACTUAL, within=range(hit.at, hit.marks[1] + 1))
+        if all(hit.at != each.at for each in erring):
+            yield -sign if is_reversed else sign, hit
+
+
+def mark_residual(reading: Reading) -> None:
+    model, passage = reading.model, reading.passage
+    numbers = [each for each in reading.quantities if each.precision and not passage.denies(each.at)]
+    cases = cases_in(reading)
+    sizes = [each for each in numbers if _is_size(reading, each)]
+    slack = reading.facts.slack(cases[0]) if cases else 0
+    residuals = _residuals(reading, cases, [each for each in numbers if each not in sizes])
+    is_known = bool(residuals)
+    if not cases and not residuals:  # its size alone may pick the case out
+        residuals = [y - reading.facts.predicted(xs) for xs, y in reading.facts.rows[:60]]
+    unread = sizes or [each for each in numbers if not each.is_accounted]
+    pairs = [(each, truth) for each in unread for truth in residuals if reading.gives(each, truth, slack)]
+    truths = [truth for _, truth in pairs] or (residuals if is_known else [])
+    for each in numbers:
+        each.is_accounted |= any(reading.gives(each, truth, slack) for truth in truths)
+    sides = list(sides_in(reading))
+    stated: list[tuple[int, Hit | Quantity]] = [
+        (1 if passage.tokens[hit.at].word == "positive" else -1, hit)
+        for hit in passage.asserted(
+            "@positive|negative residual", "residual|its|it is|was? @positive|negative"
+        )
+    ]
+    for each in (each for each in numbers if each.role == "residual" or _ends_a_sum(reading, each)):
+        if each.value and not passage.starting(each.last + 1, f"(? {COMPARATIVE}|above|below|under|over"):
+            stated.append((1 if each.value > 0 else -1, each))
+    why = "A residual is actual minus predicted: it is positive above the line, and negative below."
+    if truths:
+        why = f"The residual, actual minus predicted, is {signed(y_text(model, truths[0], is_difference=True))}."
+    if is_known and sizes and not pairs and not sizes[0].is_bound:
+        reading.accuse("wrong_number", sizes[0], why)
+    for sign, where in (*sides, *stated):
+        against = [each for each in truths if abs(each) > slack / 2] if truths else [way for way, _ in stated]
+        if not sign:
+            reading.doubt(where, "which side of the line {} means")
+        elif against and all(sign * each < 0 for each in against):
+            reading.accuse("wrong_direction", where, why)
+    if not sides and (hit := reading.says("above|below|than|from ~3 average|mean|others|everyone")):
+        reading.accuse("wrong_meaning", hit, f"A residual is measured from the prediction. {why}")
+    for sign, hit in sides:
+        if not sign and set(reading.facts.mentions.signs.get(passage.tokens[hit.at].word, ())) == {0}:
+            reading.accuse("swapped_roles", hit, f"A residual is a difference in {model.y.name}. {why}")
+    reading.need("the size", pairs)
+    need_unit(reading, max((each for each, _ in pairs), key=lambda each: each.last - each.at, default=None))
+    reading.need("the side of the prediction on which the case lies", sides)
+
+
+def _ends_a_sum(reading: Reading, quantity: Quantity) -> bool:
+    return bool(reading.passage.follows(quantity.at, "residual ~8 # V? -? # V? ="))
+
+
+def _is_size(reading: Reading, quantity: Quantity) -> bool:
+    passage = reading.passage
+    gap = f"{COMPARATIVE}|above|below|under|over|off|away|short|too"
+    is_gap = passage.starting(quantity.last + 1, f"V?2 {gap}") or passage.starting(quantity.at + 1, gap)
+    return bool(
+        quantity.role == "residual"
+        or _ends_a_sum(reading, quantity)
+        or is_gap
+        or passage.follows(quantity.at, "by about|like|around?")
+    )
+
+
+def _residuals(reading: Reading, cases: list[list[float]], numbers: list[Quantity]) -> list[float]:
+    """Those that the case could have, from the y that the answer gives or else from the rows."""
+    facts, passage = reading.facts, reading.passage
+    values = [each for each in numbers if not each.is_accounted and each.role in ("level", "aside", "limit")]
+    said = [each for each in values if passage.follows(each.at, f"{PREDICTED}|said|says ~4")]
+    said = [each for each in said if not passage.follows(each.at, f"{ACTUAL}|but|got ~3")]
+    if len(cases) != 1:
+        seen = [each for each in values if each not in said and each.variable == RESPONSE]
+        if len(said) != 1 or len(seen) != 1:
+            return []
+        said[0].is_accounted = seen[0].is_accounted = True
+        return [seen[0].value - said[0].value]
+    case = reading.case = cases[0]
+    predicted = facts.predicted(case)
+    rows = [y for xs, y in facts.rows if xs == case] if reading.actual is None else [reading.actual]
+    for each in values:
+        each.is_accounted = is_prediction(reading, each, case) or any(reading.gives(each, y) for y in rows)
+    if (wrong := [each for each in said if not each.is_accounted]) and len(said) == 1:
+        reading.accuse("wrong_number", wrong[0], f"The prediction is {y_text(reading.model, predicted)}.")
+    seen = [each for each in values if not each.is_accounted and each.variable == RESPONSE]
+    if len(seen) == 1 and reading.actual is None:
+        seen[0].is_accounted = True
+        rows = [seen[0].value * factor for factor in facts.mentions.factors(RESPONSE, seen[0].unit)]
+    elif named := [y for y in rows if any(reading.gives(each, y, share=0) for each in values)]:
+        rows = named
+    reading.actual = rows[0] if len(rows) == 1 else None
+    return [y - predicted for y in rows]

@@ -1,0 +1,88 @@
+"""The parts that several rubrics ask for: the unit, "predicted" and the context."""
+
+from __future__ import annotations
+
+from lsrl.teach.review.lexicon import MODEL, PREDICTED
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE
+
+_AS_PREDICTION = f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|median|hat"
+_SOFTENED = (
+    "likely|probabl*|associat*|linked|often|should|might|may|could|overall|plug*|normally|correspond*|"
+    "suggest*|goes_with|go_with|about|around|roughly|approximately|or_so|would|ish|supposed"
+)
+_CERTAIN = (
+    "always|definitely|guarantee*|certainly|for_sure|for_certain|without_fail|every_single|certain_to|"
+    "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|must|has_to|automatically"
+)
+
+
+def need_unit(reading: Reading, amount: Quantity | None) -> None:
+    """`amount` is the number that should be in y's unit."""
+    y, mentions, passage = reading.model.y, reading.facts.mentions, reading.passage
+    if amount and has_foreign_unit(reading, amount):
+        own = f"in {y.unit}" if y.unit else "in its own units"
+        reading.accuse("wrong_number", amount, f"That figure is an amount of {y.name}, so it is {own}.")
+    if y.unit:
+        has_own = amount and (amount.last > amount.at or passage.starting(amount.at + 1, "Y"))
+        is_elsewhere = any(
+            token.unit and token.unit == (mentions.measures[RESPONSE].unit or "own") and token.symbol != "X"
+            for token in passage.tokens
+        )
+        reading.need(f"the unit ({y.unit})", amount and (has_own or is_elsewhere))
+
+
+def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:
+    mentions = reading.facts.mentions
+    if amount.unit == "%":
+        is_share = mentions.measures[RESPONSE].dimension in ("share", "points")  # a score may be a percentage
+        return bool(reading.model.y.unit) and not is_share and not reading.model.terms.response
+    is_convertible = (
+        amount.unit and mentions.measures[RESPONSE].unit and RESPONSE in mentions.sharing(amount.unit)
+    )
+    return amount.is_of_x and reading.passage.tokens[amount.last].symbol == "X" and not is_convertible
+
+
+def need_predicted(reading: Reading, amount: Quantity | None) -> None:
+    """Without "predicted" an answer is partial. It is wrong once it promises the outcome."""
+    passage = reading.passage
+    # "The line says" speaks of a prediction, and "the slope of the line means" does not.
+    is_said = reading.whole.has(_AS_PREDICTION) or any(
+        not passage.follows(hit.at, "slope|intercept of|for the|this ~2") for hit in passage.find(MODEL)
+    )
+    reading.need('the word "predicted"', is_said)
+    if amount and not is_said and not reading.model.is_perfect:
+        if amount.is_rough or reading.has(_SOFTENED):
+            reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
+        elif reading.has("will|going_to") or not (reading.is_asked or reading.found("causal")):
+            reading.accuse("deterministic", amount, _why_uncertain(reading))
+
+
+def check_certainty(reading: Reading) -> None:
+    passage = reading.passage
+    for hit in passage.asserted(_CERTAIN, "every|all|any|anyone|everyone|anybody|everybody ~8 will"):
+        clause = passage.clause(hit.at)
+        is_promise = passage.starting(hit.at, "every|all|any*")
+        if (
+            not reading.model.is_perfect
+            and not passage.follows(hit.at, "almost|nearly|for")
+            and not passage.starting(hit.at + 1, "# X", "on|the_same|what|at|not|be_careful", "~1 not")
+            and not passage.has("through|r|r2|careful|extrapolat*|range|vary|differ*", within=clause)
+            and not (is_promise and (reading.has(_AS_PREDICTION, _SOFTENED) or reading.having("step")))
+            and not passage.has(_AS_PREDICTION, within=range(hit.at, min(hit.at + 4, clause.stop)))
+        ):
+            reading.accuse("deterministic", hit, _why_uncertain(reading))
+
+
+def _why_uncertain(reading: Reading) -> str:
+    return (
+        f"The fit gives the predicted {reading.model.y.name}, which is an average: single cases vary around "
+        'it. Say "predicted" or "on average".'
+    )
+
+
+def need_context(reading: Reading) -> None:
+    names = f"{reading.x_name} and {reading.model.y.name}"
+    has_x = any(map(reading.names, range(len(reading.model.xs))))
+    reading.need(f"the context ({names})", has_x and reading.names(RESPONSE))
