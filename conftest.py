@@ -23,6 +23,14 @@ def _in_a_scratch_folder(tmp_path, monkeypatch, doctest_namespace):
     doctest_namespace.update(groups=groups, lsrl=lsrl, fit=lsrl.fit(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5]))
 
 
+@pytest.fixture(autouse=True)
+def _with_marks(request, doctest_namespace, _in_a_scratch_folder):
+    if request.node.name.startswith("lsrl.api.marking.Marks"):
+        Path("form.csv").write_text("name,Q1,Q2\nStudent 1,0.6,-2.2\n")
+        quiz = lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics="line")
+        doctest_namespace["marks"] = lsrl.mark("form.csv", quiz, seed=1)
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of other people's data, which is not part of the project."""

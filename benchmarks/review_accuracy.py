@@ -39,9 +39,8 @@ def report_answers(results, show):
     for item, review in results if show else ():
         if review.grade not in (("complete", "partial") if item["is_right"] else ("wrong",)):
             why = [(each.kind, each.words) for each in review.mistakes] or review.summary
-            print(
-                f"    {'right' if item['is_right'] else 'wrong'}, {item['about']}: {item['text']}\n      {why}"
-            )
+            print(f"    {'right' if item['is_right'] else 'wrong'}, {item['about']}: {item['text']}")
+            print(f"      {why}")
 
 
 def report_claims(results, show):
@@ -56,9 +55,7 @@ def report_claims(results, show):
     print("  " + ", ".join(f"{kind} {named[kind]}/{count}" for kind, count in sorted(labelled.items())))
     for (item, review), (labels, found) in zip(results, pairs) if show else ():
         if labels - found or (found and not labels):
-            print(
-                f"    {review.about}: missed {sorted(labels - found)}, added {sorted(found - labels)}: {item['text']}"
-            )
+            print(f"    missed {sorted(labels - found)}, added {sorted(found - labels)}: {item['text']}")
 
 
 def main():

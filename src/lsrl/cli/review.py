@@ -144,8 +144,9 @@ def _review_columns(model: Model, arguments: Namespace) -> int:
     from lsrl.report.table_files import write_table
     from lsrl.report.tables import beside
     from lsrl.teach.classwork.answers import read_answers
+    from lsrl.teach.classwork.column import column_document, review_columns, tally
     from lsrl.teach.review import Facts, review_cell
-    from lsrl.teach.review.views import class_document, review_columns, review_record, tally
+    from lsrl.teach.review.views import review_record
 
     check_outputs(arguments, [*model.inputs, arguments.answers])
     answers = read_answers(Path(arguments.answers), (arguments.column or [None])[0], arguments.answers_sheet)
@@ -170,5 +171,5 @@ def _review_columns(model: Model, arguments: Namespace) -> int:
         print(as_json({"answers": records}))
     elif not arguments.output:
         places = [f"Row {row}" if is_alone else f"Row {row}, {name}" for row, name, _ in cells]
-        print(as_text(class_document(places, verdicts)))
+        print(as_text(column_document(places, verdicts)))
     return DONE

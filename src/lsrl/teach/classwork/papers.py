@@ -12,7 +12,7 @@ from lsrl.errors import DataError
 from lsrl.teach.classwork.answers import Answers, read_answers
 from lsrl.teach.classwork.form import question_columns, seeds_of, students_of
 from lsrl.teach.practice import Mark, Question, Worksheet
-from lsrl.teach.review import Grade
+from lsrl.teach.review.verdict import Grade
 
 _SHARES: Mapping[Grade, float] = {"complete": 1, "partial": 0.5, "wrong": 0}
 

@@ -67,8 +67,10 @@ def warnings(papers: Sequence[Paper]) -> list[str]:
     total = max(len(paper.worksheet.questions) for paper in papers)
     if len(asked) < total:
         found.append(
-            f"The table has columns for {len(asked)} of the worksheet's {total} questions, and only those count. "
-            "If the worksheet was shorter, give the " + option("topics") + " with which it was made."
+            f"The table has columns for {len(asked)} of the worksheet's {total} questions, and only "
+            "those count. If the worksheet was shorter, give the "
+            + option("topics")
+            + " with which it was made."
         )
     return found
 

@@ -26,8 +26,8 @@ def log_questions(supply: Supply, dice: Dice) -> list[Question]:
     a, b = rounded(intercept, 3), rounded(slope, places_for(slope, 3))
     line = f"predicted ln({model.y.name}) = {a:f} {'-' if b < 0 else '+'} {abs(b):f} × {model.xs[0].name}"
     exhibit = Exhibit(
-        f"In an invented sample of {_ROWS} {context.cases}, {model.xs[0].name} runs from {range_text(model)}. "
-        f"A line is fitted to the natural log of {labelled(model.y)}: {line}."
+        f"In an invented sample of {_ROWS} {context.cases}, {model.xs[0].name} runs from "
+        f"{range_text(model)}. A line is fitted to the natural log of {labelled(model.y)}: {line}."
     )
     log = float(a) + float(b) * at
     slips = {"log_not_undone": by_hand(log), "wrong_base": worked(lambda each: 10**each, by_hand(log))}

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from lsrl.teach.review import Facts, Grade, Verdict
+from lsrl.teach.review import Facts, Verdict
+from lsrl.teach.review.verdict import Grade
 
 
 @dataclass(frozen=True, slots=True)

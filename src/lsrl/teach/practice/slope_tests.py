@@ -20,10 +20,11 @@ from lsrl.words.numbers import as_given, p_value, places_for, rounded
 from lsrl.words.values import labelled
 
 _ALPHA = 0.05
-_FOUND = ("reject*", "convincing|significant|enough|sufficient|strong evidence", "is significant")
+_CONCLUSION, _REASON = "the conclusion", "how p compares with 0.05"
+_FOUND = ("we|i|so|can reject", "is|have convincing|significant|enough|sufficient|strong|evidence")
 _NOT_FOUND = ("fail*|not ~2 reject", "no|not|insufficient ~3 evidence|significant")
-_BELOW = ("less|smaller|lower|below|under|<|small|tiny|low",)
-_ABOVE = ("greater|bigger|larger|higher|more|above|over|>|large|high|big",)
+_BELOW = ("p|pvalue|#|it|its ~5 less|smaller|lower|below|under|<|small|tiny|low",)
+_ABOVE = ("p|pvalue|#|it|its ~5 greater|bigger|larger|higher|more|above|over|>|large|high|big",)
 
 
 def inference_questions(supply: Supply, dice: Dice) -> list[Question]:
@@ -51,22 +52,12 @@ def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
     link = f"a linear relationship between {model.xs[0].name} and {model.y.name}"
     prompt = f"The two-sided p-value is {p_value(p)}. At the 5% level, is there evidence of {link}? Explain."
     if p < _ALPHA:
-        answer, gist = (
-            f"Yes. The p-value is below 0.05, so there is convincing evidence of {link}.",
-            "yes: p < 0.05",
-        )
-        verdict, reason = (_FOUND, _NOT_FOUND), (_BELOW, _ABOVE)
+        answer = f"Yes. The p-value is below 0.05, so there is convincing evidence of {link}."
+        ideas = [Idea(_CONCLUSION, _FOUND, _NOT_FOUND, opening=True), Idea(_REASON, _BELOW, _ABOVE)]
     else:
-        answer, gist = (
-            f"No. The p-value is above 0.05, so there is no convincing evidence of {link}.",
-            "no: p > 0.05",
-        )
-        verdict, reason = (_NOT_FOUND, _FOUND[1:]), (_ABOVE, _BELOW)
-    compared = ([f"p|pvalue|#|it|its ~5 {words}" for words in side] for side in reason)
-    ideas = [
-        Idea("the conclusion", *verdict, opening=p < _ALPHA),
-        Idea("how p compares with 0.05", *compared),
-    ]
+        answer = f"No. The p-value is above 0.05, so there is no convincing evidence of {link}."
+        ideas = [Idea(_CONCLUSION, _NOT_FOUND, _FOUND, opening=False), Idea(_REASON, _ABOVE, _BELOW)]
+    gist = "yes: p < 0.05" if p < _ALPHA else "no: p > 0.05"
     return [
         Question(
             "slope_t",
@@ -99,7 +90,7 @@ def _interval(model: Model, slope: float, error: float, dof: int) -> list[Questi
     return [
         Question(
             "slope_interval",
-            f"Find a 95% confidence interval for the slope. With {dof} degrees of freedom, t* = {critical:.3f}.",
+            f"Find a 95% confidence interval for the slope, with t* = {critical:.3f} (df = {dof}).",
             f"slope ± t* × standard error = {ends}",
             model,
             Interval(low, high),

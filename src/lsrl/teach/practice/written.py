@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lsrl.teach.practice.mark import Mark
-from lsrl.teach.review import Facts, Part, Remark, Verdict, review_cell
-from lsrl.teach.review.rubrics.verdicts import opening_verdict
+from lsrl.teach.review import Facts, Verdict, review_cell
+from lsrl.teach.review.rubrics.verdicts import plain_verdict
+from lsrl.teach.review.verdict import Part, Remark
 
 LINE_SUITS = "appropriate|suitable|fine|ok|okay|works|good|reasonable|valid|fits|fit|use"
 CURVED = "curve*|curvy|nonlinear|non_linear|bend*|parabol*|u|arch|exponential|quadratic|not_linear"
@@ -47,7 +48,7 @@ class Ideas:
         for sentence in self.quoted:
             own = own.replace(sentence.rstrip("."), " ")
         passage, parts, mistakes, doubts = facts.read(own), [], [], []
-        opening = opening_verdict(passage)
+        opening = plain_verdict(passage)
         for idea in self.ideas:
             stance = None if None in (opening, idea.opening) else opening == idea.opening
             is_shown = stance is True or any(passage.asserted(*idea.shown_by))

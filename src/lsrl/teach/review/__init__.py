@@ -1,7 +1,5 @@
 """Marks a written answer by rubric. Both `complete` and `wrong` need firm evidence."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lsrl.errors import DataError, UsageError
@@ -12,31 +10,38 @@ from lsrl.teach.review.facts import Facts
 from lsrl.teach.review.figures import check_figures
 from lsrl.teach.review.likeliest import likeliest_question
 from lsrl.teach.review.model_answer import model_answer
-from lsrl.teach.review.passage import Hit, Passage
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.passage import Passage
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.roles import check_roles
-from lsrl.teach.review.rubrics import RUBRICS
-from lsrl.teach.review.rubrics.association import judge_strength
+from lsrl.teach.review.rubrics import association, cases, closeness, interval, residual, slope, verdicts
 from lsrl.teach.review.rubrics.shared import check_certainty
-from lsrl.teach.review.verdict import KINDS, QUESTIONS, Grade, Part, Remark, Verdict
+from lsrl.teach.review.verdict import KINDS, QUESTIONS, Verdict
 
-__all__ = [
-    "KINDS",
-    "MOST_CHARACTERS",
-    "QUESTIONS",
-    "Facts",
-    "Grade",
-    "Part",
-    "Remark",
-    "Verdict",
-    "review_cell",
-    "review_text",
-]
+__all__ = ["KINDS", "MOST_CHARACTERS", "Facts", "Verdict", "review_cell", "review_text"]
 
 MOST_CHARACTERS = 5000
+_RUBRICS = {
+    "association": association.mark_association,
+    "slope": slope.mark_slope,
+    "intercept": cases.mark_intercept,
+    "r_squared": closeness.mark_r_squared,
+    "residual_sd": closeness.mark_residual_sd,
+    "prediction": cases.mark_prediction,
+    "residual": residual.mark_residual,
+    "extrapolation": verdicts.mark_extrapolation,
+    "cause": verdicts.mark_cause,
+    "slope_interval": interval.mark_slope_interval,
+}
 _NO_QUESTION = "Could not tell what this answer is about. Name the variables, and what you are interpreting."
+_NO_RUBRIC = "lsrl has no rubric for this on a fit of this kind."
+_ANOTHER_FIT = (
+    "if|suppose|imagine ~6 removed|remove|swapped|switched|swap|switch|instead|converted",
+    "without|removing|dropping|excluding ~3 outlier*|point|points",
+    "other|another|different|second|separate|reverse class|study|sample|line|model|regression|data*",
+    "if|when the? r|r2|slope|correlation is|was|were|= positive|negative|#_,",
+)
 _OF_A_FIGURE = ("slope", "intercept", "r_squared", "residual_sd")
-_OF_A_CASE = ("prediction", "residual", "extrapolation", "intercept")
+_OF_A_CASE = {"prediction", "residual", "extrapolation", "intercept"}
 
 
 def review_text(model: Model, text: str, about: str | None = None) -> Verdict:
@@ -55,11 +60,8 @@ def review_cell(facts: Facts, text: str, about: str | None, case: Sequence[float
         raise UsageError(f"There is no question called {about!r}. The questions are: {', '.join(QUESTIONS)}.")
     if not text.strip() or len(text) > MOST_CHARACTERS:
         return Verdict(text=text, about=about, skipped="too_long" if text.strip() else "blank")
-    if not facts.is_understood:
-        return Verdict(text=text, about=about, doubts=("The review does not know this kind of model.",))
-    whole = facts.read(text)
-    if not whole:
-        return Verdict(text=text, about=about, doubts=(_NO_QUESTION,))
+    if not facts.is_understood or not (whole := facts.read(text)):
+        return Verdict(text=text, about=about, doubts=(_NO_QUESTION if facts.is_understood else _NO_RUBRIC,))
     readings = _by_question(facts, whole)
     if about:
         asked = Reading(facts, whole)
@@ -87,9 +89,7 @@ def _by_question(facts: Facts, whole: Passage) -> list[Reading]:
     for sentence in whole.sentences:
         own = Reading(facts, Passage(whole.text, whole.tokens[sentence.start : sentence.stop]))
         about, last = likeliest_question(own), pieces[-1][1] if pieces else None
-        is_same_case = (
-            about in _OF_A_CASE and last in _OF_A_CASE and not any(q.is_of_x for q in own.quantities)
-        )
+        is_same_case = {about, last} <= _OF_A_CASE and not any(each.is_of_x for each in own.quantities)
         if not pieces or (about and last and not is_same_case):
             pieces.append((sentence.start, about))
         elif about and (not last or about == "residual"):
@@ -103,21 +103,21 @@ def _by_question(facts: Facts, whole: Passage) -> list[Reading]:
 
 def _mark(reading: Reading) -> None:
     about = reading.about
-    if reading.is_about_another_fit and about not in ("cause", "extrapolation"):
+    if reading.has(*_ANOTHER_FIT) and about not in ("cause", "extrapolation"):
         reading.doubts.append("This seems to be about another fit, whose figures cannot be checked.")
         return
     check_cause(reading)
     check_roles(reading)
-    if about:
-        RUBRICS[about](reading)
+    if about and reading.facts.can_check(about):
+        _RUBRICS[about](reading)
     else:
-        reading.doubts.append(_NO_QUESTION)
+        reading.doubts.append(_NO_RUBRIC if about else _NO_QUESTION)
     # Whatever the question, what an answer adds must be true as well.
     check_figures(reading)
     judge_direction(reading)
     if about not in ("association", "extrapolation"):
-        judge_strength(reading)
-    if about in (None, "slope", "intercept", "prediction", "association", "slope_interval", "extrapolation"):
+        association.judge_strength(reading)
+    if about not in ("residual", "residual_sd", "cause"):
         check_certainty(reading)
     if reading.is_asked and about in _OF_A_FIGURE:
         _check_question(reading)
@@ -138,4 +138,4 @@ def _check_question(reading: Reading) -> None:
         if not other.mistakes and sum(part.is_found for part in other.parts) > 2:
             reading.mistakes.clear()
             why = f"The question is about {QUESTIONS[str(reading.about)]}, not {QUESTIONS[other.about]}."
-            reading.accuse("wrong_question", Hit(0, 0), why)
+            reading.accuse("wrong_question", OPENING, why)

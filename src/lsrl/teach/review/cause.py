@@ -1,7 +1,5 @@
 """Association turned into cause."""
 
-from __future__ import annotations
-
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import COMPARATIVE, DOWN, MODEL, PREDICTED, UP
 from lsrl.teach.review.passage import Hit
@@ -27,7 +25,8 @@ _ACTS = (
     "raise|raises|raised|lower|lowers|lowered|increase|increases|increased|decrease|decreases|decreased|"
     "reduce|reduces|reduced|boost*|improve|improves|improved|hurt|hurts|harm*|damage*|cut|cuts|drive|"
     "drives|drove|push*|bring*|pull*|drag*|shorten*|lengthen*|slow|slows|speeds|produce|produces|create*|"
-    "generate*|kills|ruins|stunts|destroys|worsens|promotes|triggers|prevents|weakens|drains|wrecks"
+    "generate*|kills|ruins|stunts|destroys|worsens|promotes|triggers|prevents|weakens|drains|wrecks|"
+    "kill|ruin|wreck|drain"
 )
 _ITS = "the|a|an|its|their|your|his|her|you|people|up|down|more|less|higher|lower|better|of|number|amount?4"
 _MAKES = (
@@ -44,17 +43,9 @@ _ADVICE = (
     "if ~2 want* ~6 Y ~~6 @X",
     f"way|key|secret to @{_ACTS}|get*|{COMPARATIVE} ~3 Y",
 )
-_OF_THE_FIT = (
-    f"{PREDICTED}|{MODEL}|slope|r|r2|correlation|residual|intercept|outlier*|error*|fit|extrapolat*|data|"
-    "range"
-)
-OTHER_CAUSES = (
-    "lurking|confound*|third|other|others|another|something|else|both|chance|factor*|coincidence|hidden|"
-    "unexplained|remaining|rest"
-)
-_UNSURE = (
-    "could|may|might|maybe|perhaps|possibl*|if_it|wonder|test|to_prove|to_show|to_know|to_say|experiment*"
-)
+_OF_THE_FIT = f"{PREDICTED}|{MODEL}|slope|r|r2|correlation|residual|intercept|outlier*|error*|fit|data|range"
+OTHER_CAUSES = "lurking|confound*|third|other*|another|something|else|both|chance|factor*|coincidence|rest"
+_UNSURE = "could|may|might|maybe|perhaps|possibl*|if_it|wonder|test|to_prove|to_show|to_say|experiment*"
 
 
 def check_cause(reading: Reading) -> None:
@@ -89,16 +80,13 @@ def _is_about_the_variables(reading: Reading, hit: Hit) -> bool:
     clause = passage.clause(hit.at)
     if passage.starting(hit.last + 1, f"~3 {_OF_THE_FIT}") or passage.has("outlier*|plug*", within=clause):
         return False
-    if passage.tokens[hit.at].word.startswith("caus"):
-        return passage.has(
-            f"V|prove*|show*|means|is_a|is_causal|one|{UP}|{DOWN}|{COMPARATIVE}", within=clause
-        )
+    if passage.starting(hit.at, "caus*"):
+        return passage.has(f"V|prove*|show*|means|is_a|one|{UP}|{DOWN}|{COMPARATIVE}", within=clause)
     is_reason = passage.starting(hit.first, "due|because|thanks|the|a|is|are")
     if passage.has("variation", within=clause) or (is_reason and passage.has(_OF_THE_FIT, within=clause)):
         return False
-    return _speaks_of_x(reading, passage.sentence(hit.at)) or (
-        not is_reason and passage.has("Y", within=clause)
-    )
+    is_of_y = not is_reason and passage.has("Y", within=clause)
+    return is_of_y or _speaks_of_x(reading, passage.sentence(hit.at))
 
 
 def _speaks_of_x(reading: Reading, within: range) -> bool:
@@ -115,38 +103,31 @@ def _is_making(reading: Reading, hit: Hit) -> bool:
         return False
     # "Older workers make more money" has no object that is made to do anything.
     amount = f"{COMPARATIVE}|#|about|around|roughly|like|an_average|on_average|an_extra|exactly|much|a_lot"
-    if passage.starting(hit.at, f"make|makes|made|making {amount}"):
+    is_earning = passage.starting(hit.at, f"make|makes|made|making {amount}")
+    if is_earning or passage.follows(hit.at, f"{_OF_THE_FIT}|point|tend*|who|they ~1"):
         return False
-    if passage.follows(hit.at, f"{_OF_THE_FIT}|outlier*|point|tend*|who|they ~1"):
-        return False
-    is_moved = passage.starting(hit.last, f"{UP}|{DOWN}|{COMPARATIVE}")
+    is_moved = passage.starting(hit.last, f"Y? {UP}|{DOWN}|{COMPARATIVE}")
     start = passage.sentence(hit.at).start
     return _speaks_of_x(reading, range(start, hit.at)) or bool(is_moved and hit.at > start)
 
 
 def _acts_on_y(reading: Reading, hit: Hit) -> bool:
     """A verb with x as its subject and y as its object."""
-    passage = reading.passage
-    start, between = passage.clause(hit.at).start, range(hit.at + 1, hit.marks[1])
-    if passage.has(f"{_OF_THE_FIT}|#|in|by|and|as|with|when|per|for|average|mean|so|then", within=between):
-        return False
-    has_subject = _speaks_of_x(reading, range(start, hit.at)) or passage.follows(hit.at, "it will|would?")
-    if passage.starting(hit.at + 1, "of") or not has_subject:
-        return False
+    passage, word = reading.passage, reading.passage.tokens[hit.at].word
+    subject, between = range(passage.clause(hit.at).start, hit.at), range(hit.at + 1, hit.marks[1])
     # "A lower price" is no verb, and "as age increases price falls" only lacks its comma.
-    is_verb = passage.follows(hit.at, "will|would|can|does|helps|directly|really|definitely")
-    word = passage.tokens[hit.at].word
-    is_adjective = word.endswith("ed") and not passage.follows(hit.at, "X")
-    if not is_verb and (is_adjective or word in ("lower", "produce", "drive")):
-        return False
-    if passage.follows(hit.at, "as|when|if|whenever|time|each|every ~5") and passage.starting(
-        hit.marks[1] + 1, f"~4 {UP}|{DOWN}|is|will|tends|goes|also"
-    ):
-        return False
-    if passage.follows(hit.at, f"{PREDICTED}|tend*|associated to|with"):
-        return False
-    # A slope that is worded as an average is loosely put, but it claims no more than the line does.
-    return not (reading.having("step", "change") and reading.has(f"{PREDICTED}|average|{MODEL}|typical*"))
+    is_adjective = word in ("lower", "drive") or (word.endswith("ed") and not passage.follows(hit.at, "X"))
+    is_run_on = passage.follows(hit.at, "as|when|if|whenever|time|each|every ~5")
+    return not (
+        passage.has(f"{_OF_THE_FIT}|#|in|by|and|as|with|when|per|for|average|mean|so|then", within=between)
+        or not (_speaks_of_x(reading, subject) or passage.follows(hit.at, "it will|would?"))
+        or (is_adjective and not passage.follows(hit.at, "will|would|can|does|helps|directly|definitely"))
+        or (is_run_on and passage.starting(hit.marks[1] + 1, f"~4 {UP}|{DOWN}|is|will|tends|goes|also"))
+        or passage.starting(hit.at + 1, "of")
+        or passage.follows(hit.at, f"{PREDICTED}|tend*|associated to|with")
+        # A slope that is worded as an average is loosely put, but it claims no more than the line does.
+        or (reading.having("step", "change") and reading.has(f"{PREDICTED}|average|{MODEL}|typical*"))
+    )
 
 
 def _gives_x_as_reason(reading: Reading, hit: Hit) -> bool:

@@ -1,12 +1,9 @@
 """Which way an answer says that y goes as x rises."""
 
-from __future__ import annotations
-
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lsrl.teach.review.lexicon import ADJECTIVES, DOWN, LESS, MORE, UP
+from lsrl.teach.review.lexicon import ADJECTIVES, COMPARATIVE, DOWN, LESS, MORE, UP
 from lsrl.teach.review.passage import Hit
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.tokens import RESPONSE
@@ -14,31 +11,17 @@ from lsrl.teach.review.tokens import RESPONSE
 SIGNS = dict.fromkeys(f"{UP}|{MORE}".split("|"), 1) | dict.fromkeys(f"{DOWN}|{LESS}".split("|"), -1)
 _VERBS = frozenset(f"{UP}|{DOWN}".split("|"))
 _IDIOMS = (
-    "@more|less likely|often|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precise*|"
-    "certain|strongly",
-    "more or @less",
-    "@fall|falls|fell|falling on|within|inside|outside|near|close|right|exactly|along|above|below|"
-    "between|in_the",
-    "@high|low|large|small|higher|lower|larger|smaller r|r2|correlation|residual|sample|slope|error*|enough",
-    "r|r2|correlation|residual|slope is|was ~1 @high|low|large|small",
-    "@up to #",
-    "end*|make*|made|show*|line*|add*|set|round*|break*|come*|slow*|speed*|warm*|cool* @up|down",
-    "is|are|be|was|were|way|far|typically|usually @off",
-    "too @high|low|large|small",
-    "@hot chocolate|dog*|drink*",
-    "how|V|# @old|tall|big|high|large|low|hot|cold|warm|short|young",
-    "@high|low|large|small|big outlier*|gap*",
-    "one|point|outlier ~5 @high|low|higher|lower",
-    "@plus or minus",
+    "@more|less likely|often|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precise*|certain",
+    "@fall|falls|fell|falling on|within|inside|outside|near|close|right|exactly|along|above|below|between",
+    "@high|low|large|small|big|higher|lower r|r2|correlation|residual|sample|slope|error*|enough|outlier*",
+    *("r|r2|correlation|residual|slope is|was ~1 @high|low|large|small", "too @high|low|large|small"),
+    *("end*|make*|made|show*|line*|set|round*|break*|come*|slow*|speed*|warm*|cool* @up|down", "@up to #"),
+    *("is|are|be|was|were|way|far|typically|usually @off", "@hot chocolate|dog*|drink*", "more or @less"),
+    *("how|V|# @old|tall|big|high|large|low|hot|cold|short", "one|point|outlier ~5 @high|low|higher|lower"),
 )
 _LINK = "association|relationship|correlation|slope|trend|direction|link|pattern|r"
-_WORDED = {
-    1: "positive|positively|upward|uphill",
-    -1: "negative|negatively|inverse|inversely|downward|downhill",
-}
-_FILLER = (
-    "the|a|an|its|their|your|his|her|predicted|expected|average|estimated|mean|of|amount*|number*|level*"
-)
+_WORDED = {1: "positive|positively|upward|uphill", -1: "negative|negatively|inverse*|downward|downhill"}
+_FILLER = "the|a|an|its|their|your|his|her|predicted|expected|average|estimated|mean|of|amount*|number*"
 _VAGUE = frozenset(ADJECTIVES.split("|"))
 _X_RISES = ("as ~2 X ~2 goes_on|passes|go_by|goes_by", "with X .? $", "over the? X|time", "as ~3 ages")
 _BREAKS = "for|with|per|as|when|if|than|and|,|to_have|have|has|had"
@@ -50,86 +33,61 @@ class Move:
     variable: int | None
     """None where the word is said of something else, which may run either way."""
     sign: int
+    sign_of_y: int
+    """Its sign if it is said of y. 0 where that cannot be told."""
 
 
 def moves_in(reading: Reading) -> list[Move]:
     """Each "rises", "fewer" or "older"."""
     passage, signs = reading.passage, reading.facts.mentions.signs
-    idioms = {hit.at for hit in passage.find(*_IDIOMS)}
-    moves = []
+    idioms = {hit.at for hit in passage.find(*_IDIOMS, "@more|less expensive|efficient")}
+    moves: list[Move] = []
     for at, token in enumerate(passage.tokens):
         word = "better" if token.symbol.startswith("improve") else token.symbol
-        is_degree = word in ("more", "less") and passage.starting(at + 1, "expensive|efficient")
-        if at in idioms or is_degree or not (word in SIGNS or signs.get(word) or word in _VAGUE):
-            continue
-        variable = _subject(reading, at, signs.get(word, {}))
-        sign = 0 if variable is None else signs.get(word, {}).get(variable, SIGNS.get(word, 0))
-        sign *= -1 if word in ("expensive", "efficient") and passage.follows(at, "less") else 1
-        moves.append(Move(at, variable if sign else None, sign))
+        if at not in idioms and (word in SIGNS or signs.get(word) or word in _VAGUE):
+            owners = signs.get(word, {})
+            variable = _subject(reading, at, owners)
+            moved = moves[-1].variable if moves else None
+            if len(owners) == 2 and moved in owners and variable in (None, moved):  # "long arms are shorter"
+                variable = min(owners.keys() - {moved})
+            turn = -1 if passage.starting(at - 1, "less expensive|efficient") else 1
+            sign, of_y = (turn * owners.get(each or 0, SIGNS.get(word, 0)) for each in (variable, RESPONSE))
+            moves.append(Move(at, variable if sign else None, sign, of_y))
     return moves
 
 
 def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
     passage, tokens = reading.passage, reading.passage.tokens
-    word = tokens[at].word
+    word, is_verb = tokens[at].word, tokens[at].word in _VERBS
     if word not in SIGNS and len(owners) < 2:
         return min(owners, default=None)
-    amounts = [
-        each for each in reading.quantities if each.role in ("change", "step") and each.variable is not None
-    ]
-    for amount in amounts:
-        if amount.at < at <= amount.last + 1 and (word not in _VERBS or not word.endswith("s")):
+    for amount in reading.having("change", "step"):
+        if amount.variable is not None and amount.at < at <= amount.last + 1 and not word.endswith("es"):
             return amount.variable
     # "As size goes up the price falls" lacks its comma: price is no object of the first verb.
-    opening = passage.follows(at, "as|when|if|whenever ~3 @X|Y ~4") if word in _VERBS else None
-    if opening and not passage.has(
-        f"{UP}|{DOWN}|{MORE}|{LESS}|{ADJECTIVES}", within=range(opening.first, at)
-    ):
+    opening = passage.follows(at, "as|when|if|whenever ~3 @X|Y ~4") if is_verb else None
+    if opening and not passage.has(f"{UP}|{DOWN}|{COMPARATIVE}", within=range(opening.first, at)):
         return tokens[opening.at].variable
-    if word in _VERBS:
-        if after := passage.starting(at + 1, f"in {_FILLER}?3 X|Y?2 @X|Y"):
-            return tokens[after.at].variable
-        amount_after = passage.starting(
-            at + 1, "by|of|about|around|roughly|an|average|exactly|approximately?5 @#"
-        )
-        for amount in amounts:
-            if amount_after and amount.at == amount_after.at:
-                return amount.variable
-    if after := passage.starting(
-        at + 1, f"{_FILLER}?3 X|Y?2 @X|Y", f"U|time|money ~1 of|on|in? {_FILLER}? @X|Y"
-    ):
+    objects = f"in? {_FILLER}?3 X|Y?2 @X|Y", f"U|time|money ~1 of|on|in? {_FILLER}? @X|Y"
+    if after := passage.starting(at + 1, *objects):
         return tokens[after.at].variable
     if word in ("more", "less", "fewer") and at + 1 < len(tokens) and tokens[at + 1].variable is not None:
-        # Half a name is no guide: "more fuel" is less fuel economy.
-        return tokens[at + 1].variable if tokens[at + 1].symbol == "U" else None
+        return None  # half a name is no guide: "more fuel" is less fuel economy
     if len(owners) == 1:
         return min(owners)
-    if passage.follows(at, "the") and word not in _VERBS:  # "the more you study"
-        after = passage.starting(at + 1, "~3 @X|Y")
-        return tokens[after.at].variable if after else None
-    if (
-        word not in _VERBS
-        and passage.starting(at + 1, "~1 X|Y")
-        and not passage.starting(at + 1, _BREAKS + "|at|on|in")
-    ):
-        return next(token.variable for token in tokens[at + 1 :] if token.symbol in ("X", "Y"))
-    for before in range(at - 1, max(at - 9, passage.clause(at).start - 1), -1):
-        if tokens[before].symbol in ("X", "Y"):
-            return tokens[before].variable
-        if passage.starting(before, _BREAKS):
-            break
-    return None
+    if not is_verb and not passage.starting(at + 1, f"{_BREAKS}|at|on|in"):
+        is_fronted = passage.follows(at, "the")  # "the more you study"
+        if (after := passage.starting(at + 1, "~3 @X|Y" if is_fronted else "~1 @X|Y")) or is_fronted:
+            return tokens[after.at].variable if after else None
+    nearest = passage.find(f"X|Y|{_BREAKS}", within=range(max(at - 8, passage.clause(at).start), at))
+    return next((tokens[hit.at].variable for hit in reversed([*nearest])), None)
 
 
 def judge_direction(reading: Reading, *, is_subject: bool = False) -> bool:
     """Whether the right direction is stated. If it `is_subject`, a bare "negative" states it."""
-    is_general = is_subject or (reading.about in ("cause", "r_squared") and not reading.is_asked)
-    claims = [*_worded(reading, is_subject), *(_paired(reading) if is_general else ())]
-    slope = reading.facts.only_slope
-    if math.isnan(slope):
-        return False
+    claims = [*_worded(reading, is_subject), *_paired(reading, is_subject)]
     for sign, hit in claims:
-        if sign * slope < 0:
+        if sign * reading.facts.only_slope < 0:
             reading.accuse("wrong_direction", hit, why_direction(reading))
     if is_subject and not claims and len(moves := moves_in(reading)) > 1:
         reading.doubt(Hit(moves[-1].at, moves[-1].at), "which way {} goes")
@@ -160,17 +118,20 @@ def _worded(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
                 yield sign, hit
 
 
-def _paired(reading: Reading) -> Iterator[tuple[int, Hit]]:
+def _paired(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
     """A move of x beside a move of y. The product of their signs is the claim, in either order."""
     passage = reading.passage
     moves = [move for move in moves_in(reading) if move.variable is not None and not passage.denies(move.at)]
+    if not is_subject:  # a move beside a number is judged with it, and a rival cause may run either way
+        is_aside = reading.about in ("residual", "extrapolation") or reading.has("maybe|also|both")
+        moves = [] if is_aside else [m for m in moves if not passage.has("#", within=passage.clause(m.at))]
     for sentence in passage.sentences:
         # One case may buck the trend.
         if passage.has("some|sometimes|even_though|despite|except*|may|might|could|still", within=sentence):
             continue
         own = [move for move in moves if move.at in sentence]
         if len(own) == 1 and (rise := next(passage.find(*_X_RISES, within=sentence), None)):
-            own.append(Move(rise.at, 0, 1))
+            own.append(Move(rise.at, 0, 1, 1))
         while len(own) > 1:
             first = own.pop(0)
             if (first.variable == RESPONSE) != (own[0].variable == RESPONSE):

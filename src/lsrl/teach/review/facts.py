@@ -1,7 +1,5 @@
 """The fit's own figures, against which an answer is held."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -39,6 +37,18 @@ class Facts:
             and {terms.response, *(factor.transform for factor in terms.factors)} <= {"", "log"}
         )
 
+    def can_check(self, about: str) -> bool:
+        """Whether the fit has the figure that a question is about."""
+        model, is_line = self.model, self.model.terms.is_plain_line
+        if about == "slope_interval":
+            return is_line and not math.isnan(self.slope_test.low)
+        figures = {"association": model.r, "slope": self.slope(), "r_squared": model.r_squared}
+        return {
+            "intercept": is_line and model.xs[0].kind != "date",
+            "residual_sd": not model.terms.response and not math.isnan(model.residual_sd),
+            "extrapolation": bool(model.x_range()),
+        }.get(about, not math.isnan(figures.get(about, 0)))
+
     @cached_property
     def mentions(self) -> Mentions:
         return Mentions(self.model, self._synonyms)
@@ -52,10 +62,8 @@ class Facts:
 
     def slope(self, predictor: int = 0) -> float:
         """On the scale that was fitted. A curve has none."""
-        terms = self.model.terms
-        return (
-            self.model.solution.coefficients[terms.intercept + predictor] if terms.degree == 1 else math.nan
-        )
+        terms, coefficients = self.model.terms, self.model.solution.coefficients
+        return coefficients[terms.intercept + predictor] if terms.degree == 1 else math.nan
 
     @property
     def only_slope(self) -> float:
@@ -79,9 +87,7 @@ class Facts:
         if not self.is_plain:
             return 0.03 * size
         shares = [(self.slope(at), abs(value)) for at, value in enumerate(values)]
-        rounding = sum(
-            max(abs(float(f"{slope:.2g}") - slope), 0.004 * abs(slope)) * value for slope, value in shares
-        )
+        rounding = sum(max(abs(float(f"{b:.2g}") - b), 0.004 * abs(b)) * x for b, x in shares)
         # With years as x, two digits of the slope would excuse any answer at all.
         spread = self.model.solution.sd(-1) if self.model.knows_centre else 0.1 * size
         return min(1.1 * rounding, 0.2 * spread) + min(0.005 * size, 0.1 * spread)
@@ -93,20 +99,15 @@ class Facts:
         margin += 1e-6 * max(map(abs, ends))
         return not ends[0] - margin <= value <= ends[1] + margin
 
-    def is_far_outside(self, value: float) -> bool:
-        low, high = self.model.x_range() or (value, value)
-        return self.is_outside(0, value, (high - low) / 2)
-
     @cached_property
     def slope_test(self) -> Coefficient:
         return coefficient_tests(self.model)[-1]
 
     @cached_property
-    def flaws(self) -> set[str] | None:
+    def flaws(self) -> set[str]:
         """The kinds of check that the rows fail, where the rows are at hand."""
-        if not self.rows:
-            return None
-        return {result.kind for result in run_checks(self.model, survey_of(self.model)) if result.flagged}
+        results = run_checks(self.model, survey_of(self.model)) if self.rows else []
+        return {result.kind for result in results if result.flagged}
 
     @cached_property
     def rows(self) -> list[tuple[list[float], float]]:

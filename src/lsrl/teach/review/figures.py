@@ -1,7 +1,5 @@
 """Figures that an answer names outright, whatever its question: r, r², the slope, the intercept."""
 
-from __future__ import annotations
-
 import math
 
 from lsrl.teach.review.direction import why_direction
@@ -52,10 +50,7 @@ def judge_r_squared(reading: Reading, quantity: Quantity, *, may_be_rest: bool =
     if is_right or quantity.is_bound or (may_be_rest and _agrees(quantity, 1 - truth, 1 - size)):
         return is_right
     if _agrees(quantity, size, truth):
-        why = (
-            f"That figure comes from r. The share of the variation that is explained is its square, {shown}."
-        )
-        reading.accuse("r_vs_r_squared", quantity, why)
+        reading.accuse("r_vs_r_squared", quantity, f"That comes from r. {symbol} is its square, {shown}.")
     else:
         reading.accuse("wrong_number", quantity, f"{symbol} is {shown}.")
     return False
@@ -74,8 +69,7 @@ def _judge_r(reading: Reading, quantity: Quantity) -> None:
             reading.accuse("wrong_number", quantity, f"r is {shown}.")
     if quantity.value * model.r < 0 and not (model.r < 0 and reading.has("negative*|±|strength|or_#")):
         reading.accuse("wrong_direction", quantity, f"r has the sign of the slope: it is {shown}.")
-    if passage.starting(quantity.at + 1, "V per|/"):
-        reading.advise("r_has_no_unit", quantity, "r has no unit.")
+    reading.advise("r_has_no_unit", passage.starting(quantity.at + 1, "V per|/"), "r has no unit.")
 
 
 def is_intercept(reading: Reading, quantity: Quantity, sign: int = 1) -> bool:

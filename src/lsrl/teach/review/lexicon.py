@@ -1,7 +1,5 @@
 """Everyday words for what is commonly measured, and for its units."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,19 +22,27 @@ def stem(word: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Family:
-    names: frozenset[str]
+    names: set[str]
     """Stems, any of which in a variable's name puts it in the family."""
-    related: frozenset[str]
+    related: set[str]
     signs: dict[str, int]
     """Adjectives for more of it and for less."""
     dimension: str
 
 
-def is_slip_for(written: str, meant: str) -> bool:
-    """Whether a letter added, dropped, changed or moved makes the one the other. A long word may have two."""
-    slips = 2 if min(len(written), len(meant)) > 8 else 1
-    is_close = written[0] == meant[0] and abs(len(written) - len(meant)) <= slips
-    return is_close and not _shortened(written, slips).isdisjoint(_shortened(meant, 1))
+def word_meant(written: str, known: list[str]) -> str | None:
+    """The word that a letter added, dropped, changed or moved would give. A long word may have two slips."""
+    if not 4 < len(written) < 20 or stem(written) in UNITS or {written, written.removesuffix("s")} & {*known}:
+        return None
+    slips = _shortened(written, 1 + (len(written) > 8))
+    near = (each for each in known if each[0] == written[0] and abs(len(each) - len(written)) < 3)
+    return next((each for each in near if slips & _shortened(each, 1)), None)
+
+
+def comparative_of(word: str) -> str | None:
+    """A learner of English writes "more fast" for "faster"."""
+    forms = (word + "er", word + "r", word + word[-1] + "er", word[:-1] + "ier")
+    return next((form for form in forms if form in COMPARATIVE.split("|")), None)
 
 
 def _shortened(word: str, times: int) -> set[str]:
@@ -47,9 +53,7 @@ def _shortened(word: str, times: int) -> set[str]:
 def _family(row: str) -> Family:
     names, related, more, less, dimension = (part.split() for part in row.split("|"))
     signs = dict.fromkeys(more, 1) | dict.fromkeys(less, -1)
-    return Family(
-        frozenset(map(stem, names)), frozenset(map(stem, names + related)), signs, "".join(dimension)
-    )
+    return Family({*map(stem, names)}, {*map(stem, names + related)}, signs, "".join(dimension))
 
 
 # Names | other words for it | more | less | what its units measure
@@ -90,20 +94,13 @@ FAMILIES = [
     )
 ]
 # Whatever a variable is called, its unit says what "heavier" or "sooner" would do to it.
-SIGNS_BY_DIMENSION = {
-    dimension: _family(f"| | {row} |").signs
-    for dimension, row in {
-        "time": "longer slower later | shorter faster quicker sooner earlier",
-        "length": "longer taller farther further | shorter closer",
-        "mass": "heavier | lighter",
-        "money": "expensive pricier | cheaper",
-        "heat": "warmer hotter | colder cooler",
-    }.items()
-}
-# In "screen time" the first word says what is measured; in "car age" it says only whose age it is.
-VAGUE_HEADS = frozenset(
-    map(stem, ["time", "duration", "hours", "minutes", "spending", "budget", "sold", "missed"])
+BY_DIMENSION = (
+    _family("| | longer slower later | shorter faster quicker sooner earlier | time"),
+    _family("| | longer taller farther further | shorter closer | length"),
+    *map(_family, ("| | heavier | lighter | mass", "| | expensive pricier | cheaper | money")),
 )
+# In "screen time" the first word says what is measured; in "car age" it says only whose age it is.
+VAGUE_HEADS = {stem(word) for word in ("time", "duration", "hours", "minutes", "spending", "sold", "missed")}
 
 # Spellings, of which the first is the standard one = its size in the dimension's base unit
 _UNITS = {
@@ -127,52 +124,53 @@ UNITS = {
 """From a stem to the standard spelling, the dimension and the size."""
 
 UNIT_PHRASES = [
-    ["mph", "miles per hour", "miles an hour"],
-    ["mpg", "miles per gallon", "miles to the gallon"],
-    ["bpm", "beats per minute", "beats"],
-    ["wpm", "words per minute"],
-    ["km/h", "kph", "kilometers per hour", "kilometres per hour", "km per hour"],
-    ["square feet", "sq ft", "sq. ft.", "sqft", "ft²", "sq feet"],
-    ["square meters", "square metres", "sq m", "m²", "m2"],
-    ["kwh", "kilowatt hours"],
-    ["calories", "cal", "kcal"],
-    ["horsepower", "hp"],
-    ["mmhg", "mm hg"],
-    ["°c", "degrees celsius", "degrees c", "c", "degrees"],
-    ["°f", "degrees fahrenheit", "degrees f", "f", "degrees"],
+    spellings.split(", ")
+    for spellings in [
+        "mph, miles per hour, miles an hour",
+        "mpg, miles per gallon, miles to the gallon",
+        "bpm, beats per minute, beats",
+        "km/h, kph, kilometers per hour, kilometres per hour, km per hour",
+        "square feet, sq ft, sq. ft., sqft, ft², sq feet",
+        "square meters, square metres, sq m, m², m2",
+        "wpm, words per minute",
+        "kwh, kilowatt hours",
+        "calories, cal, kcal",
+        "horsepower, hp",
+        "mmhg, mm hg",
+        "°c, degrees celsius, degrees c, c, degrees",
+        "°f, degrees fahrenheit, degrees f, f, degrees",
+    ]
 ]
 
 UP = (
-    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|"
-    "gains|gained|"
-    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward|"
-    "upwards|plus"
+    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|gains|gained|"
+    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
 )
 DOWN = (
-    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|"
-    "decline|declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|"
-    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens|off|"
-    "downwards|minus|subtract|dips"
+    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|dips|"
+    "decline|declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|off|"
+    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens"
 )
 MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
 LESS = "less|fewer|lower|smaller|shorter|low|small"
 ADJECTIVES = "|".join(sorted({word for family in FAMILIES for word in family.signs}))
-COMPARATIVE = "|".join(
-    [
-        "more|less|worse",
-        *(word for word in f"{MORE}|{LESS}|{ADJECTIVES}".split("|") if re.search("(?<!oth)er$", word)),
-    ]
-)
+COMPARATIVE = "|".join(["more|less|worse", *re.findall(r"\w+(?<!oth)er\b", f"{MORE}|{LESS}|{ADJECTIVES}")])
 ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some|like|maybe"
 PREDICTED = "predict*|expect*|estimat*|forecast*|project*|guess*|anticipat*|fitted"
 VARIATION = "variation|differences|difference|spread|changes|change|scatter|variety|vary|varies|different"
 EXPLAINED = "explain*|account*|attribut*|captur*"
 ACTUAL = "actual*|observed|really|real|true|measured|recorded"
 MODEL = "line|model|equation|regression|curve|trend|formula"
-SMALL_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "a an the of in on at to for from by with and or per is are was be it its as that this not no each "
-        "every number amount total average mean level daily weekly monthly annual yearly",
-    )
+_SMALL = (
+    "a an the of in on at to for from by with and or per is are was be it its as that this not no each "
+    "every number amount total average mean level daily weekly monthly annual yearly"
 )
+_MISSPELT = (
+    "predicted predict prediction predictor average variation variability correlation correlated residual "
+    "increases increase increased decreases decrease decreased extrapolation definitely approximately strong "
+    "explained explains negative positive intercept guaranteed estimated estimate typically typical linear "
+    "associated association additional expected relationship moderate moderately causation because between "
+    "experiment observational confounding lurking confident interval outside reliable unreliable accounted "
+    "actual actually usually exactly overestimated underestimated outliers outlier explain expect"
+)
+SMALL_WORDS, OFTEN_MISSPELT = frozenset(_SMALL.split()), _MISSPELT.split()

@@ -1,7 +1,5 @@
 """The question that a sentence most likely answers."""
 
-from __future__ import annotations
-
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import EXPLAINED, MODEL, PREDICTED
 from lsrl.teach.review.reading import Reading

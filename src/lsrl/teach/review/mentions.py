@@ -1,7 +1,5 @@
 """Finds the variables and their units in a text, however the writer put them."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import defaultdict
@@ -11,15 +9,7 @@ from dataclasses import dataclass
 from lsrl.data.variable import Variable
 from lsrl.model.model import Model
 from lsrl.teach.review import lexicon
-from lsrl.teach.review.lexicon import (
-    FAMILIES,
-    SMALL_WORDS,
-    UNIT_PHRASES,
-    UNITS,
-    VAGUE_HEADS,
-    is_slip_for,
-    stem,
-)
+from lsrl.teach.review.lexicon import FAMILIES, SMALL_WORDS, UNIT_PHRASES, UNITS, VAGUE_HEADS, stem
 from lsrl.teach.review.tokens import RESPONSE, SCALES, Token, tokens_of
 from lsrl.words.units import with_unit
 
@@ -30,27 +20,17 @@ _KEPT = SMALL_WORDS | {
     *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}".split("|"),
     *("predicted", "expected", "actual", "residual", "slope", "intercept", "variation", "r", "r2", "change"),
 }
-_OFTEN_MISSPELT = re.findall(
-    r"\w+",
-    "predicted predict predicts prediction predictions predictor average variation variability correlation "
-    "correlated residual increase increases increased decrease decreases decreased extrapolation definitely "
-    "approximately explained explains negative positive intercept guaranteed estimated estimate typically "
-    "typical associated association additional expected relationship moderate moderately linear strong "
-    "causation because experiment observational confounding lurking confident interval outside reliable "
-    "unreliable accounted actual actually usually exactly overestimated underestimated outliers between",
-)
-_COUNTS = {"each", "every", "per", "extra", "additional", "more", "fewer", "less", "another", "added"}
+_COUNTS = {"#", "each", "every", "per", "extra", "additional", "more", "fewer", "less", "another", "added"}
 
 
 @dataclass(frozen=True, slots=True)
 class Counting:
-    """What a variable is counted in."""
+    """What a variable is counted in. `scale` is 1000 for thousands of dollars."""
 
     unit: str | None
     dimension: str
     size: float
     scale: float
-    """1000 for thousands of dollars."""
 
 
 class Mentions:
@@ -65,12 +45,10 @@ class Mentions:
         self.signs: dict[str, dict[int, int]] = defaultdict(dict)
         """For "older" and its like: the variables it can describe, and which way."""
         self.measures = {at: _measure(variable) for at, variable in variables.items()}
-        self._spellings = list(_OFTEN_MISSPELT)
+        self._spellings = list(lexicon.OFTEN_MISSPELT)
         heads = [_name_words(variable.name)[-1:] for variable in variables.values()]
         for at, variable in variables.items():
-            self._learn_name(
-                at, variable.name, has_own_head=heads.count(_name_words(variable.name)[-1:]) == 1
-            )
+            self._learn_name(at, variable.name, has_own_head=heads.count(heads[at]) == 1)
             self._learn_unit(at, variable.unit or "")
             for word in synonyms.get(at, "").split():
                 if word[0] in "+-":
@@ -79,9 +57,9 @@ class Mentions:
                     self._related[stem(word)].add(at)
         taken = set(self.signs)
         for at, measure in self.measures.items():
-            for word, sign in lexicon.SIGNS_BY_DIMENSION.get(measure.dimension, {}).items():
-                if word not in taken:
-                    self.signs[word][at] = sign
+            for family in (each for each in lexicon.BY_DIMENSION if each.dimension == measure.dimension):
+                for word in family.signs.keys() - taken:
+                    self.signs[word][at] = family.signs[word]
         self._related["y"].add(RESPONSE)
         if len(model.xs) == 1:
             self._related["x"].add(0)
@@ -121,16 +99,15 @@ class Mentions:
         """The tokens, with each name or unit of several words as one."""
         stems = [stem(token.word) for token in tokens]
         marked: list[Token] = []
-        at = 0
+        at, units = 0, {each.unit for each in self.measures.values()}
         while at < len(tokens):
-            token, is_counted = tokens[at], _is_counted(marked)
+            token, is_counted = tokens[at], bool(marked) and marked[-1].symbol in _COUNTS
             length = self._mark_phrase(token, stems[at : at + max(self._lengths, default=0)], is_counted)
             if length:
                 token.end = max(token.end, tokens[at + length - 1].end)
-            elif token.word == "in" and is_counted and stems[at + 1 : at + 2] not in (["the"], ["a"]):
-                if any(measure.unit == "inch" for measure in self.measures.values()):
-                    self._mark_unit(token, "inch", is_counted)
-            elif marked and marked[-1].word == "more" and (form := self._comparative(token.word)):
+            elif token.word == "in" and is_counted and "inch" in units and stems[at + 1 : at + 2] != ["the"]:
+                self._mark_unit(token, "inch", is_counted)
+            elif marked and marked[-1].word == "more" and (form := lexicon.comparative_of(token.word)):
                 token.word, token.symbol, token.start = form, form, marked.pop().start
             elif token.symbol != "#" or token.word in self._words:
                 self._mark_word(token, is_counted)
@@ -138,18 +115,14 @@ class Mentions:
             at += length or 1
         return marked
 
-    def _comparative(self, word: str) -> str | None:
-        """A learner of English writes "more fast" for "faster"."""
-        forms = (word + "er", word + "r", word + word[-1] + "er", word[:-1] + "ier")
-        return next((form for form in forms if form in lexicon.COMPARATIVE.split("|")), None)
-
     def _mark_phrase(self, token: Token, stems: list[str], is_counted: bool) -> int:
         for length in self._lengths:
             phrase = tuple(stems[:length])
             is_unit = phrase in self._unit_phrases and (is_counted or phrase not in self._phrases)
             owners = (self._unit_phrases if is_unit else self._phrases).get(phrase)
             # Where y is called "hours", the hours of "3 hours" may still be x's unit.
-            if is_counted and not is_unit and length == 1 and self._is_another_unit(phrase[0], owners):
+            others = {stem(each.unit or "") for at, each in self.measures.items() if at not in (owners or ())}
+            if is_counted and not is_unit and length == 1 and phrase[0] in others:
                 return 0
             if owners and len(phrase) == length:
                 if is_unit:
@@ -159,10 +132,6 @@ class Mentions:
                 _assign(token, owners)
                 return length
         return 0
-
-    def _is_another_unit(self, key: str, owners: set[int] | None) -> bool:
-        units = {measure.unit for at, measure in self.measures.items() if at not in (owners or ())}
-        return key in UNITS and UNITS[key][0] in units
 
     def _mark_word(self, token: Token, is_counted: bool) -> None:
         key = stem(token.word)
@@ -175,21 +144,16 @@ class Mentions:
                 _assign(token, owners)
         elif len(owners := self._loose.get(key, set())) == 1:
             token.variable = min(owners)
-        elif 4 < len(token.word) < 20 and (meant := self._meant(token.word)):
+        elif meant := lexicon.word_meant(token.word, self._spellings):
             token.word = token.symbol = "variation" if meant == "variability" else meant
             if len(owners := self._words.get(stem(meant), set())) == 1:
                 _assign(token, owners)
-
-    def _meant(self, word: str) -> str | None:
-        if word in self._spellings or stem(word) in UNITS:
-            return None
-        return next((each for each in self._spellings if is_slip_for(word, each)), None)
 
     def _mark_unit(self, token: Token, key: str, is_counted: bool) -> bool:
         unit, _, size = UNITS[key]
         owners = {at for at, measure in self.measures.items() if measure.unit == unit}
         if is_counted:
-            # Of a phone's age in months and its life in hours, years belong to the one and minutes to the other.
+            # With an age in months and a life in hours, years belong to the one and minutes to the other.
             gaps = {at: abs(math.log(size / self.measures[at].size)) for at in self.sharing(unit)}
             is_known = all(self.measures[at].unit for at in gaps)
             owners = owners or {at for at in gaps if not is_known or gaps[at] == min(gaps.values())}
@@ -217,10 +181,6 @@ class Mentions:
 def _assign(token: Token, owners: set[int]) -> None:
     token.variable = min(owners) if len(owners) == 1 else None
     token.symbol = "U" if token.variable is None else "Y" if token.variable == RESPONSE else "X"
-
-
-def _is_counted(before: list[Token]) -> bool:
-    return bool(before) and (before[-1].symbol == "#" or before[-1].word in _COUNTS)
 
 
 def _phrase(text: str) -> Phrase:

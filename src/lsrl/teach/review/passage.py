@@ -6,8 +6,6 @@ optional and `a?3` up to three. `~4` skips up to four tokens short of a comma an
 Every repeat is bounded, so no text can make a search slow.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -24,24 +22,16 @@ _CLAUSE_STARTS = (
     ", and",
 )
 _DENIALS = (
-    "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|"
-    "few|unlikely"
-    "|wrong|incorrect|mistake|false|misleading|misconception|rather_than|instead_of|unless|avoid|without"
+    "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|few|"
+    "unlikely|wrong|incorrect|mistake|false|misleading|misconception|rather_than|instead_of|unless|without"
 )
 _NOT_DENIALS = (
-    "not only|surprising*",
-    "no|without a|any? doubt|matter|exception*|question|fail|wonder",
-    "a few",
-    "no ~2 outlier*|unusual|gaps|clusters|curve*|X",
-    "without ~1 X",
-    "who|if|when ~2 do|does|did|has|have|had not|no",
-    "with|at no|none",
-    "X nobody|nothing|none",
-    "never X",
+    *("not only|surprising*", "no|without a|any? doubt|matter|exception*|question|fail|wonder", "a few"),
+    *("no ~2 outlier*|unusual|gaps|clusters|curve*|X", "without ~1 X", "with|at no|none", "never X"),
+    *("who|if|when ~2 do|does|did|has|have|had|can not|no", "X nobody|nothing|none"),
 )
 _DISOWNED = (
-    "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards|"
-    "nonsense",
+    "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards",
     "is|be|was not ~1 true|justified|shown|proven|proved|supported|established|the_case|what|something",
     "that|this|which|he|she is not right|correct|how",
     "can not be concluded|said|claimed|shown|inferred|proven|proved|assumed|established|determined",
@@ -54,8 +44,6 @@ _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """Positions of tokens."""
-
     first: int
     last: int
     marks: tuple[int, ...] = ()
@@ -75,9 +63,8 @@ class Passage:
         return len(self.tokens)
 
     def find(self, *patterns: str, within: range | None = None) -> Iterator[Hit]:
-        start, stop = (
-            (0, len(self)) if within is None else (max(within.start, 0), min(within.stop, len(self)))
-        )
+        span = range(len(self)) if within is None else within
+        start, stop = max(span.start, 0), min(span.stop, len(self))
         for pattern in patterns if start < stop else ():
             for match in _compiled(pattern).finditer(self._line, self._offsets[start], self._offsets[stop]):
                 yield self._hit(match)
@@ -122,11 +109,9 @@ class Passage:
         start = self.clause(at).start
         return at in self._disowned or any(start <= each < at for each in self._denials)
 
-    def quote(self, first: int = 0, last: int | None = None) -> str:
-        chosen = self.tokens[max(first, 0) : None if last is None else last + 1]
-        return " ".join(self.text[chosen[0].start : max(token.end for token in chosen)].split()).strip(
-            ",:—.;! "
-        )
+    def quote(self, first: int, last: int) -> str:
+        end = max(token.end for token in self.tokens[first : last + 1])
+        return " ".join(self.text[self.tokens[first].start : end].split()).lstrip(",:— ").rstrip(",.;! ")
 
     def quote_clause(self, at: int) -> str:
         clause = self.clause(at)
@@ -151,10 +136,10 @@ class Passage:
     @cached_property
     def _disowned(self) -> set[int]:
         """What is only asked, or is then called wrong."""
-        spans = [range(self.sentence(hit.at).start, hit.at) for hit in self.find(*_DISOWNED)]
-        for each in self.sentences:
-            if self.tokens[each[-1]].word == "?" and self.starting(each.start, _ASKING):
-                spans.append(each)
+        hits = (hit for hit in self.find(*_DISOWNED) if not self.starting(hit.last + 1, "by"))
+        spans = [range(self.sentence(hit.at).start, hit.at) for hit in hits]
+        asked = (each for each in self.sentences if self.tokens[each[-1]].word == "?")
+        spans += [each for each in asked if self.starting(each.start, _ASKING)]
         return {at for span in spans for at in span}
 
 
@@ -167,12 +152,8 @@ def passage_of(text: str, tokens: list[Token]) -> Passage:
         is_wrapped = token.symbol == "\n" and (following.islower() or following.isdigit())
         if token.symbol in (".", "!", "?", ";", "\n"):
             token.symbol = "."
-            if (
-                is_wrapped
-                or (is_abbreviation and not following.isupper())
-                or not kept
-                or kept[-1].symbol == "."
-            ):
+            is_repeated = not kept or kept[-1].symbol == "."
+            if is_wrapped or is_repeated or (is_abbreviation and not following.isupper()):
                 continue
         kept.append(token)
     draft = Passage(text, kept)

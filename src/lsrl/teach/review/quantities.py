@@ -1,7 +1,5 @@
 """What each number in a passage stands for."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +10,7 @@ from lsrl.teach.review.tokens import RESPONSE
 
 _FILLER = f"{ROUGHLY}|only|just|exactly|precisely|a|an"
 _IS = f"is|was|=|:|of|equals|equal|be|being|to|value|coefficient|here|would|comes|came|out|(|,|{_FILLER}"
-_LATER = f"for|between|of|in ~8 is|was|=|equals {_FILLER}?2"
+_LATER = f"for|between|of|in|at|when ~8 is|was|=|equals {_FILLER}?2"
 _EXTRA = "extra|additional|added|more|single|further|full|whole|new"
 _AMOUNT = f"{_FILLER}|average|predicted|estimated|expected|of|,|on?6"
 _OPERATOR = "+|-|*|/|^"
@@ -22,67 +20,37 @@ _ROLES = {
     "constant": ("V|predicted|) = @# +|-? # *|(? V", "V|predicted|) = # *|(? V )? +|-? @#"),
     "coefficient": ("V|predicted|) = # +|-? @# *|(? V", "V|predicted|) = @# *|(? V )? +|-? #"),
     "aside": (
-        "from|between @# V|%?2 to|and|-|through #",
-        "from|between # V|%?2 to|and|-|through @#",
-        "@# V|%? to|- #",
-        "# V|%? to|- @#",
-        f"@# )? {_OPERATOR} #|(",
-        "@# )? ^",
-        f"#|)|r2|r {_OPERATOR} (? @#",
-        "# ( @# )",
-        "( @# / X",
-        "@# ( # )",
-        "root of|(?2 @#",
-        "@# standard|sd|sds|times|coefficients|predictors|rows",
-        "@# % confiden*|level|interval|prediction_interval",
-        "adjusted|adj|square|squaring|root|absolute|magnitude|size|- of|the|value|(?3 "
-        f"r|r2|correlation {_IS}?6 @#",
-        f"n|p|t|factor|degree|z {_IS}?2 @#",
-        "whose ~8 ) is @#",
-        "multiplied|divided by @#",
+        *("from|between @# V|%?2 to|and|-|through #", "from|between # V|%?2 to|and|-|through @#"),
+        *("@# V|%? to|- #", "# V|%? to|- @#", "# ( @# )", "@# ( # )", "@# )? ^", "root of|(?2 @#"),
+        *(f"@# )? {_OPERATOR} #|(", f"#|)|r2|r {_OPERATOR} (? @#", "multiplied|divided by @#"),
+        *("@# standard|sd|sds|times|coefficients|predictors|rows", "@# % confiden*|level|interval"),
+        f"adjusted|adj|square|squaring|root|absolute|size|- of|the|value|(?3 r|r2|correlation {_IS}?6 @#",
+        *(f"n|p|t|factor|degree|z {_IS}?2 @#", "whose ~8 ) is @#"),
     ),
     "r2": (f"r2 {_IS}?6 @#", f"r2 {_LATER} @#", "r2 = ~7 = @#"),
-    "r": (
-        f"r|correlation {_IS}?6 @#",
-        f"r|correlation coefficient? {_LATER} @#",
-        "r = ~7 = @#",
-        "@# %? correlat*",
-    ),
+    "r": (f"r|correlation {_IS}?6 @#", f"r|correlation ~1 {_LATER} @#", "@# %? correlat*", "r = ~7 = @#"),
     "slope": (f"slope {_IS}?6 @#", f"slope {_LATER} @#"),
     "intercept": (f"intercept {_IS}|predicted?5 @#", f"intercept {_LATER} @#"),
-    "residual": (
-        f"residual {_IS}?6 @#",
-        f"residual for|at|of|when ~8 is|was|= {_FILLER}?2 @#",
-        "@# V? residual",
-    ),
-    "step": (
-        f"each|every|per {_EXTRA}|increase|decrease|rise|drop|of?3 @#",
-        "each|every increase|rise in V?2 of|by @#",
-    ),
+    "residual": (f"residual {_IS}?6 @#", f"residual {_LATER} @#", "@# V? residual"),
+    "step": (f"each|every|per {_EXTRA}|increase|decrease|rise|of?3 @#", "each increase in V?2 of @#"),
     "limit": (
-        f"more|less|fewer|{COMPARATIVE} than @#",
-        "over|under|above|below|beyond|past|within|up_to|at_least|at_most|until|stop*_at|end*_at|"
-        "go*_to|went_to @#",
-        "max*|min*|largest|smallest|highest|lowest|oldest|longest|shortest|biggest ~5 is|was|of|(|= "
-        f"{_FILLER}? @#",
+        "over|under|above|below|beyond|past|within|up_to|at_least|at_most|until @#",
+        f"max*|min*|largest|smallest|highest|lowest|oldest|longest|biggest ~5 is|was|of|(|= {_FILLER}? @#",
+        "than|stop*_at|end*_at|go*_to|went_to @#",
     ),
     "change": (
         f"by {_AMOUNT} @#",
         f"{UP}|{DOWN}|change|changes|difference|differ V?2 {_AMOUNT} @#",
         f"increase|decrease|drop|rise|change|gain in ~3 of|is {_FILLER}? @#",
+        f"@# V|%|unit|units?2 {COMPARATIVE}|extra|additional|increase|decrease|drop|rise|gain|loss|change",
         "extra|additional|another @#",
-        f"@# V|%|unit|units?2 {COMPARATIVE}|extra|additional|increase|decrease|drop|rise|gain|loss|"
-        "change|jump|raise",
     ),
 }
 _UNIT_STEPS = (
-    f"@each|every|per {_EXTRA}?2 V|%|unit",
-    f"@each|every {_EXTRA}|increase|rise|doubling",
-    "@an|a extra|additional|added V|unit",
-    "@another V",
-    f"@a|an V {COMPARATIVE}",
-    "# V|%?2 ~2 @a|an|/ X",
+    *(f"@each|every|per {_EXTRA}?2 V|%|unit", f"@each|every {_EXTRA}|increase|rise|doubling", "@another V"),
+    *("@an|a extra|additional|added V|unit", f"@a|an V {COMPARATIVE}", "# V|%?2 ~2 @a|an|/ X"),
 )
+_LINKS = f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get?7"
 
 
 @dataclass(slots=True)
@@ -96,8 +64,6 @@ class Quantity:
     """A key of the table above, or "level": a value of a variable."""
     unit: str | None = None
     variable: int | None = None
-    is_sure: bool = False
-    """Of its variable."""
     is_rough: bool = False
     is_bound: bool = False
     is_accounted: bool = False
@@ -108,7 +74,7 @@ class Quantity:
         return self.variable not in (None, RESPONSE)
 
     def is_near(
-        self, truth: float, slack: float = 0, *, share: float = 0.02, factors: Sequence[float] = (1,)
+        self, truth: float, slack: float = 0, share: float = 0.02, by: Sequence[float] = (1,)
     ) -> bool:
         """Whether honest rounding, or cutting short, could turn `truth` into this size. Signs are ignored."""
         size, truth = abs(self.value), abs(truth)
@@ -121,7 +87,7 @@ class Quantity:
             abs(size * factor - truth)
             <= max(rounding * factor * 1.001, truth * share * (1 + self.is_rough), slack)
             or (0 <= truth - size * factor < min(self.precision * factor, truth / 10))
-            for factor in factors
+            for factor in by
         )
 
 
@@ -142,7 +108,10 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
             found.append(Quantity(at, at, 1, 0, "step"))
     for quantity in found:
         _describe(quantity, passage, mentions)
-    return sorted(found, key=lambda quantity: quantity.at)
+    # The week of "miles per week" is part of a unit, and no step.
+    units = {None, "own", *(each.unit for each in mentions.measures.values())}
+    spurious = [q for q in found if not q.precision and q.unit not in units and passage.follows(q.at, "# X")]
+    return sorted((each for each in found if each not in spurious), key=lambda each: each.at)
 
 
 def _suits(passage: Passage, at: int, role: str) -> bool:
@@ -150,16 +119,11 @@ def _suits(passage: Passage, at: int, role: str) -> bool:
     if role in ("r", "r2"):
         return not passage.starting(at + 1, "V") or abs(passage.tokens[at].value) < 1
     if role in ("residual", "intercept"):
-        if passage.follows(at, "residual|intercept for|at|of ~6 X is|was") and not passage.starting(
-            at + 1, "X"
-        ):
-            return True
-        return not (
-            passage.starting(at + 1, "X") or passage.follows(at, "X =|of|is?") or passage.follows(at, "(")
-        )
-    if role == "limit":  # "over 3 years the price drops by ..." and "goes up to" set no limit on the data
-        return not passage.starting(at + 1, f"V? {COMPARATIVE}")
-    return True
+        is_subject = passage.follows(at, "residual|intercept for|at|of ~6 X is|was")
+        is_case = passage.follows(at, "X_of|X_is|X_=|X|(") and not is_subject
+        return not is_case and not passage.starting(at + 1, "X")
+    # "Over 3 years the price drops" and "goes up to 3 more" set no limit on the data.
+    return role != "limit" or not passage.starting(at + 1, f"V? {COMPARATIVE}")
 
 
 def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:
@@ -170,38 +134,27 @@ def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:
     if counted:
         quantity.last = counted.at
         quantity.unit = "%" if tokens[counted.at].symbol == "%" else tokens[counted.at].unit
-    quantity.variable, quantity.is_sure = _owner(quantity, passage, mentions)
+    quantity.variable = _owner(quantity, passage, mentions)
 
 
-def _owner(quantity: Quantity, passage: Passage, mentions: Mentions) -> tuple[int | None, bool]:
-    at, tokens = quantity.at, passage.tokens
+def _owner(quantity: Quantity, passage: Passage, mentions: Mentions) -> int | None:
+    """By its unit where only one variable has that kind, or else by the name beside it."""
+    at, tokens, sharing = quantity.at, passage.tokens, mentions.sharing(quantity.unit)
     by_unit = tokens[quantity.last].variable if quantity.last > at else None
-    sharing = mentions.sharing(quantity.unit)
     if quantity.unit == "%":
         by_unit = sharing[0] if len(sharing) == 1 else None
     if by_unit is not None and (len(sharing) < 2 or tokens[quantity.last].unit is None):
-        return by_unit, True
+        return by_unit
     moved = f"{_EXTRA}|{COMPARATIVE}|unit|units|increase|decrease|rise|drop|gain|change?3"
-    after = passage.starting(quantity.last + 1, f"{moved} of|in|on the|a|its|their|predicted?2 @X|Y", "@X|Y")
+    names = f"{moved} of|in|on the|a|its|their|predicted?2 @X|Y", f"{moved} @X|Y"
+    after = passage.starting(quantity.last + 1, *names)
     if after and (quantity.role != "level" or quantity.last > at):
-        return tokens[after.at].variable, True
-    if (word := passage.starting(quantity.last + 1, COMPARATIVE)) and len(
-        owners := mentions.signs.get(tokens[word.at].word, {})
-    ) == 1:
-        return min(owners), by_unit in (None, min(owners))
-    links = (
-        f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get|"
-        "reaches?7"
-    )
-    before = passage.follows(at, f"@X|Y {links}")
+        return tokens[after.at].variable
+    word = passage.starting(quantity.last + 1, COMPARATIVE)
+    if word and len(owners := mentions.signs.get(tokens[word.at].word, {})) == 1:
+        return min(owners)
     # In "the height for size 9", and in "the height at 9", the 9 is no height.
-    if (
-        before
-        and not passage.follows(at, "Y ~3 at|for a|an?")
-        and not (tokens[before.at].unit and by_unit is not None)
-    ):
-        variable = tokens[before.at].variable
-        is_counted = before.at and tokens[before.at - 1].symbol == "#"
-        if not is_counted and (quantity.unit is None or variable in sharing or not sharing):
-            return variable, by_unit in (None, variable) and before.at > at - 4
-    return by_unit, False
+    before = None if passage.follows(at, "Y ~3 at|for a|an?") else passage.follows(at, f"@X|Y {_LINKS}")
+    if not before or passage.follows(before.at, "#") or (tokens[before.at].unit and by_unit is not None):
+        return by_unit
+    return tokens[before.at].variable if tokens[before.at].variable in sharing or not sharing else by_unit

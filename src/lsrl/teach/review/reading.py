@@ -1,7 +1,5 @@
 """An answer under review, with what the rubric has made of it so far."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lsrl.teach.review.facts import Facts
@@ -9,6 +7,8 @@ from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.quantities import Quantity, quantities_in
 from lsrl.teach.review.tokens import RESPONSE
 from lsrl.teach.review.verdict import Part, Remark
+
+OPENING = Hit(0, 0)
 
 
 class Reading:
@@ -35,59 +35,55 @@ class Reading:
     def has(self, *patterns: str) -> bool:
         return self.passage.has(*patterns)
 
+    def before(self, quantity: Quantity, pattern: str) -> bool:
+        return bool(self.passage.follows(quantity.at, pattern))
+
+    def after(self, quantity: Quantity, *patterns: str) -> bool:
+        return bool(self.passage.starting(quantity.last + 1, *patterns))
+
     def having(self, *roles: str) -> list[Quantity]:
         """The numbers in these roles that the writer stands by."""
         return [each for each in self.quantities if each.role in roles and not self.passage.denies(each.at)]
 
     def gives(self, quantity: Quantity, truth: float, slack: float = 0, *, share: float = 0.02) -> bool:
         """Whether a number, taken in the unit that was written, is this amount of y."""
-        factors = self.facts.mentions.factors(RESPONSE, quantity.unit)
-        return quantity.is_near(truth, slack, share=share, factors=factors)
+        return quantity.is_near(truth, slack, share, self.facts.mentions.factors(RESPONSE, quantity.unit))
 
     def is_true_figure(self, quantity: Quantity) -> bool:
         return any(quantity.is_near(each, share=0.005) for each in self.facts.figures)
 
     def names(self, variable: int) -> bool:
-        signs = self.facts.mentions.signs
-        own = self.model.y if variable == RESPONSE else self.model.xs[variable]
-        return own.name in ("x", "y") or any(
-            (token.variable == variable and token.word not in ("x", "y"))
-            or set(signs.get(token.symbol, ())) == {variable}
-            for token in self.whole.tokens
+        signs, own = self.facts.mentions.signs, (*self.model.xs, self.model.y)[variable]
+        tokens = [token for token in self.whole.tokens if token.word not in ("x", "y")]
+        is_named = any(
+            each.variable == variable or [*signs.get(each.word, ())] == [variable] for each in tokens
         )
+        return is_named or own.name in ("x", "y")
 
     def need(self, name: str, evidence: object) -> None:
         self.parts.append(Part(name, bool(evidence)))
 
-    def accuse(self, kind: str, where: Hit | Quantity, why: str) -> None:
-        """A number is quoted with its unit, and anything else with its clause."""
-        if not self.found(kind):
+    def accuse(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
+        """Where there is nothing to point at, there is no mistake. The same goes for advice and doubts."""
+        if where and not self.found(kind):
             self.mistakes.append(Remark(kind, self.words(where), why))
 
-    def advise(self, kind: str, where: Hit | Quantity, why: str) -> None:
-        self.advice.append(Remark(kind, self.words(where), why))
+    def advise(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
+        self.advice += [Remark(kind, self.words(where), why)] if where else []
 
-    def doubt(self, where: Hit | Quantity, what: str) -> None:
-        self.doubts.append(f"Could not tell {what.format(f'“{self.words(where)}”')}.")
+    def doubt(self, where: Hit | Quantity | None, what: str) -> None:
+        self.doubts += [f"Could not tell {what.format(f'“{self.words(where)}”')}."] if where else []
 
     def found(self, kind: str) -> bool:
         return any(mistake.kind == kind for mistake in self.mistakes)
 
     def words(self, where: Hit | Quantity) -> str:
-        if isinstance(where, Quantity):
-            return self.passage.quote(where.at, where.last)
-        return self.passage.quote_clause(where.at)
+        """A number is quoted with its unit, and anything else with its clause."""
+        passage = self.passage
+        return (
+            passage.quote_clause(where.at) if isinstance(where, Hit) else passage.quote(where.at, where.last)
+        )
 
     @property
     def x_name(self) -> str:
         return self.model.xs[0].name if len(self.model.xs) == 1 else "the predictors"
-
-    @property
-    def is_about_another_fit(self) -> bool:
-        """Its figures are then not ours to check."""
-        return self.has(
-            "if|suppose|imagine ~6 removed|remove|swapped|switched|swap|switch|instead|converted",
-            "without|removing|dropping|excluding ~3 outlier*|point|points",
-            "other|another|different|second|separate|reverse class|study|sample|line|model|regression|data*",
-            "if|when the? r|r2|slope|correlation is|was|were|= positive|negative|#_,",
-        )

@@ -1,7 +1,5 @@
 """Splits text into words and numbers, each of which remembers where it was written."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -17,14 +15,14 @@ _TOKEN = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?)"
     r"|(?P<feet>\b[1-8]) ?(?:['’′]|f(?:oo|ee)?t\.?,?) ?(?:and )?(?P<inches>(?:1[01]|\d)(?:\.\d+)?)(?!\d)"
     r"(?: ?in(?:ch(?:es)?)?\b|(?! ?[^\W\d]*(?:year|month|day)))"
-    r"|\b(?P<minutes>\d\d?)(?::| ?min(?:ute)?s? (?:and )?(?=\d\d? ?sec))(?P<seconds>[0-5]\d)\b(?: ?sec\w*)?"
-    r"|(?P<because>\bb/c\b)"
+    r"|\b(?P<large>\d\d?)(?::(?=\d\d)| ?(?:(?P<hours>h)(?:ou)?r|min(?:ute)?)s? (?:and )?(?=\d+ ?(?:sec|min)))"
+    r"(?P<small>[0-5]?\d)(?!\d)(?: ?(?:sec|min)\w*)?|(?P<half>\bhalf an?\b)"
     r"|(?P<r2>\br ?(?:²|\^ ?2|\*\*2|-? ?sq(?:uared?|rd)?\b)|\br2\b|coefficient of determination)"
     r"|(?P<hat>ŷ|y\u0302|\by[- _]?hat\b)"
     r"|(?P<sign>(?<![\w)%])[-+−–]|\b(?:negative|minus) (?=[\d.]))?(?P<money>[$€£¥₹])?(?P<late>(?<=[$€£])-)?"
     r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d+(?![,.]\d|\d)|\d+(?:\.\d+)?"
-    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?"
-    r"|(?P<word>[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
+    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?(?P<more> and a half)?"
+    r"|(?P<word>b/c\b|[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
     r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()~≠=≈+−–—×*/^²³√%°$€£¥₹<>±])",
     re.IGNORECASE,
 )
@@ -36,8 +34,8 @@ _SPELLINGS = (
     "variation=variability variance variations; residual=residuals resid; slope=gradient; people=ppl;"
     "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
     "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
-    "no=nope nah; is not=aint; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; relationship=relation; intercept=int; really=rly;"
-    "is not=≠"
+    "no=nope nah; is not=aint ≠; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; really=rly;"
+    "relationship=relation; intercept=int; because=b/c"
 )
 _SAME = {
     written: meant.strip()
@@ -74,10 +72,6 @@ def tokens_of(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         for token in _read(match):
-            if token.word == "half" and [each.symbol for each in tokens[-3:]] == ["#", "and", "a"]:
-                del tokens[-2:]
-                tokens[-1].value, tokens[-1].precision = tokens[-1].value + 0.5, 0.5
-                continue
             # In "$2 million" the scale belongs to the number, which was put before its sign.
             back = 2 if tokens and tokens[-1].unit and token.word in SCALES else 1
             if not (tokens and _absorbs(tokens[-back], token)):
@@ -89,25 +83,20 @@ def _read(match: re.Match[str]) -> Iterator[Token]:
     start, end = match.span()
     if match["date"]:
         yield _date(match["date"], start, end)
-    elif match["feet"]:
-        inches = 12 * int(match["feet"]) + float(match["inches"])
-        yield from (Token("#", start, end, "#", inches, 1), Token("inches", start, end, "inches"))
-    elif match["minutes"]:
-        seconds = 60 * int(match["minutes"]) + int(match["seconds"])
-        yield from (Token("#", start, end, "#", seconds, 1), Token("seconds", start, end, "seconds"))
+    elif match["feet"] or match["large"]:
+        base, unit = (12, "inches") if match["feet"] else (60, "minutes" if match["hours"] else "seconds")
+        value = base * int(match["feet"] or match["large"]) + float(match["inches"] or match["small"])
+        yield from (Token("#", start, end, "#", value, 1), Token(unit, start, end, unit))
+    elif match["half"]:
+        yield Token("half", start, end, "#", 0.5, 0.1)
     elif match["digits"]:
         yield _number(match)
         if match["money"]:
             yield Token(match["money"], start, end, match["money"], unit=match["money"])
-    elif match["r2"] or match["hat"] or match["because"]:
-        word = "r2" if match["r2"] else "predicted" if match["hat"] else "because"
-        yield Token(word, start, end, word)
     else:
-        for word in _spelt_out(match[0]).split(" "):
-            if word in _NUMBER_WORDS:
-                yield Token(word, start, end, "#", _NUMBER_WORDS[word], 1)
-            else:
-                yield Token(word, start, end, word)
+        for word in ("r2" if match["r2"] else "predicted" if match["hat"] else _spelt_out(match[0])).split():
+            value = _NUMBER_WORDS.get(word)
+            yield Token(word, start, end, word) if value is None else Token(word, start, end, "#", value, 1)
 
 
 def _spelt_out(written: str) -> str:
@@ -124,7 +113,7 @@ def _number(match: re.Match[str]) -> Token:
     digits = digits.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) else ".")
     scale = float(f"1e{int(match['power'] or 0) + 3 * bool(match['k'])}")
     sign = match["sign"] or match["late"]
-    value = float(digits) * scale * (-1 if sign and sign != "+" else 1)
+    value = (float(digits) + 0.5 * bool(match["more"])) * scale * (-1 if sign and sign != "+" else 1)
     precision = 10.0 ** -len(digits.partition(".")[2]) * scale
     symbol = "#" if abs(value) < 1e150 else "huge"
     return Token(digits + "k" * bool(match["k"]), *match.span(), symbol, value, precision, bool(sign))

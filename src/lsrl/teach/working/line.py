@@ -211,7 +211,8 @@ class _Working:
             return
         formula = r"r^2 = \frac{\sum (\hat y - \bar y)^2}{\sum (y - \bar y)^2}"
         explained, total, error = map(float, (solution.explained, solution.total, solution.error))
-        note = f"Always guessing the mean leaves a squared error of {figure(total)}. The line leaves {figure(error)}."
+        note = f"Always guessing the mean leaves a squared error of {figure(total)}. "
+        note += f"The line leaves {figure(error)}."
         if not model.moments.n:  # the sums of such a summary are its variances
             formula += rf" = \frac{{({self.b}\,s_x)^2}}{{s_y^2}}"
             note = "Each sum is n - 1 times a variance, so n cancels."

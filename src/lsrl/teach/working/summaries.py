@@ -23,7 +23,7 @@ _MOST_TABULATED = 30
 def summary_steps(
     model: Model, names: Sequence[str], values: Sequence[Floats], origin: Fraction
 ) -> Iterator[Step]:
-    """`values` are those of x and y on the fitted scale, where the rows are at hand. x counts from `origin`."""
+    """`values` are those of x and y on the fitted scale, if the rows are at hand. x counts from `origin`."""
     moments, solution, n = model.moments, model.solution, model.moments.n
     for at, letter in enumerate("xy"):
         exact = moments.mean(at + 1) - (0 if at else origin)

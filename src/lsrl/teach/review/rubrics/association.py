@@ -1,13 +1,10 @@
 """The description of an association: its direction, form and strength."""
 
-from __future__ import annotations
-
-import math
 from collections.abc import Iterator
 
 from lsrl.teach.review.direction import judge_direction
 from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.tokens import RESPONSE
 
 _LINK = "correlation|relationship|association|connection|link|pattern|trend"
@@ -38,10 +35,7 @@ _CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|ben
 
 
 def mark_association(reading: Reading) -> None:
-    if math.isnan(reading.model.r):
-        reading.doubts.append("This fit has no r against which to check a description.")
-        return
-    is_curved = "curvature" in (reading.facts.flaws or ())
+    is_curved = "curvature" in reading.facts.flaws
     is_none = abs(reading.model.r) < 0.25 and reading.has(*_NONE)
     has_sign = any(each.value * reading.model.r > 0 for each in reading.having("r"))
     has_direction = judge_direction(reading, is_subject=True)
@@ -52,7 +46,7 @@ def mark_association(reading: Reading) -> None:
     _judge_unusual_points(reading)
     if not (reading.names(0) and reading.names(RESPONSE)):
         why = f"Put it in context: name {reading.x_name} and {reading.model.y.name}."
-        reading.advise("missing_context", Hit(0, 0), why)
+        reading.advise("missing_context", OPENING, why)
 
 
 def judge_strength(reading: Reading, *, is_subject: bool = False) -> bool:
@@ -82,27 +76,23 @@ def _judge_form(reading: Reading, is_curved: bool) -> bool:
     if curved and reading.passage.follows(curved.at, "no ~1"):
         curved = None
     straight = reading.says("linear|linearly|straight|line|lineal")
-    if reading.facts.flaws is None:
-        if curved:
-            reading.doubt(curved, "whether {} is so, without the rows")
-    elif is_curved and straight and not curved:
+    if not reading.facts.rows:
+        reading.doubt(curved, "whether {} is so, without the rows")
+    elif is_curved and not curved:
         reading.doubt(straight, "whether {} is fair, since the plot bends")
-    elif curved and not is_curved and not reading.has("slight*|little|bit|maybe|might|possibl*"):
+    elif not is_curved and not reading.has("slight*|little|bit|maybe|might|possibl*"):
         reading.accuse("wrong_form", curved, "The plot shows no clear bend: its form is linear.")
     return bool(curved if is_curved else straight)
 
 
 def _judge_unusual_points(reading: Reading) -> None:
-    flaws = reading.facts.flaws
-    many = reading.says("lots|many|several|tons|bunch|lot ~2 outliers")
-    if many and flaws is not None and "outlier" not in flaws:
+    if "outlier" in reading.facts.flaws:
+        reading.doubt(reading.says("no ~1 outlier*"), "whether {} is fair, since one point stands out")
+    elif reading.facts.rows:
+        many = reading.says("lots|many|several|tons|bunch|lot ~2 outliers")
         reading.accuse("wrong_form", many, "No point lies far from the pattern.")
-    none = next(reading.passage.find("no ~1 outlier*"), None)
-    if none and "outlier" in (flaws or ()):
-        reading.doubt(none, "whether {} is fair, since one point stands out")
     for each in reading.quantities:  # a case that is pointed out
         each.is_accounted |= any(each.value in (*xs, y) for xs, y in reading.facts.rows)
     if reading.has("r|r2|correlation ~6 high|close|large|near|strong") and not reading.has("residual|plot"):
-        for hit in reading.passage.asserted("linear|line ~2 is appropriate|suitable|right", "must be linear"):
-            why = "A curve can have a high r too. Judge the form from the residual plot."
-            reading.advise("form_from_r", hit, why)
+        hit = reading.says("linear|line ~2 is appropriate|suitable|right", "must be linear")
+        reading.advise("form_from_r", hit, "A curve can have a high r too. Judge from the residual plot.")

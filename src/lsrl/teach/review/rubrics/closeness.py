@@ -1,9 +1,5 @@
 """How closely the line fits: r², and the standard deviation of the residuals."""
 
-from __future__ import annotations
-
-import math
-
 from lsrl.teach.review.figures import judge_r_squared
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, DOWN, EXPLAINED, MODEL, PREDICTED, UP, VARIATION
 from lsrl.teach.review.passage import Hit
@@ -11,7 +7,7 @@ from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.shared import need_unit
 from lsrl.teach.review.tokens import RESPONSE
-from lsrl.words.sentences import r_squared_symbol, shape_name
+from lsrl.words.sentences import r_squared_symbol
 
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance|probability|sure|certain"
 _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|remainder"
@@ -21,117 +17,79 @@ _COUNTED = (
     "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations",
     "r2 ~5 how often|accurate",
 )
-_TYPICAL = "typical*|usual*|average|general*|normally|tend*|standard|expect*|mostly|normal"
+_TYPICAL = "typical*|usual*|average|general*|normally|tend*|expect*|mostly|normal"
 _MOVED_BY = f"{UP}|{DOWN.replace('|off', '')} by"
-MISS = "off|away|miss*|error*|differ*|deviat*|residual|wrong|far|from|vary|varies|within|distance"
+_SWEEPING = (
+    "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total",
+    "never|no|none|not ~6 more|further|farther|over",
+)
+_ONE_SIDED = ("too_high|too_low|above|below|overest*|underest*|overpre*|underpre*", f"{COMPARATIVE} than")
+_MISS = "off|away|miss*|error*|differ*|deviat*|residual|wrong|far|from|vary|varies|within|distance"
 
 
 def mark_r_squared(reading: Reading) -> None:
-    model, passage = reading.model, reading.passage
-    if math.isnan(model.r_squared):
-        reading.doubts.append("This fit has no r² to check.")
-        return
+    model = reading.model
     shares = shares_in(reading)
     rights = [judge_r_squared(reading, each, may_be_rest=reading.has(_REST)) for each in shares]
-    why = (
-        f"{r_squared_symbol(model)} is the share of the variation in {model.y.name} that the "
-        f"{shape_name(model)} explains."
-    )
+    why = f"{r_squared_symbol(model)} is the share of the variation in {model.y.name} that is explained."
     not_a_count = f"{why} It does not count points or right predictions."
     for each in shares:
         if kind := _misreading(reading, each):
             reading.accuse(kind, Hit(each.at, each.at), not_a_count if kind == "points_on_line" else why)
-    if (hit := reading.says(*_COUNTED)) and not model.is_perfect and not reading.has("if|would"):
-        reading.accuse("points_on_line", hit, not_a_count)
-    for each, is_right in zip(shares, rights):
-        is_denied = passage.starting(each.last + 1, f"~9 not ~1 {EXPLAINED}", "~9 unexplained")
-        if is_right and is_denied and len(shares) == 1:
-            reading.accuse("wrong_meaning", each, why)
-    hit = reading.says("r2 ~~9 so|means|shows|tells|therefore ~6 positive", "positive ~4 because|since ~1 r2")
-    if hit and not reading.whole.has("slope|r|plot|scatterplot|graph|or_negative"):
-        why = "r² is never negative, so it cannot show a direction. Read that from r or from the slope."
-        reading.accuse("wrong_direction", hit, why)
-    if hit := reading.says("variation in|of the? predicted Y"):
-        why = f"r² is a share of the variation in the actual {model.y.name}, not in its predictions."
-        reading.advise("predicted_variation", hit, why)
-    is_of_y = reading.has(f"{VARIATION} ~5 Y", f"Y ~2 {VARIATION}") or reading.names(RESPONSE)
+    if not model.is_perfect and not reading.has("if|would"):
+        reading.accuse("points_on_line", reading.says(*_COUNTED), not_a_count)
+    if rights == [True] and reading.after(shares[0], f"~9 not ~1 {EXPLAINED}", "~9 unexplained"):
+        reading.accuse("wrong_meaning", shares[0], why)
+    if not reading.whole.has("slope|r|plot|scatterplot|graph|or_negative"):
+        hit = reading.says("r2 ~~9 so|means|shows|tells|therefore ~6 positive", "positive ~4 since r2")
+        reading.accuse("wrong_direction", hit, "r² is never negative, so it cannot show a direction.")
+    hit = reading.says("variation in|of the? predicted Y")
+    reading.advise("predicted_variation", hit, f"It is the variation in the actual {model.y.name}.")
     reading.need("the percentage", any(rights))
-    reading.need(f"the variation in y ({model.y.name})", reading.has(VARIATION) and is_of_y and not hit)
+    is_of_y = reading.has(VARIATION) and reading.names(RESPONSE) and not hit
+    reading.need(f"the variation in y ({model.y.name})", is_of_y)
     is_by_x = reading.has(f"{MODEL}|linear") or reading.names(0)
     reading.need(f"what explains it ({reading.x_name})", reading.has(EXPLAINED) and is_by_x)
 
 
 def shares_in(reading: Reading) -> list[Quantity]:
-    return [
-        each
-        for each in reading.having("level", "limit", "change", "r2")
-        if each.role == "r2"
-        or each.unit == "%"
-        or reading.passage.starting(each.at + 1, "out of")
-        or (0 < each.value < 1 and reading.passage.starting(each.at + 1, "of"))
-    ]
+    numbers = reading.having("level", "limit", "change", "r2")
+    parts = [each for each in numbers if reading.after(each, "of the" if each.value < 1 else "out of")]
+    return [each for each in numbers if each.role == "r2" or each.unit == "%" or each in parts]
 
 
 def _misreading(reading: Reading, share: Quantity) -> str | None:
     """A share of anything but the variation is no reading of r²."""
-    passage, after = reading.passage, share.last + 1
-    clause = passage.clause(share.at)
-    if passage.starting(after, f"of ~3 {VARIATION}|why|how") or passage.has(_REST, within=clause):
+    passage, clause = reading.passage, reading.passage.clause(share.at)
+    if reading.after(share, f"of ~3 {VARIATION}|why|how") or passage.has(_REST, within=clause):
         return None
-    if passage.starting(after, f"{_RIGHT}|likely|confident", "of the time") or passage.follows(
-        share.at, f"{_RIGHT} ~3"
-    ):
+    if reading.after(share, f"{_RIGHT}|likely|of_the_time") or reading.before(share, f"{_RIGHT} ~3"):
         return "points_on_line"
-    if passage.has(VARIATION, within=clause) and passage.has(EXPLAINED, within=clause):
-        return None
     is_explained = reading.has(EXPLAINED, VARIATION, "due|because_of|depend*|determin*|predictable")
-    if passage.starting(after, "of|out") and not passage.has(VARIATION, within=clause):
-        is_of_y = is_explained and passage.starting(after, "of ~3 Y|X")
-        return "wrong_meaning" if is_of_y else "points_on_line"
-    is_named = share.role == "r2" or len(passage) < 6 or reading.has("error*|squar*")
+    if reading.after(share, "of|out") and not passage.has(VARIATION, within=clause):
+        return "wrong_meaning" if is_explained and reading.after(share, "of ~3 Y|X") else "points_on_line"
+    is_named = share.role == "r2" or len(passage) < 6 or reading.has("error*|squar*", "% r2")
     return None if is_explained or is_named else "wrong_meaning"
 
 
 def mark_residual_sd(reading: Reading) -> None:
-    model, passage, why = reading.model, reading.passage, reading.facts.sentences.residual_sd
-    if math.isnan(model.residual_sd) or model.terms.response:
-        reading.doubts.append("This fit has no typical error in the units of y to check.")
-        return
+    model, says, why = reading.model, reading.says, reading.facts.sentences.residual_sd
     numbers = [each for each in reading.quantities if each.role not in ("step", "r", "r2") and each.precision]
-    truth = 0 if model.is_perfect else model.residual_sd
-    amounts = [each for each in numbers if reading.gives(each, truth)]
+    amounts = [each for each in numbers if reading.gives(each, 0 if model.is_perfect else model.residual_sd)]
     for each in amounts:
         each.is_accounted = True
     if numbers and not amounts and not numbers[-1].is_bound:
         reading.accuse("wrong_number", numbers[-1], why)
-    sweeping = reading.says(
-        "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total"
-    )
-    sweeping = sweeping or next(passage.find("never|no|none|not ~6 more|further|farther|over"), None)
-    if sweeping and not model.is_perfect and not reading.has(_TYPICAL, "not ~2 all|every|always"):
-        reading.accuse("deterministic", sweeping, f"Some errors are larger, and some smaller. {why}")
-    above = reading.says("too_high|above|over|overestimat*|overpredict*|higher|more_than_predicted")
-    below = reading.says("too_low|below|under|underestimat*|underpredict*|lower|less_than_predicted")
+    if not model.is_perfect and not reading.has(_TYPICAL, "standard", "not ~2 all|every|always"):
+        reading.accuse("deterministic", says(*_SWEEPING), f"Some errors are larger, and some smaller. {why}")
     is_about_line = reading.has(f"{PREDICTED}|{MODEL}|residual")
-    above = above or (
-        None if reading.has("or") else reading.says(f"{COMPARATIVE} than ~2 {PREDICTED}|{MODEL}")
-    )
-    misread = (
-        (None if above and below else above or below)
-        or reading.says("from|of|around the|their? mean|average", "from each other", _MOVED_BY)
-        or (None if is_about_line else reading.says("deviation of ~2 Y|X", "average ~2 Y|is|gets|has"))
-        or (None if is_about_line or reading.has(MISS) else reading.says("each|every|per ~1 X", "Y ~4 # Y"))
-    )
-    is_error = reading.has("average ~2 error|miss|distance|residual")
-    if (
-        misread
-        and not (is_error and passage.starting(misread.at, "average"))
-        and not reading.has("off ~3 or")
-    ):
-        reading.accuse("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
-    if (hit := reading.says(f"{ACTUAL}|{PREDICTED} X")) and not reading.has("Y"):
-        reading.accuse("swapped_roles", hit, why)
+    misread = says("from|around the|their? mean|average", "from each other", _MOVED_BY)
+    misread = misread or (None if reading.has("or|either|both|sometimes") else says(*_ONE_SIDED))
+    if not is_about_line and not reading.has("off|away|miss*|error*"):
+        misread = misread or says("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per ~1 X")
+    reading.accuse("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
+    reading.accuse("swapped_roles", None if reading.has("Y") else says(f"{ACTUAL}|predicted X"), why)
     reading.need("the amount", amounts)
-    need_unit(reading, max(amounts, key=lambda each: each.last - each.at, default=None))
-    reading.need("that it is a typical size", reading.has(_TYPICAL.replace("|standard", "")))
-    reading.need("that it is the error of a prediction", is_about_line and reading.has(MISS))
+    need_unit(reading, amounts)
+    reading.need("that it is a typical size", reading.has(_TYPICAL))
+    reading.need("that it is the error of a prediction", is_about_line and reading.has(_MISS))

@@ -1,7 +1,5 @@
 """How far, and which way, a case lies from the line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from lsrl.teach.review.direction import SIGNS
@@ -25,6 +23,8 @@ _ERRS = (
     "@over|under predict*|estimat*|guess*",
     f"{PREDICTED}|{MODEL} ~6 too @high|low|much|many|few|little",
 )
+_GAP = f"{COMPARATIVE}|above|below|under|over|off|away|short|too"
+_SUM = "residual ~8 # V? -? # V? ="
 SIDES = (*_COMPARED, *_ERRS)
 _SIGNS = SIGNS | dict.fromkeys(("above", "over", "beat", "exceeds", "exceeded"), 1)
 _SIGNS |= dict.fromkeys(("below", "under", "beneath", "short"), -1)
@@ -62,50 +62,35 @@ def mark_residual(reading: Reading) -> None:
     for each in numbers:
         each.is_accounted |= any(reading.gives(each, truth, slack) for truth in truths)
     sides = list(sides_in(reading))
-    stated: list[tuple[int, Hit | Quantity]] = [
-        (1 if passage.tokens[hit.at].word == "positive" else -1, hit)
-        for hit in passage.asserted(
-            "@positive|negative residual", "residual|its|it is|was? @positive|negative"
-        )
-    ]
-    for each in (each for each in numbers if each.role == "residual" or _ends_a_sum(reading, each)):
-        if each.value and not passage.starting(each.last + 1, f"(? {COMPARATIVE}|above|below|under|over"):
+    stated: list[tuple[int, Hit | Quantity]] = []
+    for hit in passage.asserted("@positive|negative residual", "residual|its|it is|was? @positive|negative"):
+        stated.append((1 if passage.starting(hit.at, "positive") else -1, hit))
+    for each in (each for each in numbers if each.role == "residual" or reading.before(each, _SUM)):
+        if each.value and not reading.after(each, f"(? {_GAP}"):
             stated.append((1 if each.value > 0 else -1, each))
-    why = "A residual is actual minus predicted: it is positive above the line, and negative below."
-    if truths:
-        why = f"The residual, actual minus predicted, is {signed(y_text(model, truths[0], is_difference=True))}."
+    shown = signed(y_text(model, truths[0], is_difference=True)) if truths else "positive above the line"
+    why = f"The residual, actual minus predicted, is {shown}."
     if is_known and sizes and not pairs and not sizes[0].is_bound:
         reading.accuse("wrong_number", sizes[0], why)
     for sign, where in (*sides, *stated):
         against = [each for each in truths if abs(each) > slack / 2] if truths else [way for way, _ in stated]
-        if not sign:
+        if [*reading.facts.mentions.signs.get(passage.tokens[where.at].word, ())] == [0] and not sign:
+            reading.accuse("swapped_roles", where, f"A residual is a difference in {model.y.name}. {why}")
+        elif not sign:
             reading.doubt(where, "which side of the line {} means")
         elif against and all(sign * each < 0 for each in against):
             reading.accuse("wrong_direction", where, why)
-    if not sides and (hit := reading.says("above|below|than|from ~3 average|mean|others|everyone")):
-        reading.accuse("wrong_meaning", hit, f"A residual is measured from the prediction. {why}")
-    for sign, hit in sides:
-        if not sign and set(reading.facts.mentions.signs.get(passage.tokens[hit.at].word, ())) == {0}:
-            reading.accuse("swapped_roles", hit, f"A residual is a difference in {model.y.name}. {why}")
+    misread = None if sides else reading.says("above|below|than|from ~3 average|mean|others|everyone")
+    reading.accuse("wrong_meaning", misread, f"A residual is measured from the prediction. {why}")
     reading.need("the size", pairs)
-    need_unit(reading, max((each for each, _ in pairs), key=lambda each: each.last - each.at, default=None))
+    need_unit(reading, [each for each, _ in pairs])
     reading.need("the side of the prediction on which the case lies", sides)
 
 
-def _ends_a_sum(reading: Reading, quantity: Quantity) -> bool:
-    return bool(reading.passage.follows(quantity.at, "residual ~8 # V? -? # V? ="))
-
-
 def _is_size(reading: Reading, quantity: Quantity) -> bool:
-    passage = reading.passage
-    gap = f"{COMPARATIVE}|above|below|under|over|off|away|short|too"
-    is_gap = passage.starting(quantity.last + 1, f"V?2 {gap}") or passage.starting(quantity.at + 1, gap)
-    return bool(
-        quantity.role == "residual"
-        or _ends_a_sum(reading, quantity)
-        or is_gap
-        or passage.follows(quantity.at, "by about|like|around?")
-    )
+    is_gap = reading.after(quantity, f"V?2 {_GAP}") or reading.passage.starting(quantity.at + 1, _GAP)
+    is_result = reading.before(quantity, _SUM) or reading.before(quantity, "by about|like|around?")
+    return bool(is_gap) or is_result or quantity.role == "residual"
 
 
 def _residuals(reading: Reading, cases: list[list[float]], numbers: list[Quantity]) -> list[float]:
@@ -122,13 +107,13 @@ def _residuals(reading: Reading, cases: list[list[float]], numbers: list[Quantit
         return [seen[0].value - said[0].value]
     case = reading.case = cases[0]
     predicted = facts.predicted(case)
-    rows = [y for xs, y in facts.rows if xs == case] if reading.actual is None else [reading.actual]
+    rows = [y for xs, y in facts.rows if xs == case]
     for each in values:
         each.is_accounted = is_prediction(reading, each, case) or any(reading.gives(each, y) for y in rows)
     if (wrong := [each for each in said if not each.is_accounted]) and len(said) == 1:
         reading.accuse("wrong_number", wrong[0], f"The prediction is {y_text(reading.model, predicted)}.")
     seen = [each for each in values if not each.is_accounted and each.variable == RESPONSE]
-    if len(seen) == 1 and reading.actual is None:
+    if len(seen) == 1:
         seen[0].is_accounted = True
         rows = [seen[0].value * factor for factor in facts.mentions.factors(RESPONSE, seen[0].unit)]
     elif named := [y for y in rows if any(reading.gives(each, y, share=0) for each in values)]:

@@ -1,7 +1,5 @@
 """The parts that several rubrics ask for: the unit, "predicted" and the context."""
 
-from __future__ import annotations
-
 from lsrl.teach.review.lexicon import MODEL, PREDICTED
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
@@ -18,18 +16,17 @@ _CERTAIN = (
 )
 
 
-def need_unit(reading: Reading, amount: Quantity | None) -> None:
-    """`amount` is the number that should be in y's unit."""
+def need_unit(reading: Reading, amounts: list[Quantity]) -> None:
+    """`amounts` should be in y's unit. It is enough that one says so."""
+    amount = max(amounts, key=lambda each: each.last - each.at, default=None)
     y, mentions, passage = reading.model.y, reading.facts.mentions, reading.passage
     if amount and has_foreign_unit(reading, amount):
         own = f"in {y.unit}" if y.unit else "in its own units"
         reading.accuse("wrong_number", amount, f"That figure is an amount of {y.name}, so it is {own}.")
     if y.unit:
         has_own = amount and (amount.last > amount.at or passage.starting(amount.at + 1, "Y"))
-        is_elsewhere = any(
-            token.unit and token.unit == (mentions.measures[RESPONSE].unit or "own") and token.symbol != "X"
-            for token in passage.tokens
-        )
+        unit = mentions.measures[RESPONSE].unit or "own"
+        is_elsewhere = any(token.unit == unit and token.symbol != "X" for token in passage.tokens)
         reading.need(f"the unit ({y.unit})", amount and (has_own or is_elsewhere))
 
 
@@ -38,9 +35,7 @@ def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:
     if amount.unit == "%":
         is_share = mentions.measures[RESPONSE].dimension in ("share", "points")  # a score may be a percentage
         return bool(reading.model.y.unit) and not is_share and not reading.model.terms.response
-    is_convertible = (
-        amount.unit and mentions.measures[RESPONSE].unit and RESPONSE in mentions.sharing(amount.unit)
-    )
+    is_convertible = mentions.measures[RESPONSE].unit and RESPONSE in mentions.sharing(amount.unit)
     return amount.is_of_x and reading.passage.tokens[amount.last].symbol == "X" and not is_convertible
 
 
@@ -55,7 +50,9 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
     if amount and not is_said and not reading.model.is_perfect:
         if amount.is_rough or reading.has(_SOFTENED):
             reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
-        elif reading.has("will|going_to") or not (reading.is_asked or reading.found("causal")):
+        elif reading.has("will|going_to|everyone|everybody|anyone") or not (
+            reading.is_asked or reading.found("causal")
+        ):
             reading.accuse("deterministic", amount, _why_uncertain(reading))
 
 
@@ -68,7 +65,9 @@ def check_certainty(reading: Reading) -> None:
             not reading.model.is_perfect
             and not passage.follows(hit.at, "almost|nearly|for")
             and not passage.starting(hit.at + 1, "# X", "on|the_same|what|at|not|be_careful", "~1 not")
-            and not passage.has("through|r|r2|careful|extrapolat*|range|vary|differ*", within=clause)
+            and not passage.has(
+                "through|r|negative|positive|careful|extrapolat*|range|vary|differ*", within=clause
+            )
             and not (is_promise and (reading.has(_AS_PREDICTION, _SOFTENED) or reading.having("step")))
             and not passage.has(_AS_PREDICTION, within=range(hit.at, min(hit.at + 4, clause.stop)))
         ):

@@ -1,11 +1,9 @@
 """The yes-or-no questions, which need a verdict and its reason: extrapolation and cause."""
 
-from __future__ import annotations
-
 from lsrl.teach.review.cause import OTHER_CAUSES, why_not_cause
-from lsrl.teach.review.lexicon import MODEL, PREDICTED
+from lsrl.teach.review.lexicon import COMPARATIVE, MODEL, PREDICTED
 from lsrl.teach.review.passage import Hit, Passage
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.cases import judge_prediction, values_of_x
 from lsrl.words.values import range_text
 
@@ -16,7 +14,7 @@ _TRUST = (
 _DISTRUST = (
     "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|nonsens*|"
     "silly|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
-    "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|misleading|wrong",
+    "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|wrong|break*",
     f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know|say|tell|hold|apply|"
     "realistic|possible|appropriate|believe|count|sure|continue|extrapolate|idea|guarantee*|useful",
     "can|could|should|may|might|would not",
@@ -26,7 +24,7 @@ _OUTSIDE = (
     "out_of|not_in|not_within|not_inside ~3 range|data|domain",
     "data|sample|we|X|it|they only",
     "only ~4 to|from|between|up|until|through",
-    "far|way|well|much from|above|below|more|higher|lower|bigger|larger|older|longer|less|smaller|too|out",
+    f"far|way|well|much|lot from|above|below|too|out|{COMPARATIVE}",
     "too far|high|large|big|old|low|small",
     "no|none|nobody|never|nothing|not ~6 data|sample|than|near|close|observed|measured|tested",
     "data|sample ~3 stop*|end*|start*|cover*|range*|run*|goes|go|went",
@@ -38,6 +36,7 @@ ANYWHERE = (
     "@no_matter|regardless_of how ~3 X|far|big|large|high|old",
     "continue*|keep*|hold*|go_on|goes ~5 @forever|indefinitely",
 )
+_ONLY = "only|within|inside|less"
 _FIT = "r|r2|correlation|weak|strong|perfect|outlier*|slope|sample_size"
 _NO_PROOF = (
     "not|no|never ~7 cause*|causa*|causing|prove*|proof|conclude|mean|say|show|tell|know|necessarily|sure",
@@ -46,74 +45,67 @@ _NO_PROOF = (
 _NO_EXPERIMENT = (
     f"observ*|experiment*|random*|assign*|survey*|control*|variable*|reverse*|{OTHER_CAUSES}",
     "correlation|association|correlated|associated|related ~~6 not ~4 caus*",
-    "only|just ~3 correlat*|associat*|related|relationship",
-    "could|might|may|maybe ~2 be|have|just|also",
+    _NO_PROOF[1],
+    "could|might|may|maybe",
 )
 
 
-def opening_verdict(passage: Passage) -> bool | None:
-    """The yes or no with which an answer starts."""
+def plain_verdict(passage: Passage) -> bool | None:
+    """The yes or no with which an answer starts or ends."""
     lead = ",|well|i|think|would|say|um|probably|definitely|honestly?4"
-    if passage.starting(0, f"{lead} no|not|never", "i do not think"):
+    if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no .? $"):
         return False
-    return True if passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously") else None
+    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does because|,")
+    return True if is_yes or passage.has("so yes .? $") else None
+
+
+def _trusts(passage: Passage, is_outside: bool) -> bool | None:
+    verdict, is_wary = plain_verdict(passage), passage.has(*_DISTRUST) and not passage.has("no doubt")
+    if verdict is not None:  # "yes you can, but it would not be reliable" is a no
+        return verdict and not (is_wary and passage.has("but|though|however"))
+    hits = passage.asserted(_TRUST, "can still|just? use|extend|extrapolate|predict|plug")
+    is_trusted = any(not (is_outside and passage.has(_ONLY, within=passage.clause(hit.at))) for hit in hits)
+    named = next(passage.find("is|its|be|was not? an? @extrapolati*|outside"), None)
+    return False if is_wary else True if is_trusted else passage.denies(named.at) if named else None
 
 
 def mark_extrapolation(reading: Reading) -> None:
-    model, facts, passage = reading.model, reading.facts, reading.whole
-    if model.x_range() is None:
-        reading.doubts.append(f"The range of {reading.x_name} is unknown.")
-        return
-    is_case_given = bool(reading.case)
-    xs = values_of_x(reading)
-    amount, _ = judge_prediction(reading)
+    model, facts, asked = reading.model, reading.facts, reading.case
+    xs, anywhere = values_of_x(reading), reading.says(*ANYWHERE)
     outside = [each for each in xs if facts.is_outside(each.predictor, each.value, each.margin)]
     inside = [each for each in xs if each.value not in (model.x_range(each.predictor) or ())]
-    is_outside = bool(outside or not inside or is_case_given or reading.says(*ANYWHERE))
-    if is_case_given and reading.case:
-        is_outside = facts.is_outside(0, reading.case[0])
+    # Unless the answer says otherwise, such a question is about a value outside the data.
+    is_outside = bool(outside or anywhere or not (inside or reading.says(_INSIDE)))
+    is_outside = facts.is_outside(0, asked[0]) if asked else is_outside
+    amount, _ = judge_prediction(reading)
     for each in reading.quantities:
         each.is_accounted |= not amount
-    trust = [
-        hit
-        for hit in passage.asserted(_TRUST, "can still|just? use|extend|extrapolate|predict|plug")
-        if not passage.has("only|within|inside|less", within=passage.clause(hit.at)) or not is_outside
-    ]
-    verdict = opening_verdict(passage)
-    if verdict is None:
-        is_wary = passage.has(*_DISTRUST) and not passage.has("no doubt")
-        is_named = next(passage.find("is|its|be|was not? an? @extrapolati*|outside"), None)
-        verdict = False if is_wary else True if trust else passage.denies(is_named.at) if is_named else None
-    elif verdict and passage.has("but|though|however") and passage.has(*_DISTRUST):
-        verdict = False  # "yes you can, but it would not be reliable"
-    is_aware = any(passage.asserted(*_OUTSIDE))
-    covered = (
-        f"The data cover {reading.x_name} from {range_text(model, outside[0].predictor if outside else 0)}."
-    )
-    where = outside[0].quantity if outside else Hit(0, 0)
-    is_predicted = amount or reading.says(*ANYWHERE) or (outside and reading.says(f"{PREDICTED}|will"))
-    is_used = verdict or (verdict is None and not is_aware and is_predicted)
-    if is_outside and is_used and (outside or is_case_given or not reading.says(_INSIDE)):
+    verdict, is_aware = _trusts(reading.whole, is_outside), any(reading.whole.asserted(*_OUTSIDE))
+    is_outside |= verdict is False and not inside
+    where, predictor = (outside[0].quantity, outside[0].predictor) if outside else (OPENING, 0)
+    covered = f"The data cover {model.xs[predictor].name} from {range_text(model, predictor)}."
+    is_predicted = amount or anywhere or (outside and reading.says(f"{PREDICTED}|will"))
+    if is_outside and (verdict or (verdict is None and not is_aware and is_predicted)):
         why = f"{covered} The pattern may not hold outside that range, however well it fits inside."
         reading.accuse("extrapolation", where, why)
-    elif not is_outside and verdict is False and is_aware and reading.is_asked:
+    elif verdict is False and is_aware and not is_outside and reading.is_asked:
         reading.accuse("wrong_reason", where, f"{covered} That value is inside the range.")
-    elif is_outside and verdict is False and not is_aware and (hit := _other_reason(reading)):
-        reading.accuse("wrong_reason", hit, f"The reason is the range, not the fit. {covered}")
+    elif verdict is False and not is_aware:
+        reading.accuse("wrong_reason", _other_reason(reading), f"What matters is the range. {covered}")
     reading.need("the verdict", verdict is (not is_outside))
     reading.need("the reason (the range of the data)", is_aware if is_outside else reading.says(_INSIDE))
 
 
 def mark_cause(reading: Reading) -> None:
-    verdict = opening_verdict(reading.passage)
+    verdict = plain_verdict(reading.passage)
     has_reason = reading.has(*_NO_EXPERIMENT)
     if verdict and not (reading.has("but|though|however") and reading.has(*_NO_PROOF)):
         if reading.says("randomi*|randomly_assigned"):
             reading.doubts.append("Could not tell whether the data come from a randomised experiment.")
         else:
-            reading.accuse("causal", Hit(0, 0), why_not_cause(reading))
-    elif verdict is False and not has_reason and (hit := _other_reason(reading)):
-        reading.accuse("wrong_reason", hit, f"No value of r would settle it. {why_not_cause(reading)}")
+            reading.accuse("causal", OPENING, why_not_cause(reading))
+    elif verdict is False and not has_reason:
+        reading.accuse("wrong_reason", _other_reason(reading), why_not_cause(reading))
     reading.need("the verdict", verdict is False or reading.has(*_NO_PROOF))
     reading.need("the reason (no experiment, or another variable)", has_reason)
 
