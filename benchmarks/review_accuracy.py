@@ -53,7 +53,7 @@ def report_claims(results, show):
     print(f"  right sentences accused: {share(sum(right), len(right))}")
     print(f"  wrong sentences given a kind beyond their labels: {share(sum(extra), len(extra))}")
     print("  " + ", ".join(f"{kind} {named[kind]}/{count}" for kind, count in sorted(labelled.items())))
-    for (item, review), (labels, found) in zip(results, pairs) if show else ():
+    for (item, _), (labels, found) in zip(results, pairs) if show else ():
         if labels - found or (found and not labels):
             print(f"    missed {sorted(labels - found)}, added {sorted(found - labels)}: {item['text']}")
 

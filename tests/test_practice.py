@@ -9,6 +9,7 @@ from decimal import Decimal
 from statistics import correlation, linear_regression, mean, stdev
 
 import pytest
+from scipy import stats
 
 import lsrl
 from lsrl.teach.practice import CONTEXTS, TOPICS, make_worksheet
@@ -206,6 +207,7 @@ def test_right_answers_on_the_running_example(example, kind, answer):
         ("slope", "0.61", "reciprocal_slope"),
         ("slope", "53.85", "coefficients_swapped"),
         ("slope", "2", "too_rough"),
+        ("slope", "0", None),
         ("slope", "1.7", None),
         ("intercept", "83.15", "added_for_intercept"),
         ("intercept", "52", None),
@@ -232,10 +234,107 @@ def test_known_slips_are_named_on_invented_data(worksheets):
         assert asked["output_r"].mark(f"{-asked['output_r'].target.value:.3f}").slip == "lost_sign"
 
 
-def test_a_written_answer_is_not_marked_and_its_key_is_the_fits_own_sentence(example, students):
+def test_a_written_answer_is_marked_by_rubric_and_its_key_is_the_fits_own_sentence(example, students):
     question = example["slope_meaning"]
-    assert (question.is_written, question.is_numeric, question.mark("1.64").is_right) == (True, False, None)
+    assert (question.is_written, question.is_numeric, question.mark("1.64").grade) == (True, False, "partial")
     assert question.answer == lsrl.fit(students).sentences.slope
+
+
+def test_every_key_gets_full_marks_and_a_shrug_gets_none(worksheets):
+    for question in (question for worksheet in worksheets for question in worksheet.questions):
+        assert question.mark(question.answer).grade == "complete", question.answer
+        assert question.mark("I have no idea, sorry").grade in ("wrong", "unsure"), question.kind
+
+
+@pytest.fixture(scope="module")
+def phones():
+    """SciPy gives the slope -0.11648, the intercept 15.027 and r -0.6763. At 29 the residual is +3.05."""
+    table = {"phone age (months)": [1, 7, 13, 18, 23, 29, 36, 38]}
+    table["battery life (hours)"] = [15.4, 12.8, 14.1, 12.5, 11.7, 14.7, 11.8, 8]
+    sheets = map(by_kind, lsrl.practice(table, seed=0, count=9, topics=TOPICS[:7]).worksheets)
+    return next(asked for asked in sheets if "= 29 months" in asked["residual"].prompt)
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "grade"),
+    [
+        ("r_squared", "0.457 or 45.7%", "complete"),
+        ("r_squared", "r = -0.676 so r^2 = 0.457", "complete"),
+        ("r_squared", "0.457 or 0.676", "wrong"),
+        ("r", "r^2 = 0.457, r = -0.676", "complete"),
+        ("r", "r^2 = 0.676, r = -0.457", "wrong"),
+        ("r", "-sqrt(0.457) = -0.676", "complete"),
+        ("intercept", "15.03 hours when x = 0", "complete"),
+        ("intercept", "(0, 15.03)", "complete"),
+        ("intercept", "y = -0.1165x + 15.03", "complete"),
+        ("intercept", "0", "wrong"),
+        ("slope", "predicted battery life = 15.03 - 0.1165(phone age)", "complete"),
+        ("slope", "ŷ=15.03-.1165x", "complete"),
+        ("slope", "y = 15.03 + 0.1165x", "wrong"),
+        ("slope", "-0,1165 hours per month", "complete"),
+        ("slope", "- 0.1165", "complete"),
+        ("slope", "a = 15.03, b = -0.1165", "complete"),
+        ("slope", "-0.1", "partial"),
+        ("slope", "0", "wrong"),
+        ("residual", "3.05, the prediction was below the actual", "complete"),
+        ("residual", "14.7 - 11.65 = 3.05 hours", "complete"),
+        ("residual", "3.05 below the line", "wrong"),
+        ("equation", "battery life hat = 15.03 - 0.116(age)", "complete"),
+        ("equation", "y-hat = -0.1165x + 15.03", "complete"),
+        ("equation", "y = 15.03 - 0.1165x", "partial"),
+        ("equation", "ŷ = -0.1165 + 15.03x", "wrong"),
+        ("equation", "predicted age = 15.03 - 0.1165 battery life", "wrong"),
+    ],
+)
+def test_numbers_as_students_type_them(phones, kind, answer, grade):
+    assert phones[kind].mark(answer).grade == grade
+
+
+def test_the_slopes_test_and_interval_follow_the_printed_figures(worksheets):
+    conclusions = set()
+    for asked in map(by_kind, worksheets):
+        n, slope, error = numbers(asked["slope_t"].exhibit.text)
+        p, margin = 2 * stats.t.sf(abs(slope / error), n - 2), stats.t.ppf(0.975, n - 2) * error
+        assert accepts(asked["slope_t"], slope / error)
+        assert numbers(asked["slope_test"].prompt)[0] == pytest.approx(p, abs=1e-4)
+        yes, no = "yes, p is less than .05", "p > 0.05 so we fail to reject"
+        right, wrong = (yes, no) if p < 0.05 else (no, yes)
+        assert [asked["slope_test"].mark(each).grade for each in (right, wrong)] == ["complete", "wrong"]
+        for form in (f"({slope - margin:.4g}, {slope + margin:.4g})", f"{slope} ± {margin:.4g}"):
+            assert asked["slope_interval"].mark(form).is_right, form
+        assert not asked["slope_interval"].mark(f"{slope - error:.4g} to {slope + error:.4g}").is_right
+        conclusions.add(p < 0.05)
+    assert conclusions == {True, False}
+
+
+def test_the_log_is_undone_from_the_printed_line(worksheets):
+    for question in (by_kind(worksheet)["log_prediction"] for worksheet in worksheets):
+        a, sign, b = re.search(rf"= ({NUMBER}) ([-+]) ({NUMBER}) ×", question.exhibit.text).groups()
+        log = float(a) + float(sign + b) * numbers(question.prompt)[0]
+        assert accepts(question, math.exp(log))
+        assert question.mark(f"{log:.3f}").slip == "log_not_undone"
+
+
+def test_the_far_point_and_the_residual_plot_are_as_their_keys_say(worksheets):
+    seen = set()
+    for asked in map(by_kind, worksheets):
+        xs, ys = columns(asked["influence"].exhibit.table)
+        is_steeper = abs(linear_regression(xs[:-1], ys[:-1]).slope) > abs(linear_regression(xs, ys).slope)
+        for way, is_so in (("steeper", is_steeper), ("flatter", not is_steeper)):
+            assert asked["influence"].mark(f"{way}, its way far to the right").is_right is is_so
+        xs, ys = columns(asked["residual_plot"].exhibit.sample.table)
+        b, a = linear_regression(xs, ys)
+        bend = abs(correlation([(x - mean(xs)) ** 2 for x in xs], [y - a - b * x for x, y in zip(xs, ys)]))
+        is_curved = asked["residual_plot"].mark("no bc theres a curved pattern").is_right
+        assert asked["residual_plot"].mark("yes its just random scatter").is_right is not is_curved
+        assert bend > 0.6 if is_curved else bend < 0.75
+        seen |= {("steeper", is_steeper), ("curved", is_curved)}
+    assert len(seen) == 4
+
+
+def test_copying_a_claim_finds_none_of_its_errors(worksheets):
+    for question in (by_kind(worksheet)["claim"] for worksheet in worksheets):
+        assert question.mark(re.search("“(.*)”", question.prompt)[1]).grade == "unsure"
 
 
 def test_a_large_table_gives_each_worksheet_its_own_rows():

@@ -20,9 +20,25 @@ def test_a_worksheet_has_every_question_and_only_its_key_has_the_answers():
         assert f">{question.answer}<" in key
         assert f">{question.answer}<" not in sheet
     assert 'class="fitted"' in key
-    assert 'class="fitted"' not in sheet
+    assert sheet.count('class="fitted"') == sheet.count('aria-label="Residual plot') == 2  # their lines at 0
     assert "Answer" not in made.markdown() + str(made)
     assert made.markdown(key=True).count("**Answer:**") == sum(len(w.questions) for w in made.worksheets)
+
+
+def test_a_worksheet_has_points_and_a_name_line_in_every_format():
+    made = lsrl.practice(seed=2, topics=["line", "meaning"])
+    for text in (str(made), made.markdown(), made.html()):
+        words = " ".join(text.split())
+        assert (words.count("(1 point)"), words.count("(2 points)"), "Name" in text) == (2, 2, True)
+    assert "of 6 points" in str(made)
+
+
+def test_the_compact_key_has_each_worksheets_numbers(cli):
+    ran = cli("practice", "--seed", 3, "--count", 4, "--topics", "line", "--compact-key")
+    listed = re.findall(r"\(1\) (\S+) \(2\) (\S+)", ran.text.replace(",", ""))
+    for pair, sheet in zip(listed, lsrl.practice(seed=3, count=4, topics="line").worksheets, strict=True):
+        line = linear_regression(*([float(cell) for cell in each] for each in zip(*sheet.table.rows)))
+        assert list(map(float, pair)) == pytest.approx(line, rel=0.01)
 
 
 def test_the_plot_has_each_point_where_the_table_puts_it():
@@ -40,7 +56,7 @@ def test_the_saved_data_fit_to_the_keys_line(cli, tmp_path):
     key = (tmp_path / "quiz" / "keys.md").read_text(encoding="utf-8")
     for seed in (1, 2):
         assert lsrl.fit(tmp_path / "quiz" / f"data-{seed}.csv").equation in key
-    assert len(list((tmp_path / "quiz").iterdir())) == 6
+    assert len(list((tmp_path / "quiz").iterdir())) == 7
 
 
 def test_several_tables_print_as_one_csv(cli):

@@ -13,6 +13,7 @@ import lsrl
 from lsrl.inference.analysis import analyse
 from lsrl.inference.prediction import STATUSES
 from lsrl.teach.review import KINDS
+from lsrl.teach.review.verdict import QUESTIONS
 from lsrl.words.equation import equation
 from lsrl.words.predictions import (
     interval_sentence,
@@ -22,6 +23,7 @@ from lsrl.words.predictions import (
 
 DATA = Path(__file__).parent / "data"
 SHOES = {"shoe size": [6, 7, 8, 8.5, 9, 10, 11, 12], "height (inches)": [64, 65, 68, 66, 70, 69, 72, 74]}
+FIGURES = ("slope", "intercept", "association", "r_squared", "residual_sd")
 NAMES = {"x": "study time", "y": "score"}
 
 
@@ -60,13 +62,13 @@ def rates(path):
 
 def test_the_reference_claims_meet_the_targets(reference):
     named, accused = rates(reference / "claims.json")
-    assert named >= 0.85 and accused <= 0.05
+    assert named >= 0.9 and accused <= 0.03
 
 
 @pytest.mark.parametrize("path", sorted(DATA.glob("claims_*.json")), ids=lambda path: path.stem)
 def test_claims_in_other_contexts_meet_the_targets(path):
     named, accused = rates(path)
-    assert named >= 0.85 and accused <= 0.05
+    assert named >= 0.9 and accused <= 0.03
 
 
 @pytest.mark.parametrize(
@@ -97,10 +99,7 @@ def test_answers_on_the_running_example(shoes, text, expected):
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("For each extra shoe size, the predicted height rises by 1.64.", "missing_units"),
         ("There is a strong positive correlation.", "missing_context"),
-        ("The residual at size 9 is 1.4 inches.", "residual_direction"),
-        ("At a shoe size of 0, the predicted height is 53.85 inches.", "intercept_outside"),
         ("For each extra shoe size, height rises by about 1.64 inches.", "say_predicted"),
     ],
 )
@@ -109,11 +108,10 @@ def test_advice_is_kept_apart_from_mistakes(shoes, text, kind):
     assert ([each.kind for each in review.advice], review.mistakes) == ([kind], [])
 
 
-def test_it_never_calls_an_answer_correct(shoes):
-    sound, stray = shoes.review(shoes.sentences.slope), shoes.review("My dog likes biscuits.")
-    assert (sound.status, stray.status) == ("none_found", "not_understood")
-    assert "none of" in sound.summary and "Could not tell" in stray.summary
-    assert "correct" not in (str(sound) + str(stray)).lower()
+def test_a_sentence_on_no_known_question_is_not_checked(shoes):
+    stray = shoes.review("My dog likes biscuits.")
+    assert (stray.grade, stray.about, stray.status) == ("unsure", None, "not_understood")
+    assert stray.summary.startswith("Not checked. Could not tell")
 
 
 def test_equations_and_saved_fits_are_reviewed_without_rows(shoes):
@@ -212,6 +210,15 @@ def test_own_sentences_always_pass(seed):
         assert fit.review(text).mistakes == [], text
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_own_sentences_are_complete_wherever_there_is_a_rubric(seed):
+    fit = random_fit(seed)[0]
+    for about, sentence in zip(FIGURES, astuple(fit.sentences), strict=True):
+        review = fit.review(sentence, about=about)
+        is_plain = SHAPES[seed % len(SHAPES)] in ({}, "summary")
+        assert review.grade == "complete" or (not is_plain and "no rubric" in review.summary), sentence
+
+
 def test_jumbled_words_never_break_it():
     claims = json.loads((DATA / "claims_tuned.json").read_text(encoding="utf-8"))["contexts"]
     words = [word for context in claims for claim in context["claims"] for word in claim["text"].split()]
@@ -233,7 +240,8 @@ def test_jumbled_words_never_break_it():
     for seed in range(len(SHAPES)):
         fit = random_fit(seed)[0]
         for _ in range(15):
-            review = fit.review("a " + " ".join(rng.choices(words, k=rng.randint(1, 30))))
+            text = "a " + " ".join(rng.choices(words, k=rng.randint(1, 30)))
+            review = fit.review(text, about=rng.choice([None, *QUESTIONS]))
             assert {mistake.kind for mistake in review.mistakes} <= set(KINDS)
             assert "\x1b" not in str(review) and json.dumps(review.to_dict(), allow_nan=False)
 
@@ -253,7 +261,7 @@ def test_what_cannot_be_reviewed_is_refused_with_the_cause(shoes, text, cause):
         ("The predicted height for a shoe size of 9 is 75.", "wrong_number"),
         ("Because r² is high, a linear model is appropriate.", "form_from_r"),
         ("For each extra shoe size, the predicted height decreases by -1.64 inches.", "double_negative"),
-        ("For each extra shoe size, the predicted height increases by 1.64%.", "slope_as_percent"),
+        ("For each extra shoe size, the predicted height increases by 1.64%.", "wrong_number"),
         ("90% of the variation in predicted height is explained by shoe size.", "predicted_variation"),
         ("r = 0.95 inches per shoe size.", "r_has_no_unit"),
         ("height = 53.85 + 1.64(shoe size)", "say_predicted"),

@@ -53,11 +53,24 @@ def test_a_workbook_and_a_lone_column_are_read(cli, students):
         book.active.append(row)
     book.save("answers.xlsx")
     assert (
-        "1 with mistakes, 1 with none"
+        "1 partial, 1 wrong"
         in cli("review", students, "--answers", "answers.xlsx", "--column", "answer").text
     )
     Path("lone.txt").write_text(f"answer\nWell, {CLAIM}\nr is 0.95, so it is strong.\n")
-    assert "1 with mistakes, 1 with none" in cli("review", students, "--answers", "lone.txt").text
+    assert "1 partial, 1 wrong" in cli("review", students, "--answers", "lone.txt").text
+
+
+def test_each_of_several_columns_is_marked_against_its_own_question(cli, students):
+    write([["name", "a", "b"], ["A", "strong, positive, linear", "Yes, r proves it."]])
+    both = ["--answers", "answers.csv", "--column", "a", "--column", "b"]
+    ran = cli(
+        "review", students, *both, "--about", "association", "--about", "cause", "--json", "-o", "out.csv"
+    )
+    answers = json.loads(ran.out)["answers"]
+    assert [(each["column"], each["grade"]) for each in answers] == [("a", "complete"), ("b", "wrong")]
+    (row,) = csv.DictReader(Path("out.csv").read_text(encoding="utf-8").splitlines())
+    assert (row["a grade"], row["b grade"]) == ("complete", "wrong")
+    assert "once for each --column" in cli("review", students, *both, *["--about", "slope"] * 3).err
 
 
 def test_the_written_table_keeps_every_row_and_runs_no_formula(cli, students):

@@ -235,5 +235,7 @@ def test_an_equation_above_a_table_is_only_its_title_and_unclear_output_says_why
 def test_an_answer_to_another_question_is_not_passed():
     sheet = {"seed": "41", "topic": "meaning"}
     field = re.search(r'name="(answer_\w+)"', Answer("/practise", **sheet).html)[1]
-    page = Answer("/practise", **sheet, **{field: "The value of r² is high."})
-    assert "The question is about the slope" in page.errors[field]
+    other = make_worksheet(41, topics=["meaning"]).questions[1].answer
+    page = Answer("/practise", **sheet, **{field: other})
+    assert "The question is about the slope" in page.text
+    assert "Missing: the direction" in page.text

@@ -1,7 +1,9 @@
 """The working, against exact arithmetic on the running example."""
 
 import math
+import random
 import re
+from datetime import date
 
 import pytest
 
@@ -13,6 +15,19 @@ SLOPE, INTERCEPT, R_SQUARED = 1480 / 903, 48628 / 903, 34225 / 37926
 
 def named(working):
     return {step.name: step for step in working.steps}
+
+
+def random_fit(seed):
+    rng = random.Random(seed)
+    offset, scale = rng.choice([0, 2000]), 10 ** rng.randint(-2, 4)
+    xs = [offset + round(rng.uniform(-9, 30), 2) for _ in range(rng.randint(3, 12))]
+    return lsrl.fit(x=xs, y=[round(x - offset + rng.gauss(0, 9), 1) * scale for x in xs])
+
+
+def assert_rounds_to(value, printed):
+    digits, _, power = printed.strip().partition(" * 10**")
+    half = 0.5 * 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
+    assert abs(value - eval(printed)) <= half * 1.0001, printed
 
 
 def test_each_step_of_the_running_example_has_its_figure(students):
@@ -55,17 +70,30 @@ def test_it_says_where_hand_rounding_gives_another_last_digit(students):
         lsrl.fit(x=[1, 2, 4, 9], y=[3, 5, 14, 90], log_y=True),
         lsrl.from_summary(r=-0.83, mean_x=-6.1, sd_x=4.3, mean_y=70, sd_y=11),
         lsrl.from_equation(slope=-2, intercept=90, r_squared=0.6),
+        lsrl.fit(x=[date(2024, 1, 1), date(2024, 1, 11), date(2024, 2, 3)], y=[3, 4, 9]),
+        *map(random_fit, range(40)),
     ],
 )
-def test_the_numbers_put_in_give_the_result_that_is_shown(fit):
-    checked = 0
-    for line in (line for step in fit.steps().steps for line in step.lines):
+def test_each_line_adds_up_as_printed(fit):
+    checked, steps = 0, fit.steps().steps
+    for line in (line for step in steps for line in step.lines):
         arithmetic = line.translate(str.maketrans({"×": "*", "²": "**2", "^": "**", "√": "sqrt"}))
         sides = [side for side in arithmetic.split("=") if re.fullmatch(r"(?:[-+*/(). \d]|sqrt)+", side)]
-        values = [eval(side, {"sqrt": math.sqrt}) for side in sides]
-        assert values == pytest.approx(values[-1:] * len(values), rel=5e-4, abs=0)
-        checked += len(values) > 1
+        for side in sides[:-1]:
+            assert_rounds_to(eval(side, {"sqrt": math.sqrt}), sides[-1])
+            checked += 1
     assert checked >= 2
+    for _, *rows, sums in (step.table for step in steps if step.table and "10^" not in str(step.table)):
+        for column in (4, 5, 6):
+            assert_rounds_to(math.fsum(float(row[column]) for row in rows), sums[column])
+
+
+def test_dates_are_counted_from_the_first():
+    days = [date(2024, 3, 1), date(2024, 3, 3), date(2024, 3, 5)]
+    steps = named(lsrl.fit(x=days, y=[10, 15, 17]).steps(x=date(2024, 3, 4)))
+    assert steps["Mean of days from 2024-03-01 (x)"].lines[1] == "= (0 + 2 + 4) / 3"
+    assert steps["The line"].lines[-1] == "= 10.5 + 1.75x"
+    assert steps["Prediction at x = 3"].lines[-1] == "= 10.5 + 1.75 × 3 = 15.75"
 
 
 @pytest.mark.parametrize(
@@ -105,6 +133,22 @@ def test_latex_is_balanced_and_keeps_names_as_text():
     assert latex.count(r"\begin{align*}") == latex.count(r"\end{align*}") == len(fit.steps().steps)
 
 
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("ΔT", r"$\Delta$T"),
+        ("Ω", r"$\Omega$"),
+        ("CO₂", r"CO$_{\mbox{\scriptsize 2}}$"),
+        ("µg", r"$\mu$g"),
+        ("durée", r"dur\'{e}e"),
+        ("温", "(U+6E29)"),
+    ],
+)
+def test_latex_spells_out_what_its_fonts_lack(name, latex):
+    written = lsrl.fit(x=[1, 2, 4], y=[2, 4, 5], names={"x": name}).steps().latex()
+    assert f"Mean of {latex} (x)" in written and written.isascii()
+
+
 def test_the_command_puts_the_working_in_text_report_and_latex(cli, students, tmp_path):
     ran = cli("fit", students, "--steps", "--report", "page.html", "--latex", "working.tex")
     assert "= 0.94996 × 3.4641 / 2.0078 = 1.6390" in ran.text
@@ -134,7 +178,7 @@ def test_other_models_and_notations_are_refused():
 def test_the_deviations_add_up_to_the_sums_and_the_residual_sd_is_worked(students):
     steps = named(lsrl.fit(students).steps())
     _, *rows, sums = steps["Standard deviation of shoe size"].table
-    assert rows[0] == ("6", "64", "-2.9375", "-4.5", "8.6289", "20.25", "13.2188")
+    assert rows[0] == ("6", "64", "-2.9375", "-4.5", "8.62891", "20.25", "13.21875")
     assert sums[4:] == ("28.2188", "84", "46.25")
     assert steps["Standard deviation of the residuals"].value == pytest.approx(
         math.sqrt(14 * (1 - R_SQUARED))

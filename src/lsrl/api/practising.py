@@ -71,10 +71,9 @@ class Practice:
         >>> "Worksheet 8: " in lsrl.practice(seed=7, count=2).compact_key()
         True
         """
-        from lsrl.report.html import page
-        from lsrl.teach.worksheets.sheets import compact_key
+        from lsrl.teach.worksheets.page import compact_key_page
 
-        return page(compact_key(self.worksheets))
+        return compact_key_page(self.worksheets)
 
     def csv(self) -> str:
         """The data. Of several worksheets, the columns are worksheet, x name, y name, x and y.

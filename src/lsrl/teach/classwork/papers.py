@@ -14,7 +14,7 @@ from lsrl.teach.classwork.form import question_columns, seeds_of, students_of
 from lsrl.teach.practice import Mark, Question, Worksheet
 from lsrl.teach.review.verdict import Grade
 
-_SHARES: Mapping[Grade, float] = {"complete": 1, "partial": 0.5, "wrong": 0}
+_SHARES: Mapping[Grade, float] = {"complete": 1.0, "partial": 0.5, "wrong": 0.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Paper:
 
     @property
     def points(self) -> float:
-        return sum(each.points or 0 for each in self.responses)
+        return sum(each.points or 0.0 for each in self.responses)
 
     @property
     def out_of(self) -> int:

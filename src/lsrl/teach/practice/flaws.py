@@ -81,7 +81,7 @@ def influence_questions(supply: Supply, dice: Dice) -> list[Question]:
         "others (high leverage), and it does not follow their pattern."
     )
     leverage = [
-        "leverage|extreme",
+        "leverage|extreme|to_the_right|far_right",
         "far ~4 right|x|X|horizontal*|out",
         "X ~4 far|larger|higher|bigger|outlier",
     ]

@@ -72,7 +72,7 @@ def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
 
 def _interval(model: Model, slope: float, error: float, dof: int) -> list[Question]:
     critical, places = float(rounded(t_critical(1 - _ALPHA, dof), 3)), places_for(error, 3)
-    margin = by_hand(worked(lambda t, se: t * se, by_hand(critical), by_hand(error)))
+    margin = by_hand(worked(lambda t, se: t * se, by_hand(t_critical(1 - _ALPHA, dof)), by_hand(error)))
     low, high = (
         Target(
             slope + side * critical * error,

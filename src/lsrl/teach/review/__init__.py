@@ -90,7 +90,8 @@ def _by_question(facts: Facts, whole: Passage) -> list[Reading]:
         own = Reading(facts, Passage(whole.text, whole.tokens[sentence.start : sentence.stop]))
         about, last = likeliest_question(own), pieces[-1][1] if pieces else None
         is_same_case = {about, last} <= _OF_A_CASE and not any(each.is_of_x for each in own.quantities)
-        if not pieces or (about and last and not is_same_case):
+        is_new = about or (own.quantities and last in ("slope", "association"))
+        if not pieces or (is_new and last and not is_same_case):
             pieces.append((sentence.start, about))
         elif about and (not last or about == "residual"):
             pieces[-1] = (pieces[-1][0], about)

@@ -126,4 +126,5 @@ class Facts:
         figures += [model.r_squared, 100 * model.r_squared, 100 - 100 * model.r_squared]
         figures += [end for at in range(len(model.xs)) for end in model.x_range(at) or ()]
         figures += [solution.mean(1), solution.mean(-1)] if model.knows_centre else []
+        figures += [math.log(2) / solution.slope] if model.terms.response and solution.slope else []
         return [each for each in figures if math.isfinite(each)]

@@ -25,6 +25,9 @@ def check_figures(reading: Reading) -> None:
         for quantity in reading.having("slope", "coefficient", "intercept", "constant"):
             if not quantity.is_accounted and not quantity.is_bound:
                 _judge_coefficient(reading, quantity)
+    if reading.has("r|r2|correlation ~6 high|close|large|near|strong") and not reading.has("residual|plot"):
+        hit = reading.says("linear|line ~2 is appropriate|suitable|right", "must be linear")
+        reading.advise("form_from_r", hit, "A curve can have a high r too. Judge from the residual plot.")
 
 
 def _agrees(quantity: Quantity, truth: float, rival: float) -> bool:

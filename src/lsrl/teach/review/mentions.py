@@ -103,9 +103,11 @@ class Mentions:
         while at < len(tokens):
             token, is_counted = tokens[at], bool(marked) and marked[-1].symbol in _COUNTS
             length = self._mark_phrase(token, stems[at : at + max(self._lengths, default=0)], is_counted)
+            # "A 12 in trunk" has inches, and "an increase of 1 in size" has none.
+            is_preposition = {"of", "by"} & {*stems[at - 2 : at]} and self._words.keys() & stems[at : at + 3]
             if length:
                 token.end = max(token.end, tokens[at + length - 1].end)
-            elif token.word == "in" and is_counted and "inch" in units and stems[at + 1 : at + 2] != ["the"]:
+            elif token.word == "in" and is_counted and "inch" in units and not is_preposition:
                 self._mark_unit(token, "inch", is_counted)
             elif marked and marked[-1].word == "more" and (form := lexicon.comparative_of(token.word)):
                 token.word, token.symbol, token.start = form, form, marked.pop().start

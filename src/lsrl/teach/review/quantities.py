@@ -11,7 +11,7 @@ from lsrl.teach.review.tokens import RESPONSE
 _FILLER = f"{ROUGHLY}|only|just|exactly|precisely|a|an"
 _IS = f"is|was|=|:|of|equals|equal|be|being|to|value|coefficient|here|would|comes|came|out|(|,|{_FILLER}"
 _LATER = f"for|between|of|in|at|when ~8 is|was|=|equals {_FILLER}?2"
-_EXTRA = "extra|additional|added|more|single|further|full|whole|new"
+_EXTRA = "extra|additional|added|more|single|further|full|whole"
 _AMOUNT = f"{_FILLER}|average|predicted|estimated|expected|of|,|on?6"
 _OPERATOR = "+|-|*|/|^"
 
@@ -82,7 +82,7 @@ class Quantity:
         while place and size and (size / place / 10).is_integer():
             place *= 10
         # The zeros of "1,400" may be rounding, but only so far.
-        rounding = max(self.precision / 2, min(place / 2, size * (0.12 if self.is_rough else 0.05)))
+        rounding = max(self.precision / 2, min(place / 2, size * min(6 * share, 0.12) / (2 - self.is_rough)))
         return any(
             abs(size * factor - truth)
             <= max(rounding * factor * 1.001, truth * share * (1 + self.is_rough), slack)
@@ -123,7 +123,7 @@ def _suits(passage: Passage, at: int, role: str) -> bool:
         is_case = passage.follows(at, "X_of|X_is|X_=|X|(") and not is_subject
         return not is_case and not passage.starting(at + 1, "X")
     # "Over 3 years the price drops" and "goes up to 3 more" set no limit on the data.
-    return role != "limit" or not passage.starting(at + 1, f"V? {COMPARATIVE}")
+    return not passage.starting(at + 1, {"limit": f"V? {COMPARATIVE}", "change": "X Y"}.get(role, "$"))
 
 
 def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:

@@ -94,9 +94,10 @@ def _read(match: re.Match[str]) -> Iterator[Token]:
         if match["money"]:
             yield Token(match["money"], start, end, match["money"], unit=match["money"])
     else:
-        for word in ("r2" if match["r2"] else "predicted" if match["hat"] else _spelt_out(match[0])).split():
-            value = _NUMBER_WORDS.get(word)
-            yield Token(word, start, end, word) if value is None else Token(word, start, end, "#", value, 1)
+        words = "r2" if match["r2"] else "predicted" if match["hat"] else _spelt_out(match[0])
+        for word in words.split(" "):
+            count = _NUMBER_WORDS.get(word)
+            yield Token(word, start, end, word) if count is None else Token(word, start, end, "#", count, 1)
 
 
 def _spelt_out(written: str) -> str:

@@ -25,7 +25,8 @@ def printed(value: float, extra: int = 0) -> Decimal:
 
 def _places(value: float, extra: int) -> int:
     usual = places_for(value, 5) if abs(value) >= _HUGE else max(places_for(value, 5), 4)
-    return min(usual + extra, places_for(value, 15))
+    # A result keeps two digits in hand, so that those put into it can have more.
+    return min(usual + extra, places_for(value, min(13 + extra, 15)))
 
 
 def extra_places(

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from lsrl.data.writing import PathLike, as_path, refuse_to_overwrite, replacing
 from lsrl.errors import DataError
-from lsrl.report.html import page
 from lsrl.teach.practice import Worksheet
-from lsrl.teach.worksheets.page import worksheet_page
-from lsrl.teach.worksheets.sheets import compact_key, sheet_of
+from lsrl.teach.worksheets.page import compact_key_page, worksheet_page
+from lsrl.teach.worksheets.sheets import sheet_of
 from lsrl.teach.worksheets.text import worksheet_csv, worksheet_markdown
 
 
@@ -19,7 +18,7 @@ def save_worksheets(worksheets: Sequence[Worksheet], folder: PathLike, inputs: S
     texts = {
         "worksheets.html": worksheet_page(sheets),
         "keys.html": worksheet_page(keys),
-        "compact-key.html": page(compact_key(worksheets)),
+        "compact-key.html": compact_key_page(worksheets),
         "worksheets.md": worksheet_markdown(sheets),
         "keys.md": worksheet_markdown(keys),
     } | {f"data-{each.seed}.csv": worksheet_csv([each]) for each in worksheets}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lsrl.plots.axis import padded
 from lsrl.report.html import environment
+from lsrl.teach.practice import Worksheet
 from lsrl.teach.worksheets.sheets import Scatter, Sheet
 
 # The plotting area of the template's SVG. Matplotlib would take seconds over a class's worth of plots.
@@ -24,6 +25,10 @@ class Drawing:
 
 def worksheet_page(sheets: Sequence[Sheet]) -> str:
     return environment().get_template("worksheet.html").render(sheets=sheets, drawing_of=_drawing)
+
+
+def compact_key_page(worksheets: Sequence[Worksheet]) -> str:
+    return environment().get_template("worksheet_compact.html").render(worksheets=worksheets)
 
 
 def worksheet_fragment(sheets: Sequence[Sheet]) -> str:

@@ -35,7 +35,7 @@ _CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|ben
 
 
 def mark_association(reading: Reading) -> None:
-    is_curved = "curvature" in reading.facts.flaws
+    is_curved = "curvature" in reading.facts.flaws and not reading.has("linear ~12 r =")
     is_none = abs(reading.model.r) < 0.25 and reading.has(*_NONE)
     has_sign = any(each.value * reading.model.r > 0 for each in reading.having("r"))
     has_direction = judge_direction(reading, is_subject=True)
@@ -73,7 +73,7 @@ def _strengths(reading: Reading) -> Iterator[tuple[Hit, float, float]]:
 
 def _judge_form(reading: Reading, is_curved: bool) -> bool:
     curved = reading.says(_CURVED, "not really|very|a? linear|straight")
-    if curved and reading.passage.follows(curved.at, "no ~1"):
+    if curved and reading.passage.follows(curved.at, "the|no|no_clear|no_obvious|no_real"):
         curved = None
     straight = reading.says("linear|linearly|straight|line|lineal")
     if not reading.facts.rows:
@@ -93,6 +93,3 @@ def _judge_unusual_points(reading: Reading) -> None:
         reading.accuse("wrong_form", many, "No point lies far from the pattern.")
     for each in reading.quantities:  # a case that is pointed out
         each.is_accounted |= any(each.value in (*xs, y) for xs, y in reading.facts.rows)
-    if reading.has("r|r2|correlation ~6 high|close|large|near|strong") and not reading.has("residual|plot"):
-        hit = reading.says("linear|line ~2 is appropriate|suitable|right", "must be linear")
-        reading.advise("form_from_r", hit, "A curve can have a high r too. Judge from the residual plot.")

@@ -114,6 +114,9 @@ def mark_prediction(reading: Reading) -> None:
         others = [each for each in reading.quantities if each is not x.quantity]
         if any(is_prediction(reading, digits, [each.value]) for each in others):
             reading.accuse("wrong_number", x.quantity, f"A prediction is a value of {reading.model.y.name}.")
+    if reading.case and not reading.model.x_range() and reading.model.knows_centre:
+        is_far = abs(reading.case[0] - reading.model.solution.mean(1)) > 3 * reading.model.solution.sd(1)
+        reading.advise("far_from_mean", amount if is_far else None, "That x is likely outside the data.")
     reading.need("the predicted value", is_right)
     need_unit(reading, [amount] if amount else [])
     need_predicted(reading, amount if is_right or reading.has("will") else None)

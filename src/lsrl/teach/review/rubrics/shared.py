@@ -23,6 +23,8 @@ def need_unit(reading: Reading, amounts: list[Quantity]) -> None:
     if amount and has_foreign_unit(reading, amount):
         own = f"in {y.unit}" if y.unit else "in its own units"
         reading.accuse("wrong_number", amount, f"That figure is an amount of {y.name}, so it is {own}.")
+    if amount and amount.unit == "%" and not y.unit and not reading.model.terms.response:
+        reading.doubt(amount, "whether {} is a percentage")
     if y.unit:
         has_own = amount and (amount.last > amount.at or passage.starting(amount.at + 1, "Y"))
         unit = mentions.measures[RESPONSE].unit or "own"

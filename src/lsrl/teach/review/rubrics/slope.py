@@ -43,6 +43,7 @@ def mark_slope(reading: Reading) -> None:
 def steps_and_amounts(reading: Reading) -> tuple[list[Quantity], list[Quantity]]:
     """The changes that are supposed, and the numbers that may be what goes with them."""
     steps, numbers = reading.having("step"), reading.having("change", "level", "slope", "limit")
+    numbers = [each for each in numbers if each.value or each.role == "change"]
     for each in numbers if len(numbers) > 1 else ():
         # In "for each extra inch, size rises by 1.6" the step is taken, so 1.6 is the amount.
         is_taken = any(s.precision if s.is_of_x else s.variable == RESPONSE and s.at < each.at for s in steps)

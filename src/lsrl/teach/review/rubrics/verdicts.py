@@ -15,8 +15,8 @@ _DISTRUST = (
     "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|nonsens*|"
     "silly|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
     "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|wrong|break*",
-    f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know|say|tell|hold|apply|"
-    "realistic|possible|appropriate|believe|count|sure|continue|extrapolate|idea|guarantee*|useful",
+    f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know_*|say|tell|hold|apply|"
+    "realistic|possible|appropriate|believe|count|sure_*|continue|extrapolate|guarantee*|useful",
     "can|could|should|may|might|would not",
 )
 _OUTSIDE = (
@@ -39,7 +39,7 @@ ANYWHERE = (
 _ONLY = "only|within|inside|less"
 _FIT = "r|r2|correlation|weak|strong|perfect|outlier*|slope|sample_size"
 _NO_PROOF = (
-    "not|no|never ~7 cause*|causa*|causing|prove*|proof|conclude|mean|say|show|tell|know|necessarily|sure",
+    "not|no|never ~7 cause*|causa*|causing|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*",
     "only|just ~3 correlat*|associat*|related|relationship",
 )
 _NO_EXPERIMENT = (
@@ -53,6 +53,8 @@ _NO_EXPERIMENT = (
 def plain_verdict(passage: Passage) -> bool | None:
     """The yes or no with which an answer starts or ends."""
     lead = ",|well|i|think|would|say|um|probably|definitely|honestly?4"
+    if passage.starting(0, "no|not idea|clue|sure"):
+        return None
     if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no .? $"):
         return False
     is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does because|,")
