@@ -27,7 +27,7 @@ def class_document(papers: Sequence[Paper]) -> Document:
     mean = sum(paper.points for paper in papers) / len(papers)
     summary = f"The mean is {mean:.1f} of {counted(max(paper.out_of for paper in papers), 'point')}."
     if unsure:
-        summary += f" lsrl is unsure of {counted(unsure, 'answer')}. Such an answer earns nothing until you settle it."
+        summary += f" lsrl is unsure of {counted(unsure, 'answer')}, left for you to settle."
     students = [
         [each.student, str(each.worksheet.seed), f"{each.points:g}", str(len(each.unsure))] for each in papers
     ]

@@ -14,7 +14,7 @@ from lsrl.teach.review.passage import Passage
 from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.roles import check_roles
 from lsrl.teach.review.rubrics import association, cases, closeness, interval, residual, slope, verdicts
-from lsrl.teach.review.rubrics.shared import check_certainty
+from lsrl.teach.review.rubrics.shared import check_certainty, check_remarks
 from lsrl.teach.review.verdict import KINDS, QUESTIONS, Verdict
 
 __all__ = ["KINDS", "MOST_CHARACTERS", "Facts", "Verdict", "review_cell", "review_text"]
@@ -126,6 +126,8 @@ def _mark(reading: Reading) -> None:
         is_read = each.is_accounted or not each.precision or reading.passage.denies(each.at)
         if reading.parts and not is_read and not reading.is_true_figure(each):
             reading.doubt(each, "what {} stands for")
+    if about not in ("cause", "extrapolation") and all(part.is_found for part in reading.parts):
+        check_remarks(reading)
 
 
 def _check_question(reading: Reading) -> None:

@@ -16,7 +16,7 @@ _OUTRIGHT = (
     "effect|effects|impact|influence of|on",
     "affect*|impacts|impacted|influences|influenced|effects|determines|controls|dictates",
     "will|does|can|to|directly impact|influence|determine",
-    "allows|enables|encourages|forces|motivates ~3 to",
+    "allows|enables|encourages|forces|motivates|gets_people|gets_you ~3 to",
     "X ~2 @brings|pulls|pushes|drives ~3 Y ~2 up|down",
     "X @produces|creates|generates|brings more|less|fewer|higher|lower|better",
     "X @wears|eats|takes|knocks|shaves|uses|bumps|drains down|away|up|into|off ~2 Y",

@@ -1,7 +1,7 @@
 """Which way an answer says that y goes as x rises."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lsrl.teach.review.lexicon import ADJECTIVES, COMPARATIVE, DOWN, LESS, MORE, UP
 from lsrl.teach.review.passage import Hit
@@ -27,8 +27,7 @@ _X_RISES = ("as ~2 X ~2 goes_on|passes|go_by|goes_by", "with X .? $", "over the?
 _BREAKS = "for|with|per|as|when|if|than|and|,|to_have|have|has|had"
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(NamedTuple):
     at: int
     variable: int | None
     """None where the word is said of something else, which may run either way."""
@@ -95,11 +94,9 @@ def judge_direction(reading: Reading, *, is_subject: bool = False) -> bool:
 
 
 def why_direction(reading: Reading, predictor: int = 0) -> str:
-    model, is_rising = reading.model, reading.facts.slope(predictor) > 0
-    return (
-        f"The slope is {'positive' if is_rising else 'negative'}: as {model.xs[predictor].name} rises, "
-        f"the predicted {model.y.name} {'rises' if is_rising else 'falls'}."
-    )
+    x, y = reading.model.xs[predictor].name, reading.model.y.name
+    sign, way = ("positive", "rises") if reading.facts.slope(predictor) > 0 else ("negative", "falls")
+    return f"The slope is {sign}: as {x} rises, the predicted {y} {way}."
 
 
 def _worded(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:

@@ -93,11 +93,9 @@ class Facts:
         return min(1.1 * rounding, 0.2 * spread) + min(0.005 * size, 0.1 * spread)
 
     def is_outside(self, predictor: int, value: float, margin: float = 0) -> bool:
-        ends = self.model.x_range(predictor)
-        if ends is None:
-            return False
-        margin += 1e-6 * max(map(abs, ends))
-        return not ends[0] - margin <= value <= ends[1] + margin
+        low, high = self.model.x_range(predictor) or (value, value)
+        margin += 1e-6 * max(abs(low), abs(high))
+        return value < low - margin or value > high + margin
 
     @cached_property
     def slope_test(self) -> Coefficient:

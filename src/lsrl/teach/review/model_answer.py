@@ -22,10 +22,8 @@ def model_answer(reading: Reading) -> str | None:
     outside = [at for at, value in enumerate(case or ()) if reading.facts.is_outside(at, value)]
     if outside or (about == "extrapolation" and not case):
         at = min(outside, default=0)
-        return (
-            f"The data cover {model.xs[at].name} from {range_text(model, at)}, so a prediction outside that "
-            "range is an extrapolation, and cannot be relied on."
-        )
+        covered = f"The data cover {model.xs[at].name} from {range_text(model, at)}"
+        return f"{covered}, so a prediction outside that range is an extrapolation, and cannot be relied on."
     if not case:
         return None
     made = predict_at(model, [Column(np.array([float(value)])) for value in case])

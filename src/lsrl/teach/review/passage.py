@@ -9,9 +9,9 @@ Every repeat is bounded, so no text can make a search slow.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, pairwise, starmap
+from typing import NamedTuple
 
 from lsrl.teach.review.tokens import Token
 
@@ -42,8 +42,7 @@ _REPORTING = "that|mean|means|say|says|show*|prove*|conclude|know|think|if"
 _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     first: int
     last: int
     marks: tuple[int, ...] = ()

@@ -14,14 +14,11 @@ OPENING = Hit(0, 0)
 class Reading:
     def __init__(self, facts: Facts, passage: Passage, whole: Passage | None = None) -> None:
         self.facts, self.model, self.passage = facts, facts.model, passage
-        self.whole = whole or passage
-        """The answer of which this passage is a piece."""
+        self.whole = whole or passage  # the answer of which this passage is a piece
         self.quantities = quantities_in(passage, facts.mentions)
         self.about: str | None = None
-        self.is_asked = False
-        """Whether the question is known, and not guessed."""
-        self.case: Sequence[float] | None = None
-        """The values of the predictors, where the question or the answer is about one case."""
+        self.is_asked = False  # whether the question is known, and not guessed
+        self.case: Sequence[float] | None = None  # its predictors, where one case is discussed
         self.actual: float | None = None
         self.parts: list[Part] = []
         self.mistakes: list[Remark] = []

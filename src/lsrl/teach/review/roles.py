@@ -21,10 +21,8 @@ _SWAPPED = (
 
 
 def why_swapped(model: Model) -> str:
-    return (
-        f"This fit predicts {model.y.name} from {joined([x.name for x in model.xs])}. Predicting the other "
-        "way round takes another line, which is not this one turned over."
-    )
+    names = joined([x.name for x in model.xs])
+    return f"This fit predicts {model.y.name} from {names}. The other way round takes another line."
 
 
 def check_roles(reading: Reading) -> None:

@@ -48,7 +48,6 @@ _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve
 _NUMBER_WORDS = {word: value for value, word in enumerate(_COUNTING.split())}
 _NUMBER_WORDS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
 _NUMBER_WORDS |= {"seventy": 70, "eighty": 80, "ninety": 90}
-_FRACTIONS = {"thirds": 3, "quarters": 4, "fifths": 5}
 SCALES = {"hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 
 
@@ -136,10 +135,6 @@ def _absorbs(last: Token, token: Token) -> bool:
         last.value += token.value
     elif last.word in ("a", "per", "each", "every", "extra", "additional") and token.word in SCALES:
         token.symbol, token.value, token.precision = "#", SCALES[token.word], 1
-        return False
-    elif token.word in _FRACTIONS and last.symbol == "#":
-        last.value, last.precision = 100 * last.value / _FRACTIONS[token.word], 10
-        token.word = token.symbol = "%"
         return False
     elif f"{last.word} {token.word}" in ("per cent", "percentage point", "percentage points"):
         last.word = last.symbol = "%"

@@ -28,7 +28,8 @@ _STRENGTHS = (
 _MARGIN = 0.1
 _NONE = (
     f"no|zero linear|real? {_LINK}",
-    f"not really|even|at_all? related|correlated|associated|connected|linked|any_{_LINK}",
+    "not really|even|at_all? related|correlated|associated|connected|linked",
+    f"not really? a|any {_LINK}",
     "unrelated|uncorrelated|nothing_to_do",
 )
 _CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|bend*|u_shaped"

@@ -19,6 +19,7 @@ NO_X = (
 )
 _AT_START = "no|not|never|none|nobody|nothing|without|new|start*|begin*|before|initial*|base*|axis|cross*"
 _SWEEPING = "all|every|average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
+_NOT_A_VALUE = ("# % of ~2 have|had|are|were", f"Y ~3 {UP}|{DOWN} by #")
 _CAUTION = (
     "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly",
     "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful",
@@ -39,7 +40,8 @@ def values_of_x(reading: Reading) -> list[XValue]:
     model, passage, found = reading.model, reading.passage, []
     dated = [at for at, x in enumerate(model.xs) if x.kind == "date"]
     yearly = [at for at, x in enumerate(model.xs) if x.name.lower().endswith("year")]
-    for each in (each for each in reading.quantities if each.role == "level"):
+    put_in = [q for q in reading.quantities if reading.before(q, "# (|*") and reading.after(q, ")? =")]
+    for each in (each for each in reading.quantities if each.role == "level" or each in put_in):
         is_bare = each.variable is None and each.last == each.at and len(model.xs) == 1
         is_year = 1000 < each.value < 3000 and each.precision == 1 and each.last == each.at
         is_year = is_year and reading.before(each, "in|by|for|year|X =|of|is?")
@@ -51,7 +53,7 @@ def values_of_x(reading: Reading) -> list[XValue]:
             found.append(XValue(each, yearly[0], each.value))
         elif each.variable in dated or (each.variable in yearly and each.unit):
             continue  # "after 3 years" has no known start
-        elif each.is_of_x or (is_bare and reading.before(each, "at|for|plug*_in|yes|no")):
+        elif each.is_of_x or (is_bare and (each in put_in or reading.before(each, "at|for|plug*_in|yes|no"))):
             at = each.variable or 0
             values = [each.value * factor for factor in reading.facts.mentions.factors(at, each.unit)]
             inside = [value for value in values if not reading.facts.is_outside(at, value)]
@@ -89,7 +91,8 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
             if each is not source and is_prediction(reading, each, case):
                 reading.case = case
                 for other in reading.quantities:
-                    other.is_accounted |= other.value in case or is_prediction(reading, other, case)
+                    other.is_accounted |= other.value in case or (case, other.value) in reading.facts.rows
+                    other.is_accounted |= is_prediction(reading, other, case)
                 return each, True
     claimed = [each for each in numbers if not each.is_bound and not each.is_of_x]
     claimed = [each for each in claimed if each.variable == RESPONSE or not _is_aside(reading, each)]
@@ -135,7 +138,7 @@ def mark_intercept(reading: Reading) -> None:
             reading.accuse("swapped_roles" if is_swapped else "wrong_number", each, why)
     claimed = [each for each in numbers if not each.is_of_x and not each.is_bound and not amounts]
     reading.accuse("wrong_number", max(claimed, key=lambda each: bool(each.variable), default=None), why)
-    if amounts and (reading.says("# % of ~2 have|had|are|were") or not (is_at_zero or _is_vague(reading))):
+    if amounts and (reading.says(*_NOT_A_VALUE) or not (is_at_zero or _is_vague(reading))):
         reading.accuse("wrong_meaning", Hit(amounts[0].at, amounts[0].at), why)
     reading.need(f"that x is 0 ({reading.x_name})", is_at_zero)
     reading.need("the amount", amounts)

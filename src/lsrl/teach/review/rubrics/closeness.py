@@ -13,7 +13,7 @@ _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance
 _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|remainder"
 _COUNTED = (
     "all|every|each|most ~3 point*|dot*|data ~2 lie*|fall*|is|are|sit*|land* ~1 on the ~2 line",
-    "line ~1 through|touches|hits all|every",
+    "line ~1 through|touches|hits ~1 all|every|most",
     "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations",
     "r2 ~5 how often|accurate",
 )
@@ -88,7 +88,9 @@ def mark_residual_sd(reading: Reading) -> None:
     if not is_about_line and not reading.has("off|away|miss*|error*"):
         misread = misread or says("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per ~1 X")
     reading.accuse("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
-    reading.accuse("swapped_roles", None if reading.has("Y") else says(f"{ACTUAL}|predicted X"), why)
+    reading.accuse(
+        "swapped_roles", None if reading.has("Y") else says(f"{ACTUAL}|predicted X", "X is|are"), why
+    )
     reading.need("the amount", amounts)
     need_unit(reading, amounts)
     reading.need("that it is a typical size", reading.has(_TYPICAL))

@@ -38,10 +38,10 @@ def mark_slope_interval(reading: Reading) -> None:
     if lows and highs:
         if is_clear and (lows[0].value < 0 or bool(reading.says(f"{DOWN}|{LESS}"))) != (test.high < 0):
             reading.accuse("wrong_direction", lows[0], why_direction(reading))
-        if has_foreign_unit(reading, highs[-1]):
-            reading.accuse("swapped_roles", highs[-1], why_swapped(model))
+        in_x = next((each for each in lows + highs if has_foreign_unit(reading, each)), None)
+        reading.accuse("swapped_roles", in_x, why_swapped(model))
         misread = misread or (None if is_rate else reading.says("Y ~5 between|from"))
-    elif not reading.has("±|+_/_-|plus_or_minus"):
+    elif not reading.has("±|/|plus_or_minus"):
         strays += [each for each in numbers if not each.is_accounted and each.role == "aside" and each.value]
     reading.accuse("wrong_number", next(iter(strays), None), why)
     reading.accuse("wrong_meaning", misread, f"The interval is about the true slope. {why}")

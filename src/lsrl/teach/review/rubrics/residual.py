@@ -65,7 +65,8 @@ def mark_residual(reading: Reading) -> None:
     stated: list[tuple[int, Hit | Quantity]] = []
     for hit in passage.asserted("@positive|negative residual", "residual|its|it is|was? @positive|negative"):
         stated.append((1 if passage.starting(hit.at, "positive") else -1, hit))
-    for each in (each for each in numbers if each.role == "residual" or reading.before(each, _SUM)):
+    sums = [each for each, _ in pairs if reading.before(each, "# V? -? # V? =")]
+    for each in (each for each in numbers if each.role == "residual" or each in sums):
         if each.value and not reading.after(each, f"(? {_GAP}"):
             stated.append((1 if each.value > 0 else -1, each))
     shown = signed(y_text(model, truths[0], is_difference=True)) if truths else "positive above the line"

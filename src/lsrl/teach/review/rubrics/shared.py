@@ -1,6 +1,8 @@
 """The parts that several rubrics ask for: the unit, "predicted" and the context."""
 
+from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import MODEL, PREDICTED
+from lsrl.teach.review.passage import Hit
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.tokens import RESPONSE
@@ -13,6 +15,13 @@ _SOFTENED = (
 _CERTAIN = (
     "always|definitely|guarantee*|certainly|for_sure|for_certain|without_fail|every_single|certain_to|"
     "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|must|has_to|automatically"
+)
+_CONCLUDING = "so|therefore|thus|meaning_*|which_means|this_means|that_means|proves|proving|and_this|and_that"
+_READ = (
+    "extrapolat*|outside|anchor*|meaningless|impossible|silly|overest*|underest*|residual|outlier*",
+    "stretch|unexplained|other_things|other_factors|idk",
+    *("not|no ~4 sense|meaning*|realistic|possible|exist|caus*", "strong*|moderate*|weak|linear|predicted"),
+    "above|below|under|over|than|too ~3 line|expect*|high|low",
 )
 
 
@@ -52,7 +61,7 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
     if amount and not is_said and not reading.model.is_perfect:
         if amount.is_rough or reading.has(_SOFTENED):
             reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
-        elif reading.has("will|going_to|everyone|everybody|anyone") or not (
+        elif reading.has("will|going_to|everyone|everybody|anyone|all", "really does") or not (
             reading.is_asked or reading.found("causal")
         ):
             reading.accuse("deterministic", amount, _why_uncertain(reading))
@@ -60,7 +69,7 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
 
 def check_certainty(reading: Reading) -> None:
     passage = reading.passage
-    for hit in passage.asserted(_CERTAIN, "every|all|any|anyone|everyone|anybody|everybody ~8 will"):
+    for hit in passage.asserted(_CERTAIN, "every|all|any|anyone|anybody|everyone|everybody ~8 will"):
         clause = passage.clause(hit.at)
         is_promise = passage.starting(hit.at, "every|all|any*")
         if (
@@ -77,13 +86,21 @@ def check_certainty(reading: Reading) -> None:
 
 
 def _why_uncertain(reading: Reading) -> str:
-    return (
-        f"The fit gives the predicted {reading.model.y.name}, which is an average: single cases vary around "
-        'it. Say "predicted" or "on average".'
-    )
+    return f'The fit gives an average {reading.model.y.name}, around which cases vary. Say "predicted".'
 
 
 def need_context(reading: Reading) -> None:
     names = f"{reading.x_name} and {reading.model.y.name}"
     has_x = any(map(reading.names, range(len(reading.model.xs))))
     reading.need(f"the context ({names})", has_x and reading.names(RESPONSE))
+
+
+def check_remarks(reading: Reading) -> None:
+    """A conclusion added to a full answer may be false. Unless some rule has read it, it is a doubt."""
+    passage, moved = reading.passage, [move.at for move in moves_in(reading) if move.variable is not None]
+    for hit in passage.find(_CONCLUDING):
+        rest = range(hit.at, passage.clause(min(hit.last + 1, len(passage) - 1)).stop)
+        has_figure = any(each.value and each.precision and each.at in rest for each in reading.quantities)
+        is_read = has_figure or sum(at in rest for at in moved) > 1 or passage.has(*_READ, within=rest)
+        if hit.at > 2 and not is_read:
+            reading.doubt(Hit(hit.last, hit.last), "whether {} follows")

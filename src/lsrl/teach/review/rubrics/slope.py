@@ -11,6 +11,7 @@ from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_
 from lsrl.teach.review.tokens import RESPONSE
 
 UNIT_STEP = Quantity(-1, -1, 1, 0, "step")
+_A_CHANGE = "The slope is how much the prediction changes by, not what it changes to."
 
 
 def mark_slope(reading: Reading) -> None:
@@ -30,6 +31,7 @@ def mark_slope(reading: Reading) -> None:
             pairs = [(first, likeliest)]
     for each in (each for pair in pairs for each in pair if each is not UNIT_STEP):
         each.is_accounted = True
+    reading.accuse("wrong_meaning", reading.says(f"{UP}|{DOWN} to @#") if is_right else None, _A_CHANGE)
     ways = [_judge_way(reading, *pair) for pair in pairs if not reading.found("swapped_roles")]
     reading.need("the direction", any(ways) or judge_direction(reading, is_subject=not pairs))
     reading.need("the amount", is_right)

@@ -17,7 +17,7 @@ _DISTRUST = (
     "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|wrong|break*",
     f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know_*|say|tell|hold|apply|"
     "realistic|possible|appropriate|believe|count|sure_*|continue|extrapolate|guarantee*|useful",
-    "can|could|should|may|might|would not",
+    *("can|could|should|may|might|would not", "but not"),
 )
 _OUTSIDE = (
     "extrapolat*|outside|beyond|past|exceeds",
@@ -39,7 +39,7 @@ ANYWHERE = (
 _ONLY = "only|within|inside|less"
 _FIT = "r|r2|correlation|weak|strong|perfect|outlier*|slope|sample_size"
 _NO_PROOF = (
-    "not|no|never ~7 cause*|causa*|causing|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*",
+    "not|no|never ~7 caus*|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*",
     "only|just ~3 correlat*|associat*|related|relationship",
 )
 _NO_EXPERIMENT = (
@@ -57,7 +57,7 @@ def plain_verdict(passage: Passage) -> bool | None:
         return None
     if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no .? $"):
         return False
-    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does because|,")
+    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does|proves")
     return True if is_yes or passage.has("so yes .? $") else None
 
 
