@@ -45,7 +45,7 @@ class Checklist:
         gist = f"{strength(self.model.r, self.model.is_perfect)}, {direction}, linear"
         if "curvature" in flagged:
             gist = f"{direction}, curved"
-            form = f"The association is {direction} but curved, so r does not describe its strength."
+            form = f"The association is {direction} but curved. No r can describe its strength."
         return [Question("description", prompt, f"{form} {unusual}", self.model, Rubric("association"), gist)]
 
     def correlation(self, _: Dice) -> list[Question]:

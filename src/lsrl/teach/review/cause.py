@@ -31,13 +31,13 @@ _ACTS = (
 _ITS = "the|a|an|its|their|your|his|her|you|people|up|down|more|less|higher|lower|better|of|number|amount?4"
 _MAKES = (
     f"@make|makes|made|making|force*|help|helps|helped ~5 {UP}|{DOWN}|{COMPARATIVE}|improve|expensive|Y",
-    "@make|makes|making you|them|it|people",
-    f"@gives|earns|buys|saves|gets|will_get|will_give|will_earn you ~5 {COMPARATIVE}|Y",
+    "@make|makes|making|slows|speeds|keeps|wakes you|them|it|people",
+    f"@gives|earns|buys|saves|gets|will_get|will_give|will_earn|will_cost|costs you ~5 {COMPARATIVE}|Y",
 )
 _URGING = "should|just|need|needs|must|have_to|simply|gotta"
 _ADVICE = (
     f"want*|wanna ~6 Y|{COMPARATIVE} ~~8 @{_URGING}",
-    f"to {_ACTS}|get|make ~4 Y ~~6 @{_URGING}",
+    f"to {_ACTS}|get|make|Y ~4 Y|{COMPARATIVE} ~~6 @{_URGING}",
     f"@should|need_to|ought_to ~8 to|so|if ~3 {_ACTS}|get|want*|make ~4 Y|{COMPARATIVE}",
     f"can|could|will @{_ACTS} {_ITS} ~1 Y ~4 by|if_you ~3 X",
     "if ~2 want* ~6 Y ~~6 @X",
@@ -69,10 +69,8 @@ def check_cause(reading: Reading) -> None:
 
 
 def why_not_cause(reading: Reading) -> str:
-    return (
-        f"A fit shows that {reading.x_name} and {reading.model.y.name} go together, not that one changes "
-        "the other: something else may lie behind both. Only a randomised experiment can show cause."
-    )
+    shown = f"A fit shows that {reading.x_name} and {reading.model.y.name} go together"
+    return f"{shown}, but something else may lie behind both. Only a randomised experiment can show cause."
 
 
 def _is_about_the_variables(reading: Reading, hit: Hit) -> bool:

@@ -61,7 +61,8 @@ def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
     if word not in SIGNS and len(owners) < 2:
         return min(owners, default=None)
     for amount in reading.having("change", "step"):
-        if amount.variable is not None and amount.at < at <= amount.last + 1 and not word.endswith("es"):
+        is_after = amount.at < at <= amount.last + 1 and not word.endswith("es")
+        if amount.variable is not None and (is_after or (is_verb and at + 1 == amount.at)):
             return amount.variable
     # "As size goes up the price falls" lacks its comma: price is no object of the first verb.
     opening = passage.follows(at, "as|when|if|whenever ~3 @X|Y ~4") if is_verb else None
@@ -72,7 +73,7 @@ def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
         return tokens[after.at].variable
     if word in ("more", "less", "fewer") and at + 1 < len(tokens) and tokens[at + 1].variable is not None:
         return None  # half a name is no guide: "more fuel" is less fuel economy
-    if len(owners) == 1:
+    if len(owners) == 1 and not passage.follows(at, "X|Y is|are|was|be|gets|get|to_be"):
         return min(owners)
     if not is_verb and not passage.starting(at + 1, f"{_BREAKS}|at|on|in"):
         is_fronted = passage.follows(at, "the")  # "the more you study"

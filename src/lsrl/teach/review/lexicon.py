@@ -8,6 +8,7 @@ _IRREGULAR = {
     "slept": "sleep", "sold": "sell", "spent": "spend", "feet": "foot", "people": "person", "paid": "pay",
     "ran": "run", "drove": "drive", "driven": "drive", "ate": "eat", "eaten": "eat", "drank": "drink",
     "won": "win", "bought": "buy", "children": "child", "grew": "grow", "grown": "grow",
+    **{unit + "s": unit for unit in ("hr", "yr", "lb", "kg", "cm", "km", "mo", "pt", "wk")},
 }  # fmt: skip
 
 
@@ -75,7 +76,7 @@ FAMILIES = [
         "length span | | longer | shorter | length",
         "depth | deep | deeper | shallower | length",
         "width diameter girth circumference | wide | wider thicker | narrower thinner | length",
-        "altitude elevation | | | | length",
+        "altitude elevation | | higher | lower | length",
         "time duration | take took | longer slower | shorter faster quicker sooner | time",
         "lifespan longevity lifetime | life live | longer better | shorter worse | time",
         "life | last | longer better | shorter worse | time",

@@ -25,7 +25,7 @@ def likeliest_question(reading: Reading) -> str | None:
     facts, has = reading.facts, reading.has
     steps, amounts = steps_and_amounts(reading)
     xs = values_of_x(reading)
-    is_rate = any(step.role != "level" for step in steps) and bool(amounts)
+    is_rate = any(step.role in ("step", "change") for step in steps) and bool(amounts)
     # A percentage may also be an amount of y, or a change in it.
     is_own_unit = facts.model.terms.response or facts.mentions.sharing("%") or is_rate or xs
     shares = [each for each in shares_in(reading) if not is_own_unit or has("% of", "out of", "% accurate")]

@@ -20,7 +20,7 @@ _KEPT = SMALL_WORDS | {
     *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}".split("|"),
     *("predicted", "expected", "actual", "residual", "slope", "intercept", "variation", "r", "r2", "change"),
 }
-_COUNTS = {"#", "each", "every", "per", "extra", "additional", "more", "fewer", "less", "another", "added"}
+_COUNTS = {"#", "a", "an", "each", "every", "per", "extra", "additional", "more", "fewer", "less", "another"}
 
 
 @dataclass(frozen=True, slots=True)

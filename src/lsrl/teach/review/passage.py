@@ -122,6 +122,7 @@ class Passage:
         starts = {hit.first for hit in self.find(*_CLAUSE_STARTS)}
         # These do not end a denial: "it does not mean that sales fell because of the heat".
         starts -= {hit.at for hit in self.find("@because|instead of", "not ~1 @so|yet|because")}
+        starts -= {hit.at for hit in self.find("no|not|any ~2 @meaning")}
         starts -= {hit.at for hit in self.find("not say|mean|conclude|prove|show|claim ~12 @because")}
         return sorted({0, len(self), *starts})
 
@@ -164,7 +165,8 @@ def passage_of(text: str, tokens: list[Token]) -> Passage:
 
 def _is_because(passage: Passage, at: int) -> bool:
     """Of "cause": it joins two clauses if a subject follows it, or if the first already has its verb."""
-    if passage.follows(at, "not|to|can|could|will|would|do|does|did|may|might|must|a|the|of|prove*|show*"):
+    is_led = passage.follows(at, "not|to|can|could|will|would|do|does|did|may|might|must|a|the|of|prove*")
+    if is_led or passage.starting(at, "cause and|or|.|,", "cause $"):
         return False
     subjects = "its|they|there|we|i|as|when|if|nobody|r|r2|of", "it|that|you is|are|can|do"
     if passage.starting(at + 1, *subjects) and not passage.starting(at + 1, "its ~1 Y to"):

@@ -13,7 +13,7 @@ _SWAPPED = (
     *(f"@X is|was|as|being the|our|a? {_RESPONSE}", f"@Y is|was|as|being the|our|an|a? {_EXPLANATORY}"),
     *(f"{_RESPONSE} {_IS} {_ITS} @X", f"{_EXPLANATORY} {_IS} {_ITS} @Y", "regression of @X on Y"),
     f"predict*|estimat* {_ITS} ~1 @X ~4 from|using|based_on|given {_ITS} ~5 Y",
-    f"use|uses|using|used|given|knowing {_ITS} ~1 Y ~~5 predict|predicts|estimate|estimates {_ITS} ~1 @X",
+    f"use|uses|using|used|given|knowing {_ITS} ~1 Y ~~5 predict|predicts|estimate*|guess {_ITS} ~1 @X",
     f"Y is|was|being|used|to|can|helps|will?4 predict|predicts|estimate|explain {_ITS} @X",
     f"@X is|can_be predicted|estimated from|by|using {_ITS} Y",
     "# ~1 Y ~4 predicted|expected to have|be a|an|about|around?2 # @X",
@@ -35,9 +35,10 @@ def check_roles(reading: Reading) -> None:
         hits += passage.asserted(
             "predicted|estimated|expected @X X? of_the_*|of_a_*? is|of|would|will|=|for|at"
         )
-    for hit in passage.asserted("@X|Y is|goes|belongs on? the|our @X|Y variable|axis"):
-        name, letter = (passage.tokens[at] for at in hit.marks)
-        hits += [hit] if letter.word in ("x", "y") and name.symbol != letter.symbol else []
+    for hit in passage.asserted("@X|Y is|goes|belongs on? the|our? @X|Y"):
+        pair = [passage.tokens[at] for at in hit.marks]
+        is_lettered = sum(each.word in ("x", "y") for each in pair) == 1
+        hits += [hit] if is_lettered and pair[0].symbol != pair[1].symbol else []
     for hit in hits:
         if not passage.starting(hit.at, "X X?2 of? Y"):  # in "study scores" the last word says what is meant
             reading.accuse("swapped_roles", hit, why_swapped(reading.model))

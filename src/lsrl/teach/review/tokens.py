@@ -44,10 +44,9 @@ _SAME = {
 }
 _NEGATED = re.compile(r"(do|does|did|is|are|was|were|would|should|could|has|have|had|must|need)n'?t")
 _ENDINGS = {"ll": " will", "re": " are", "d": " would", "ve": " have", "m": " am"}
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBER_WORDS = {word: value for value, word in enumerate(_COUNTING.split())}
-_NUMBER_WORDS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
-_NUMBER_WORDS |= {"seventy": 70, "eighty": 80, "ninety": 90}
+_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+_COUNTING += "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_WORDS = dict(zip(_COUNTING.split(), [*range(20), *range(20, 100, 10)]))
 SCALES = {"hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 
 

@@ -38,11 +38,10 @@ KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """A mistake, or a piece of advice."""
+    """A mistake or a piece of advice, with the writer's own words."""
 
     kind: str
     words: str
-    """As the writer had them."""
     why: str
 
 
@@ -58,15 +57,12 @@ class Part:
 class Verdict:
     text: str
     about: str | None = None
-    """The question that it was marked against."""
     parts: tuple[Part, ...] = ()
     mistakes: tuple[Remark, ...] = ()
     doubts: tuple[str, ...] = ()
-    """What could not be followed."""
     advice: tuple[Remark, ...] = ()
     model_sentence: str | None = None
-    skipped: str | None = None
-    """In a column of answers: "blank" or "too_long"."""
+    skipped: Literal["blank", "too_long"] | None = None
 
     @property
     def grade(self) -> Grade:
@@ -82,9 +78,7 @@ class Verdict:
 
     @property
     def status(self) -> str:
-        if self.skipped:
-            return self.skipped
-        return "mistakes" if self.mistakes else "not_understood" if self.grade == "unsure" else "none_found"
+        return self.skipped or {"wrong": "mistakes", "unsure": "not_understood"}.get(self.grade, "none_found")
 
     @property
     def summary(self) -> str:

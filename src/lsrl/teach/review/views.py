@@ -33,5 +33,4 @@ def mistake_paragraph(remark: Remark) -> Paragraph:
 
 
 def quoted(text: str) -> str:
-    text = text.strip()
-    return f"“{text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + '…'}”"
+    return f"“{text.strip()[:_LONGEST_SHOWN]}{'…' * (len(text.strip()) > _LONGEST_SHOWN)}”"

@@ -9,7 +9,7 @@ from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
 from lsrl.teach.review.passage import Hit
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import OPENING, Reading
-from lsrl.teach.review.rubrics.shared import has_foreign_unit, need_context, need_predicted, need_unit
+from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
 from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.values import case_text, y_text
 
@@ -18,7 +18,7 @@ NO_X = (
     *("new|newborn ~2 is|are|should|would|will|has|have|costs|starts", "who|you|they do|does|did not ~1 X"),
 )
 _AT_START = "no|not|never|none|nobody|nothing|without|new|start*|begin*|before|initial*|base*|axis|cross*"
-_SWEEPING = "all|every|average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
+_SWEEPING = "of_all|every|the_average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
 _NOT_A_VALUE = ("# % of ~2 have|had|are|were", f"Y ~3 {UP}|{DOWN} by #")
 _CAUTION = (
     "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly",
@@ -95,7 +95,7 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
                     other.is_accounted |= is_prediction(reading, other, case)
                 return each, True
     claimed = [each for each in numbers if not each.is_bound and not each.is_of_x]
-    claimed = [each for each in claimed if each.variable == RESPONSE or not _is_aside(reading, each)]
+    claimed = [q for q in claimed if q.variable == RESPONSE or not (q.unit or reading.is_true_figure(q))]
     if not claimed or not cases or not math.isfinite(truth := reading.facts.predicted(cases[0])):
         return None, False
     reading.case, amount = cases[0], max(claimed, key=lambda each: (each.variable == RESPONSE, each.at))
@@ -104,10 +104,6 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
         why = f"For {case_text(model, cases[0])}, the predicted {model.y.name} is {y_text(model, truth)}."
         reading.accuse("wrong_number", amount, why)
     return amount, False
-
-
-def _is_aside(reading: Reading, quantity: Quantity) -> bool:
-    return reading.is_true_figure(quantity) or has_foreign_unit(reading, quantity)
 
 
 def mark_prediction(reading: Reading) -> None:
@@ -130,6 +126,7 @@ def mark_intercept(reading: Reading) -> None:
     zeros = [each for each in reading.quantities if not each.value]
     is_at_zero = any(each.variable != RESPONSE for each in zeros) or reading.has(*NO_X)
     numbers = [each for each in reading.having("level", "change", "limit", "intercept") if each.value]
+    numbers = numbers or zeros[1:]  # the intercept may be 0 too
     is_swapped = bool(zeros) and not is_at_zero
     amounts = [each for each in numbers if is_intercept(reading, each) and not (each.is_of_x and is_swapped)]
     for each in numbers:
@@ -160,4 +157,4 @@ def _is_vague(reading: Reading) -> bool:
     has_other_x = any(not each.quantity.is_accounted for each in values_of_x(reading))
     if reading.having("step") or has_other_x or reading.has(_SWEEPING, f"{UP}|{DOWN} ~2 #"):
         return reading.has(_AT_START, *_CAUTION)
-    return len(reading.passage) < 6 or reading.has(_AT_START, PREDICTED, "intercept|if|when|at|with")
+    return len(reading.passage) < 6 or reading.has(_AT_START, PREDICTED, "intercept|if|when|at|with|should")

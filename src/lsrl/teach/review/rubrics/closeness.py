@@ -12,7 +12,7 @@ from lsrl.words.sentences import r_squared_symbol
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance|probability|sure|certain"
 _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|remainder"
 _COUNTED = (
-    "all|every|each|most ~3 point*|dot*|data ~2 lie*|fall*|is|are|sit*|land* ~1 on the ~2 line",
+    "all|every|each|most ~4 lie*|fall*|is|are|sit*|land* ~1 on the ~2 line",
     "line ~1 through|touches|hits ~1 all|every|most",
     "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations",
     "r2 ~5 how often|accurate",

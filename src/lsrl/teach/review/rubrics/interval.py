@@ -70,7 +70,5 @@ def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
 
 def interval_sentence(reading: Reading) -> str:
     model, test = reading.model, reading.facts.slope_test
-    return (
-        f"We are {level_text(model)} confident that the true slope of {model.y.name} against "
-        f"{reading.x_name} is between {significant(test.low)} and {significant(test.high)}."
-    )
+    ends = f"{reading.x_name} is between {significant(test.low)} and {significant(test.high)}"
+    return f"We are {level_text(model)} confident that the true slope of {model.y.name} against {ends}."

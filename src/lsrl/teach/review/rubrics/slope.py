@@ -16,7 +16,8 @@ _A_CHANGE = "The slope is how much the prediction changes by, not what it change
 
 def mark_slope(reading: Reading) -> None:
     steps, amounts = steps_and_amounts(reading)
-    if not any(step.is_of_x for step in steps) and any(each.variable != RESPONSE for each in amounts):
+    has_other = any(each.variable != RESPONSE for each in amounts) or reading.has("each|every ~3 of Y")
+    if amounts and has_other and not any(step.is_of_x for step in steps):
         in_y = next((step for step in steps if step.variable == RESPONSE), None)
         reading.accuse("swapped_roles", in_y, why_swapped(reading.model))
     steps = [step for step in steps if step.variable != RESPONSE]
@@ -26,16 +27,21 @@ def mark_slope(reading: Reading) -> None:
     is_right, first = bool(pairs), steps[0] if steps else UNIT_STEP
     if claimed and not is_right:
         likeliest = max(claimed, key=lambda each: (each.role == "change", each.variable == RESPONSE))
-        if not likeliest.is_bound and _expected(reading, first, likeliest):
+        if (
+            not likeliest.is_bound
+            and (steps or not likeliest.is_of_x)
+            and _expected(reading, first, likeliest)
+        ):
             reading.accuse("wrong_number", likeliest, reading.facts.sentences.slope)
             pairs = [(first, likeliest)]
     for each in (each for pair in pairs for each in pair if each is not UNIT_STEP):
         each.is_accounted = True
     reading.accuse("wrong_meaning", reading.says(f"{UP}|{DOWN} to @#") if is_right else None, _A_CHANGE)
     ways = [_judge_way(reading, *pair) for pair in pairs if not reading.found("swapped_roles")]
-    reading.need("the direction", any(ways) or judge_direction(reading, is_subject=not pairs))
-    reading.need("the amount", is_right)
-    if not reading.model.terms.response:
+    is_flat = not reading.facts.slope() and reading.has("not change")
+    reading.need("the direction", is_flat or any(ways) or judge_direction(reading, is_subject=not pairs))
+    reading.need("the amount", is_flat or is_right)
+    if not reading.model.terms.response and not is_flat:
         need_unit(reading, [amount for _, amount in pairs])
     reading.need(f"the step in x ({reading.x_name})", steps)
     need_predicted(reading, pairs[0][1] if claimed and pairs else None)
