@@ -168,7 +168,7 @@ def sound_fits():
 
 @cache
 def claim_words():
-    claims = json.loads((TESTS / "data" / "claims_held_out.json").read_text(encoding="utf-8"))
+    claims = json.loads((TESTS / "data" / "claims_tidy.json").read_text(encoding="utf-8"))
     return [
         *json.dumps(claims, ensure_ascii=False).split(),
         *["1e999", "0", "-0", "$", "%", "r²", "(", "=", "2024-01-15"],

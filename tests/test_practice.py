@@ -332,6 +332,17 @@ def test_the_far_point_and_the_residual_plot_are_as_their_keys_say(worksheets):
     assert len(seen) == 4
 
 
+def test_a_flaw_that_is_denied_is_not_claimed(worksheets):
+    answers = {
+        "A curve": "it curves, dont use a line",
+        "An outlier": "no curve but one outlier, it could affect the slope",
+        "Neither": "no curve or outlier, a line is fine",
+    }
+    for question in (by_kind(worksheet)["flaw"] for worksheet in worksheets):
+        right = [flaw for flaw, answer in answers.items() if question.mark(answer).is_right]
+        assert right == [question.answer.partition(":")[0]]
+
+
 def test_copying_a_claim_finds_none_of_its_errors(worksheets):
     for question in (by_kind(worksheet)["claim"] for worksheet in worksheets):
         assert question.mark(re.search("“(.*)”", question.prompt)[1]).grade == "unsure"

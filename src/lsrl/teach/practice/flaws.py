@@ -19,7 +19,7 @@ _EVEN = ("random*", "no|not ~3 pattern*", "no|not ~2 curve*", "even|evenly|scatt
 _SEEN = {
     "curvature": (CURVED,),
     "outlier": ("outlier*", "unusual|stands_out|sticks_out"),
-    None: ("neither", "no ~2 curve*|outlier*"),
+    None: ("neither", "no curve*|outlier* or|and no? curve*|outlier*"),
 }
 _TURNS = {
     "steeper": ("steeper|more_steep|less_flat",),
@@ -45,7 +45,7 @@ def flaw_questions(supply: Supply, dice: Dice) -> list[Question]:
         if flaw == "outlier"
         else suitability(not flaw, is_asked=False)
     )
-    scheme = Ideas([Idea("what the plot shows", _SEEN[flaw], others), consequence], answer)
+    scheme = Ideas([Idea("what the plot shows", _SEEN[flaw], others), consequence])
     return [Question("flaw", prompt, answer, sample.model, scheme, gist, exhibit)]
 
 
@@ -59,8 +59,8 @@ def residual_plot_questions(supply: Supply, dice: Dice) -> list[Question]:
         seen = Idea("the curve in the residuals", [CURVED, "pattern", "not random*"], _EVEN[:2])
     else:
         answer = "Yes. The residuals scatter randomly about 0, with no pattern left over."
-        seen = Idea("that the residuals have no pattern", _EVEN, [CURVED])
-    scheme = Ideas([suitability(not flaw, is_asked=True), seen], answer)
+        seen = Idea("the lack of a pattern", _EVEN, [CURVED])
+    scheme = Ideas([suitability(not flaw, is_asked=True), seen])
     gist = "no: curved" if flaw else "yes: no pattern"
     exhibit = Exhibit(story, sample=sample, shows_residuals=True)
     return [Question("residual_plot", prompt, answer, sample.model, scheme, gist, exhibit)]
@@ -81,7 +81,7 @@ def influence_questions(supply: Supply, dice: Dice) -> list[Question]:
         "others (high leverage), and it does not follow their pattern."
     )
     leverage = [
-        "leverage|extreme|to_the_right|far_right",
+        "leverage|extreme|to_the_right|far_right|way_out|X_axis",
         "far ~4 right|x|X|horizontal*|out",
         "X ~4 far|larger|higher|bigger|outlier",
     ]
@@ -90,11 +90,7 @@ def influence_questions(supply: Supply, dice: Dice) -> list[Question]:
         Idea("that the case is far out in x", leverage),
     ]
     exhibit = Exhibit(_story(context, sample), sample.table, sample=sample)
-    return [
-        Question(
-            "influence", prompt, answer, model, Ideas(ideas, answer), f"{ways[0]}: high leverage", exhibit
-        )
-    ]
+    return [Question("influence", prompt, answer, model, Ideas(ideas), f"{ways[0]}: high leverage", exhibit)]
 
 
 def _story(context: Context, sample: Sample) -> str:

@@ -21,10 +21,12 @@ from lsrl.words.values import labelled
 
 _ALPHA = 0.05
 _CONCLUSION, _REASON = "the conclusion", "how p compares with 0.05"
-_FOUND = ("we|i|so|can reject", "is|have convincing|significant|enough|sufficient|strong|evidence")
+_FOUND = ("reject*|evidence|significant",)
 _NOT_FOUND = ("fail*|not ~2 reject", "no|not|insufficient ~3 evidence|significant")
-_BELOW = ("p|pvalue|#|it|its ~5 less|smaller|lower|below|under|<|small|tiny|low",)
-_ABOVE = ("p|pvalue|#|it|its ~5 greater|bigger|larger|higher|more|above|over|>|large|high|big",)
+_LESS = "less|smaller|lower|below|under|<|small|tiny|low"
+_MORE = "greater|bigger|larger|higher|more|above|over|>|large|high|big"
+_BELOW = (f"p|pvalue|#|it|its ~5 @{_LESS}", f"not {_MORE}")
+_ABOVE = (f"p|pvalue|#|it|its ~5 @{_MORE}", f"not {_LESS}")
 
 
 def inference_questions(supply: Supply, dice: Dice) -> list[Question]:
@@ -66,7 +68,7 @@ def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
             model,
             target,
         ),
-        Question("slope_test", prompt, answer, model, Ideas(ideas, answer), gist),
+        Question("slope_test", prompt, answer, model, Ideas(ideas), gist),
     ]
 
 

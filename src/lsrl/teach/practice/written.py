@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 from lsrl.teach.practice.mark import Mark
 from lsrl.teach.review import Facts, Verdict, review_cell
+from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.rubrics.verdicts import plain_verdict
 from lsrl.teach.review.verdict import Part, Remark
 
+_NO = "no clear|obvious|real|convincing|big? curve_or|outlier_or|outliers_or?"
 LINE_SUITS = "appropriate|suitable|fine|ok|okay|works|good|reasonable|valid|fits|fit|use"
-CURVED = "curve*|curvy|nonlinear|non_linear|bend*|parabol*|u|arch|exponential|quadratic|not_linear"
+CURVED = "curve*|curvy|nonlinear|non_linear|bend*|parabol*|you_shape*|arch|exponential|quadratic|not_linear"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +40,6 @@ class Idea:
 @dataclass(frozen=True, slots=True)
 class Ideas:
     ideas: Sequence[Idea]
-    why: str = ""
-    """For an answer that says the opposite."""
     quoted: Sequence[str] = ()
     """The question's own sentences, which earn nothing by being copied."""
 
@@ -51,15 +51,25 @@ class Ideas:
         opening = plain_verdict(passage)
         for idea in self.ideas:
             stance = None if None in (opening, idea.opening) else opening == idea.opening
-            is_shown = stance is True or any(passage.asserted(*idea.shown_by))
-            hit = next(passage.asserted(*idea.against), None)
+            is_shown = stance is True or _said(passage, idea.shown_by) is not None
+            hit = _said(passage, idea.against)
             parts.append(Part(idea.name, is_shown))
             if (hit or stance is False) and is_shown:
                 doubts.append(f"It seems to go both ways on {idea.name}.")
             elif hit or stance is False:
-                mistakes.append(Remark("wrong_reason", passage.quote_clause(hit.at if hit else 0), self.why))
+                words = passage.quote_clause(hit.at if hit else 0)
+                mistakes.append(Remark("wrong_reason", words, f"Look again at {idea.name}."))
         verdict = Verdict(text=text, parts=tuple(parts), mistakes=tuple(mistakes[:1]), doubts=tuple(doubts))
         return _mark_of(verdict)
+
+
+def _said(passage: Passage, patterns: Sequence[str]) -> Hit | None:
+    """These answers are short and run on, so a denial reaches only a few words."""
+    for hit in passage.find(*patterns):
+        denial = passage.follows(hit.at, "not|never|fail*|insufficient ~3") or passage.follows(hit.at, _NO)
+        if not denial:
+            return hit
+    return None
 
 
 def suitability(is_suitable: bool, *, is_asked: bool) -> Idea:

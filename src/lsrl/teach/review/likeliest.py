@@ -11,7 +11,7 @@ from lsrl.teach.review.rubrics.verdicts import ANYWHERE
 from lsrl.teach.review.tokens import RESPONSE
 
 _TYPICAL_MISS = (
-    "typical*|usual*|average|generally ~6 off|miss*|away|error|residual",
+    "typical*|usual*|average|generally ~6 off|miss*|away|error|residual|above_or_below",
     "off|miss*|away ~6 on_average|typically|usually",
     "deviation of the? residual",
     "residual standard",
@@ -25,14 +25,16 @@ def likeliest_question(reading: Reading) -> str | None:
     facts, has = reading.facts, reading.has
     steps, amounts = steps_and_amounts(reading)
     xs = values_of_x(reading)
-    is_rate = any(step.role in ("step", "change") for step in steps) and bool(amounts)
+    is_rate = any(each.role in ("step", "change") for each in (*steps, *amounts)) and steps and amounts
     # A percentage may also be an amount of y, or a change in it.
     is_own_unit = facts.model.terms.response or facts.mentions.sharing("%") or is_rate or xs
-    shares = [each for each in shares_in(reading) if not is_own_unit or has("% of", "out of", "% accurate")]
+    shares = [
+        each for each in shares_in(reading) if not is_own_unit or has("% of", "out of #|every", "% accurate")
+    ]
     has_y = any(each.variable in (None, RESPONSE) and each.value for each in reading.having("level"))
     is_outside = any(each.value and facts.is_outside(each.predictor, each.value, each.margin) for each in xs)
     cues = {
-        "slope_interval": has("confiden* ~~12 slope|each|every|per") and has("between|interval"),
+        "slope_interval": has("% confiden*|sure", "intervals") and has("slope|each|every|per"),
         "r_squared": shares
         or has(
             "r2",

@@ -56,8 +56,7 @@ _LINKS = f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average
 @dataclass(slots=True)
 class Quantity:
     at: int
-    last: int
-    """Its last token, which may be its unit."""
+    last: int  # its last token, which may be its unit
     value: float
     precision: float
     role: str
@@ -66,8 +65,7 @@ class Quantity:
     variable: int | None = None
     is_rough: bool = False
     is_bound: bool = False
-    is_accounted: bool = False
-    """Whether some rule has found what it stands for."""
+    is_accounted: bool = False  # whether some rule has found what it stands for
 
     @property
     def is_of_x(self) -> bool:

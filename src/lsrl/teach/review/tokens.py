@@ -58,8 +58,7 @@ class Token:
     symbol: str
     """What patterns see: the word, # for a number, X or Y for a variable, or U for a unit of either."""
     value: float = math.nan
-    precision: float = 0
-    """The value of the number's last written place."""
+    precision: float = 0  # the value of the number's last written place
     is_signed: bool = False
     is_date: bool = False
     variable: int | None = None

@@ -22,7 +22,7 @@ QUESTIONS = {
 KINDS = {
     "causal": "Claims a cause",
     "deterministic": "States a prediction as certain",
-    "points_on_line": "Reads r² as a count of points, or as accuracy",
+    "points_on_line": "Reads r² as a count or as accuracy",
     "r_vs_r_squared": "Confuses r with r²",
     "wrong_direction": "Wrong direction",
     "wrong_number": "Wrong number or unit",

@@ -94,7 +94,7 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
                     other.is_accounted |= other.value in case or (case, other.value) in reading.facts.rows
                     other.is_accounted |= is_prediction(reading, other, case)
                 return each, True
-    claimed = [each for each in numbers if not each.is_bound and not each.is_of_x]
+    claimed = [q for q in numbers if not (q.is_bound or q.is_of_x or reading.before(q, "by ~1"))]
     claimed = [q for q in claimed if q.variable == RESPONSE or not (q.unit or reading.is_true_figure(q))]
     if not claimed or not cases or not math.isfinite(truth := reading.facts.predicted(cases[0])):
         return None, False
@@ -146,7 +146,7 @@ def mark_intercept(reading: Reading) -> None:
     if facts.is_outside(0, 0, (high - low) / 2):
         reading.need("that 0 is far outside the data", reading.whole.has(*_CAUTION))
     elif facts.is_outside(0, 0) and not reading.whole.has(*_CAUTION):
-        reading.advise("intercept_outside", OPENING, "0 is outside the data, so this is an extrapolation.")
+        reading.advise("intercept_outside", OPENING, "0 is outside the data, a slight extrapolation.")
     elif low <= 0 <= high and (hit := reading.says(*_CAUTION)):
         reading.advise("intercept_inside", hit, "0 is inside the data, so this is no extrapolation.")
         reading.need("that 0 is inside the data", False)

@@ -54,7 +54,9 @@ def mark_r_squared(reading: Reading) -> None:
 
 def shares_in(reading: Reading) -> list[Quantity]:
     numbers = reading.having("level", "limit", "change", "r2")
-    parts = [each for each in numbers if reading.after(each, "of the" if each.value < 1 else "out of")]
+    parts = [
+        each for each in numbers if reading.after(each, "of the" if each.value < 1 else "out of #|every")
+    ]
     return [each for each in numbers if each.role == "r2" or each.unit == "%" or each in parts]
 
 

@@ -14,12 +14,12 @@ _SOFTENED = (
 )
 _CERTAIN = (
     "always|definitely|guarantee*|certainly|for_sure|for_certain|without_fail|every_single|certain_to|"
-    "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|must|has_to|automatically"
+    "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|must|has_to|automatically|every_time_."
 )
-_CONCLUDING = "so|therefore|thus|meaning_*|which_means|this_means|that_means|proves|proving|and_this|and_that"
+_CONCLUDING = "so|therefore|thus|proves|proving", "which|this|that means", "and this|that", "V|#|%|, @meaning"
 _READ = (
     "extrapolat*|outside|anchor*|meaningless|impossible|silly|overest*|underest*|residual|outlier*",
-    "stretch|unexplained|other_things|other_factors|idk",
+    "stretch|unexplained|other_things|other_factors|idk|be_compared",
     *("not|no ~4 sense|meaning*|realistic|possible|exist|caus*", "strong*|moderate*|weak|linear|predicted"),
     "above|below|under|over|than|too ~3 line|expect*|high|low",
 )
@@ -58,12 +58,12 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
         not passage.follows(hit.at, "slope|intercept of|for the|this ~2") for hit in passage.find(MODEL)
     )
     reading.need('the word "predicted"', is_said)
+    # Unasked, a sentence states a fact. A figure that is jotted down or worked out does not.
+    is_stated = not (reading.is_asked or reading.found("causal") or len(passage) < 7 or reading.has("="))
     if amount and not is_said and not reading.model.is_perfect:
         if amount.is_rough or reading.has(_SOFTENED):
             reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
-        elif reading.has("will|going_to|everyone|everybody|anyone|all", "really does") or not (
-            reading.is_asked or reading.found("causal")
-        ):
+        elif is_stated or reading.has("will|going_to|everyone|everybody|anyone|all", "really does"):
             reading.accuse("deterministic", amount, _why_uncertain(reading))
 
 
@@ -98,7 +98,7 @@ def need_context(reading: Reading) -> None:
 def check_remarks(reading: Reading) -> None:
     """A conclusion added to a full answer may be false. Unless some rule has read it, it is a doubt."""
     passage, moved = reading.passage, [move.at for move in moves_in(reading) if move.variable is not None]
-    for hit in passage.find(_CONCLUDING):
+    for hit in passage.find(*_CONCLUDING):
         rest = range(hit.at, passage.clause(min(hit.last + 1, len(passage) - 1)).stop)
         has_figure = any(each.value and each.precision and each.at in rest for each in reading.quantities)
         is_read = has_figure or sum(at in rest for at in moved) > 1 or passage.has(*_READ, within=rest)

@@ -57,7 +57,7 @@ def plain_verdict(passage: Passage) -> bool | None:
         return None
     if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no .? $"):
         return False
-    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does|proves")
+    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does_because|proves")
     return True if is_yes or passage.has("so yes .? $") else None
 
 
