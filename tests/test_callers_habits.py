@@ -51,7 +51,7 @@ def test_a_rule_weights_by_any_column(frame, rule, column, power):
 
 
 def test_a_column_of_standard_deviations_is_not_taken_for_weights():
-    with pytest.raises(lsrl.UsageError, match=r"Give '1/SD\^2'"):
+    with pytest.raises(lsrl.UsageError, match=r"sigma='SD'.*weights='1/SD\^2'"):
         lsrl.fit({"x": X, "y": Y, "SD": Y}, x="x", y="y", weights="sd")
 
 
@@ -175,7 +175,6 @@ SLIPS = {
     "a path to predict": lambda _, line: line.predict(Path("new.csv")),
     "a complex number": lambda _, line: line.predict(1j),
     "complex x": lambda *_: lsrl.fit(x=np.array(X) * 1j, y=Y),
-    "intervals as x": lambda frame, _: lsrl.fit(x=pd.cut(frame.a, 3), y=Y),
     "lists as x": lambda *_: lsrl.fit(x=pl.Series([[x] for x in X]), y=Y),
     "a list of frames": lambda frame, _: lsrl.fit([frame, frame], x="a", y="b"),
     "a stream of numbers": lambda *_: lsrl.fit(iter(X), x="a", y="b"),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lsrl.api.practising import Practice, practice
     from lsrl.api.results import Answers, Calibration, Comparison, Working
     from lsrl.api.reviewed import Review
+    from lsrl.api.testing import SlopeTest, slope_test
     from lsrl.checks.finding import Finding
     from lsrl.data.request import ReadOptions
     from lsrl.words.sentences import Sentences
@@ -40,6 +41,7 @@ __all__ = [
     "ReadOptions",
     "Review",
     "Sentences",
+    "SlopeTest",
     "UsageError",
     "Working",
     "analyse_groups",
@@ -53,6 +55,7 @@ __all__ = [
     "mark",
     "merge",
     "practice",
+    "slope_test",
 ]
 
 _HOMES = (
@@ -66,6 +69,7 @@ _HOMES = (
     "api.marking",
     "api.reviewed",
     "api.grouped",
+    "api.testing",
     "data.request",
 )
 

@@ -42,13 +42,20 @@ def fit(spec: Specification) -> Fit:
 
     Args:
         data: A path, glob or folder; a data frame, lazy frame, Arrow table or stream; or a dict of columns.
-        x: A column's name or position ("@3"), a list of them or, without `data`, the values.
+        x: A column's name or position ("@3"), a list of them or, without `data`, the values. Text,
+            booleans and declared categories are categories.
         y: The same, for one column.
+        formula: In place of `x`, `y` and the switches below, in R's notation: "log(price) ~ area * region".
+        baseline: The level that the others are compared with, such as {"region": "North"}.
         weights: Inverse variances: a column, the values, or a rule such as "1/x", "1/x^2" or "1/SD^2".
         degree: The highest power of x.
         log_x: Fit the natural log of x.
         log_y: Fit the natural log of y. Predictions come back in y's own units.
         through_origin: Fit no intercept.
+        errors: "auto" allows for what the residuals show. Or "classical", "robust" or "serial".
+        cluster: A column whose rows with one value are repeats, such as a subject's visits.
+        time: The column that puts the rows in order, where lsrl does not find it.
+        sigma: The known standard deviation of y: a column, or one number.
         exclude: Rows to leave out: as a spreadsheet numbers them for a file, and from 0 in memory.
         where: Keeps the rows with these values, such as {"region": "North"}.
         sheet: A workbook's sheet, by name or from 1.

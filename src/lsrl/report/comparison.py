@@ -9,13 +9,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lsrl.checks.catalogue import SUBJECTS
+from lsrl.core.distributions import FTest
 from lsrl.errors import DataError, UsageError
 from lsrl.inference.analysis import Analysis, analyse
 from lsrl.inference.comparison import Entry, are_comparable, entry_of
+from lsrl.inference.nesting import nested_tests
 from lsrl.model.model import Model
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
-from lsrl.report.records import finite
+from lsrl.report.records import f_record, finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
 from lsrl.words.equation import dated_equation, equation
 from lsrl.words.findings import findings_of
@@ -35,6 +37,14 @@ class ComparisonView:
     def analyses(self) -> list[Analysis]:
         return [analyse(entry.model) for entry in self.entries]
 
+    @cached_property
+    def nested(self) -> list[tuple[int, int, FTest]]:
+        return nested_tests(self.entries, self.analyses)
+
+    @property
+    def sentences(self) -> list[str]:
+        return comparison_sentences(self.entries, self.labels, self.nested)
+
     def rows(self) -> list[dict[str, Any]]:
         return [
             {
@@ -44,6 +54,7 @@ class ComparisonView:
                 "intercept": model.solution.intercept,
                 "r": model.r,
                 "r_squared": model.r_squared,
+                "adjusted_r_squared": model.adjusted_r_squared,
                 "residual_sd": model.residual_sd,
                 "unexplained": model.solution.unexplained if model.knows_centre else 1 - model.r_squared,
                 "leave_one_out": entry.leave_one_out,
@@ -95,7 +106,7 @@ class ComparisonView:
             each_fit.append(Paragraph(f"{label}: {dated_equation(analysis.model)}"))
             if flagged := [SUBJECTS[result.kind] for result in analysis.results if result.flagged]:
                 each_fit.append(Paragraph(f"The checks found {joined(flagged)}.", "flag"))
-        sentences = list(map(Paragraph, comparison_sentences(self.entries, self.labels)))
+        sentences = list(map(Paragraph, self.sentences))
         sections = [
             Section("Side by side", items),
             Section("How they differ", sentences),
@@ -111,11 +122,15 @@ class ComparisonView:
             row | {"equation": equation(a.model), "findings": list(map(asdict, findings_of(a)))}
             for row, a in zip(self.rows(), self.analyses)
         ]
-        sentences = comparison_sentences(self.entries, self.labels)
+        sentences = self.sentences
         return finite(
             {
                 "fits": fits,
                 "same_rows": are_comparable(self.entries),
+                "nested": [
+                    {"smaller": self.labels[a], "larger": self.labels[b], **f_record(test)}
+                    for a, b, test in self.nested
+                ],
                 "best": None if best is None else self.labels[best],
                 "sentences": sentences,
             }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ _COLOURS = {"title": "1", "equation": "1;36", "flag": "33", "refusal": "31", "as
 _STAND_INS = {
     "²": "^2", "³": "^3", "×": "*", "−": "-", "–": "-", "ŷ": "y-hat", "ȳ": "y-bar",
     "\u0304": "-bar", "₀": "0", "₁": "1", "±": "+/-", "µ": "u", "μ": "u",
-    "Σ": "sum", "√": "sqrt", "≈": "~", "…": "...", "°": "deg ", "€": "EUR", "“": '"', "”": '"', "’": "'",
+    "Σ": "sum", "√": "sqrt", "≈": "~", "≠": "!=", "β": "beta", "χ": "chi",
+    "…": "...", "°": "deg ", "€": "EUR", "“": '"', "”": '"', "’": "'",
     "●": "o", "·": ".", "░": ":", "▓": "#", "━": "=", "│": "|", "┤": "+", "└": "+", "─": "-", "┬": "+",
 }  # fmt: skip
 
@@ -84,7 +86,7 @@ class Terminal:
                         line.strip().rjust(room + len(indent) - _width(line) + len(line))
                         for line in self._wrapped(scene.x_axis.label, indent, indent, "plain")
                     ),
-                    indent + self._painted(self.fit(key), "aside"),
+                    *(indent + self._painted(line, "aside") for line in textwrap.wrap(self.fit(key), room)),
                     "",
                 ]
         return []
