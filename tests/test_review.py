@@ -213,7 +213,8 @@ def test_own_sentences_always_pass(seed):
 @pytest.mark.parametrize("seed", range(24))
 def test_own_sentences_are_complete_wherever_there_is_a_rubric(seed):
     fit = random_fit(seed)[0]
-    for about, sentence in zip(FIGURES, astuple(fit.sentences), strict=True):
+    for about in FIGURES:
+        sentence = getattr(fit.sentences, about.replace("association", "r"))
         review = fit.review(sentence, about=about)
         is_plain = SHAPES[seed % len(SHAPES)] in ({}, "summary")
         assert review.grade == "complete" or (not is_plain and "no rubric" in review.summary), sentence

@@ -47,7 +47,8 @@ class Reading:
         return quantity.is_near(truth, slack, share, self.facts.mentions.factors(RESPONSE, quantity.unit))
 
     def is_true_figure(self, quantity: Quantity) -> bool:
-        return any(quantity.is_near(each, share=0.005) for each in self.facts.figures)
+        by = self.facts.mentions.factors(quantity.variable or 0, quantity.unit)
+        return any(quantity.is_near(each, 0, 0.005, [1, *by]) for each in self.facts.figures)
 
     def names(self, variable: int) -> bool:
         signs, own = self.facts.mentions.signs, (*self.model.xs, self.model.y)[variable]

@@ -9,7 +9,7 @@ from lsrl.teach.review.roles import why_swapped
 from lsrl.teach.review.rubrics.shared import has_foreign_unit, need_context
 from lsrl.teach.review.rubrics.slope import UNIT_STEP
 from lsrl.words.numbers import significant
-from lsrl.words.predictions import level_text
+from lsrl.words.values import level_text
 
 _MISREAD = (
     *("# % of|chance|probability|likely", "probability|chance ~8 # %", "slope is|= # .? $"),
