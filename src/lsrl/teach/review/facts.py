@@ -1,18 +1,21 @@
 """The fit's own figures, against which an answer is held."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from lsrl.checks.catalogue import run_checks
 from lsrl.core.column import Column
-from lsrl.core.rows import Rows
+from lsrl.core.distributions import Coefficient
+from lsrl.inference.coefficients import coefficient_tests
 from lsrl.model.model import Model
 from lsrl.model.observations import observations
+from lsrl.model.survey import survey_of
 from lsrl.teach.review.mentions import Mentions
+from lsrl.teach.review.passage import Passage, passage_of
+from lsrl.teach.review.tokens import tokens_of
 from lsrl.words.sentences import Sentences, sentences_of
 
 # Among more rows than this, a value of x does not pick out a case.
@@ -20,9 +23,38 @@ _MOST_ROWS = 10_000
 
 
 class Facts:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.mentions = Mentions(model)
+    def __init__(self, model: Model, synonyms: Mapping[int, str] | None = None) -> None:
+        self.model, self._synonyms = model, synonyms or {}
+
+    @property
+    def is_understood(self) -> bool:
+        """The rubrics know numeric predictors, each in a term of its own, and no transform but the log."""
+        model, terms = self.model, self.model.terms
+        return (
+            len(terms.terms) == len(model.xs)
+            and all(len(term) == 1 for term in terms.terms)
+            and all(x.kind in ("number", "date", "duration") for x in model.xs)
+            and {terms.response, *(factor.transform for factor in terms.factors)} <= {"", "log"}
+        )
+
+    def can_check(self, about: str) -> bool:
+        """Whether the fit has the figure that a question is about."""
+        model, is_line = self.model, self.model.terms.is_plain_line
+        if about == "slope_interval":
+            return is_line and not math.isnan(self.slope_test.low)
+        figures = {"association": model.r, "slope": self.slope(), "r_squared": model.r_squared}
+        return {
+            "intercept": is_line and model.xs[0].kind != "date",
+            "residual_sd": not model.terms.response and not math.isnan(model.residual_sd),
+            "extrapolation": bool(model.x_range()),
+        }.get(about, not math.isnan(figures.get(about, 0)))
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return Mentions(self.model, self._synonyms)
+
+    def read(self, text: str) -> Passage:
+        return passage_of(text, self.mentions.mark(tokens_of(text)))
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -30,10 +62,8 @@ class Facts:
 
     def slope(self, predictor: int = 0) -> float:
         """On the scale that was fitted. A curve has none."""
-        terms = self.model.terms
-        return (
-            self.model.solution.coefficients[terms.intercept + predictor] if terms.degree == 1 else math.nan
-        )
+        terms, coefficients = self.model.terms, self.model.solution.coefficients
+        return coefficients[terms.intercept + predictor] if terms.degree == 1 else math.nan
 
     @property
     def only_slope(self) -> float:
@@ -57,28 +87,42 @@ class Facts:
         if not self.is_plain:
             return 0.03 * size
         shares = [(self.slope(at), abs(value)) for at, value in enumerate(values)]
-        rounding = sum(
-            max(abs(float(f"{slope:.2g}") - slope), 0.004 * abs(slope)) * value for slope, value in shares
-        )
+        rounding = sum(max(abs(float(f"{b:.2g}") - b), 0.004 * abs(b)) * x for b, x in shares)
         # With years as x, two digits of the slope would excuse any answer at all.
         spread = self.model.solution.sd(-1) if self.model.knows_centre else 0.1 * size
         return min(1.1 * rounding, 0.2 * spread) + min(0.005 * size, 0.1 * spread)
 
     def is_outside(self, predictor: int, value: float, margin: float = 0) -> bool:
-        ends = self.model.x_range(predictor)
-        if ends is None:
-            return False
-        margin += 1e-6 * max(map(abs, ends))
-        return not ends[0] - margin <= value <= ends[1] + margin
-
-    def observed(self, values: Sequence[float]) -> list[float]:
-        """The y of each row that has these values of the predictors."""
-        if self._rows is None:
-            return []
-        same = [np.isclose(x.floats(), value, rtol=1e-9, atol=0) for x, value in zip(self._rows.xs, values)]
-        return list(map(float, self._rows.y.floats()[np.all(same, axis=0)]))
+        low, high = self.model.x_range(predictor) or (value, value)
+        margin += 1e-6 * max(abs(low), abs(high))
+        return value < low - margin or value > high + margin
 
     @cached_property
-    def _rows(self) -> Rows | None:
+    def slope_test(self) -> Coefficient:
+        return coefficient_tests(self.model)[-1]
+
+    @cached_property
+    def flaws(self) -> set[str]:
+        """The kinds of check that the rows fail, where the rows are at hand."""
+        results = run_checks(self.model, survey_of(self.model)) if self.rows else []
+        return {result.kind for result in results if result.flagged}
+
+    @cached_property
+    def rows(self) -> list[tuple[list[float], float]]:
+        """Each case's predictors and y."""
         model = self.model
-        return observations(model)[1] if model.source and (model.n or 0) <= _MOST_ROWS else None
+        if not model.source or (model.n or 0) > _MOST_ROWS:
+            return []
+        rows = observations(model)[1]
+        return list(zip(np.column_stack([x.floats() for x in rows.xs]).tolist(), rows.y.floats().tolist()))
+
+    @cached_property
+    def figures(self) -> list[float]:
+        """True numbers, which an answer may mention in passing."""
+        model, solution = self.model, self.model.solution
+        figures = [0, 1, model.n or 0, *solution.coefficients, model.residual_sd, model.r]
+        figures += [model.r_squared, 100 * model.r_squared, 100 - 100 * model.r_squared]
+        figures += [end for at in range(len(model.xs)) for end in model.x_range(at) or ()]
+        figures += [solution.mean(1), solution.mean(-1)] if model.knows_centre else []
+        figures += [math.log(2) / solution.slope] if model.terms.response and solution.slope else []
+        return [each for each in figures if math.isfinite(each)]

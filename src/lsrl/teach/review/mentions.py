@@ -1,11 +1,10 @@
 """Finds the variables and their units in a text, however the writer put them."""
 
-from __future__ import annotations
-
+import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from lsrl.data.variable import Variable
 from lsrl.model.model import Model
@@ -21,27 +20,22 @@ _KEPT = SMALL_WORDS | {
     *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}".split("|"),
     *("predicted", "expected", "actual", "residual", "slope", "intercept", "variation", "r", "r2", "change"),
 }
-_OFTEN_MISSPELT = [
-    "predicted", "prediction", "average", "variation", "variability", "correlation", "residual", "increases",
-    "decreases", "extrapolation", "definitely", "approximately", "explained", "negative", "positive",
-    "intercept", "guaranteed", "estimated", "typically", "associated",
-]  # fmt: skip
-_COUNTS = {"each", "every", "per", "extra", "additional", "more", "fewer", "less", "another", "added"}
+_COUNTS = {"#", "a", "an", "each", "every", "per", "extra", "additional", "more", "fewer", "less", "another"}
 
 
 @dataclass(frozen=True, slots=True)
 class Counting:
-    """What a variable is counted in."""
+    """What a variable is counted in. `scale` is 1000 for thousands of dollars."""
 
     unit: str | None
     dimension: str
     size: float
     scale: float
-    """1000 for thousands of dollars."""
 
 
 class Mentions:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, synonyms: Mapping[int, str]) -> None:
+        """`synonyms` are further words for a variable. "+word" is more of it, and "-word" less."""
         variables = {**dict(enumerate(model.xs)), RESPONSE: model.y}
         self._phrases: dict[Phrase, set[int]] = defaultdict(set)
         self._unit_phrases: dict[Phrase, set[int]] = defaultdict(set)
@@ -51,13 +45,21 @@ class Mentions:
         self.signs: dict[str, dict[int, int]] = defaultdict(dict)
         """For "older" and its like: the variables it can describe, and which way."""
         self.measures = {at: _measure(variable) for at, variable in variables.items()}
-        self._spellings = list(_OFTEN_MISSPELT)
+        self._spellings = list(lexicon.OFTEN_MISSPELT)
         heads = [_name_words(variable.name)[-1:] for variable in variables.values()]
         for at, variable in variables.items():
-            self._learn_name(
-                at, variable.name, has_own_head=heads.count(_name_words(variable.name)[-1:]) == 1
-            )
+            self._learn_name(at, variable.name, has_own_head=heads.count(heads[at]) == 1)
             self._learn_unit(at, variable.unit or "")
+            for word in synonyms.get(at, "").split():
+                if word[0] in "+-":
+                    self.signs[word[1:]][at] = int(word[0] + "1")
+                else:
+                    self._related[stem(word)].add(at)
+        taken = set(self.signs)
+        for at, measure in self.measures.items():
+            for family in (each for each in lexicon.BY_DIMENSION if each.dimension == measure.dimension):
+                for word in family.signs.keys() - taken:
+                    self.signs[word][at] = family.signs[word]
         self._related["y"].add(RESPONSE)
         if len(model.xs) == 1:
             self._related["x"].add(0)
@@ -68,7 +70,7 @@ class Mentions:
             self._phrases[_phrase(name)].add(at)
         words = _name_words(name)
         stems = list(map(stem, words))
-        self._spellings += [word for word in words if len(word) > 6]
+        self._spellings += [word for word in words if len(word) > 5]
         families = [family for family in FAMILIES if family.names & set(stems)]
         # In "age of car" and "car age" alike, the car is only what is measured.
         telling = {each for family in families for each in family.names & set(stems)}
@@ -97,13 +99,19 @@ class Mentions:
         """The tokens, with each name or unit of several words as one."""
         stems = [stem(token.word) for token in tokens]
         marked: list[Token] = []
-        at = 0
+        at, units = 0, {each.unit for each in self.measures.values()}
         while at < len(tokens):
-            token, is_counted = tokens[at], _is_counted(marked)
+            token, is_counted = tokens[at], bool(marked) and marked[-1].symbol in _COUNTS
             length = self._mark_phrase(token, stems[at : at + max(self._lengths, default=0)], is_counted)
+            # "A 12 in trunk" has inches, and "an increase of 1 in size" has none.
+            is_preposition = {"of", "by"} & {*stems[at - 2 : at]} and self._words.keys() & stems[at : at + 3]
             if length:
                 token.end = max(token.end, tokens[at + length - 1].end)
-            elif token.symbol != "#":
+            elif token.word == "in" and is_counted and "inch" in units and not is_preposition:
+                self._mark_unit(token, "inch", is_counted)
+            elif marked and marked[-1].word == "more" and (form := lexicon.comparative_of(token.word)):
+                token.word, token.symbol, token.start = form, form, marked.pop().start
+            elif token.symbol != "#" or token.word in self._words:
                 self._mark_word(token, is_counted)
             marked.append(token)
             at += length or 1
@@ -115,7 +123,8 @@ class Mentions:
             is_unit = phrase in self._unit_phrases and (is_counted or phrase not in self._phrases)
             owners = (self._unit_phrases if is_unit else self._phrases).get(phrase)
             # Where y is called "hours", the hours of "3 hours" may still be x's unit.
-            if is_counted and not is_unit and length == 1 and self._is_another_unit(phrase[0], owners):
+            others = {stem(each.unit or "") for at, each in self.measures.items() if at not in (owners or ())}
+            if is_counted and not is_unit and length == 1 and phrase[0] in others:
                 return 0
             if owners and len(phrase) == length:
                 if is_unit:
@@ -125,10 +134,6 @@ class Mentions:
                 _assign(token, owners)
                 return length
         return 0
-
-    def _is_another_unit(self, key: str, owners: set[int] | None) -> bool:
-        units = {measure.unit for at, measure in self.measures.items() if at not in (owners or ())}
-        return key in UNITS and UNITS[key][0] in units
 
     def _mark_word(self, token: Token, is_counted: bool) -> None:
         key = stem(token.word)
@@ -141,22 +146,19 @@ class Mentions:
                 _assign(token, owners)
         elif len(owners := self._loose.get(key, set())) == 1:
             token.variable = min(owners)
-        elif len(token.word) > 5 and (meant := self._meant(token.word)):
+        elif meant := lexicon.word_meant(token.word, self._spellings):
             token.word = token.symbol = "variation" if meant == "variability" else meant
             if len(owners := self._words.get(stem(meant), set())) == 1:
                 _assign(token, owners)
 
-    def _meant(self, word: str) -> str | None:
-        """The word of which this is a misspelling, and not merely another form."""
-        near = [each for each in self._spellings if each[0] == word[0] and abs(len(each) - len(word)) < 2]
-        close = get_close_matches(word, near, n=1, cutoff=0.84)
-        return close[0] if close and not word.startswith(close[0][:-3]) else None
-
     def _mark_unit(self, token: Token, key: str, is_counted: bool) -> bool:
-        unit, dimension, _ = UNITS[key]
+        unit, _, size = UNITS[key]
         owners = {at for at, measure in self.measures.items() if measure.unit == unit}
         if is_counted:
-            owners = owners or {at for at, each in self.measures.items() if each.dimension == dimension}
+            # With an age in months and a life in hours, years belong to the one and minutes to the other.
+            gaps = {at: abs(math.log(size / self.measures[at].size)) for at in self.sharing(unit)}
+            is_known = all(self.measures[at].unit for at in gaps)
+            owners = owners or {at for at in gaps if not is_known or gaps[at] == min(gaps.values())}
             token.unit = unit
         elif unit == "point":  # more often a point of the plot
             return False
@@ -183,10 +185,6 @@ def _assign(token: Token, owners: set[int]) -> None:
     token.symbol = "U" if token.variable is None else "Y" if token.variable == RESPONSE else "X"
 
 
-def _is_counted(before: list[Token]) -> bool:
-    return bool(before) and (before[-1].symbol == "#" or before[-1].word in _COUNTS)
-
-
 def _phrase(text: str) -> Phrase:
     return tuple(stem(token.word) for token in tokens_of(text[:200]))
 
@@ -194,7 +192,7 @@ def _phrase(text: str) -> Phrase:
 def _name_words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name[:200])
     words = [token.word for token in tokens_of(re.split(r" per ", spaced)[0])]
-    return [word for word in words if word[0].isalpha() and word not in _KEPT]
+    return [word for word in words if word[-1].isalpha() or word[0].isalpha() if word not in _KEPT]
 
 
 def _measure(variable: Variable) -> Counting:

@@ -1,63 +1,87 @@
-"""One sentence under review, with what the rules have made of it so far."""
+"""An answer under review, with what the rubric has made of it so far."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from lsrl.teach.review.facts import Facts
+from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.quantities import Quantity, quantities_in
-from lsrl.teach.review.sentence import Sentence
-from lsrl.teach.review.verdict import Remark
+from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.verdict import Part, Remark
+
+OPENING = Hit(0, 0)
 
 
 class Reading:
-    def __init__(self, facts: Facts, sentence: Sentence, answer: list[Reading]) -> None:
-        self.facts, self.model, self.sentence = facts, facts.model, sentence
-        self.answer = answer
-        """Every sentence of the answer, this one too."""
-        self.quantities = quantities_in(sentence, facts.mentions)
+    def __init__(self, facts: Facts, passage: Passage, whole: Passage | None = None) -> None:
+        self.facts, self.model, self.passage = facts, facts.model, passage
+        self.whole = whole or passage  # the answer of which this passage is a piece
+        self.quantities = quantities_in(passage, facts.mentions)
+        self.about: str | None = None
+        self.is_asked = False  # whether the question is known, and not guessed
+        self.case: Sequence[float] | None = None  # its predictors, where one case is discussed
+        self.actual: float | None = None
+        self.parts: list[Part] = []
         self.mistakes: list[Remark] = []
         self.advice: list[Remark] = []
-        self.topics: list[str] = []
-        self.case: list[float] | None = None
-        """The values of the predictors, where the sentence is about one case."""
-        self.actual: float | None = None
-        self.predictor = 0
-        """The one whose slope is discussed."""
-        self.outcomes: list[Quantity] = []
-        """Values of y, or changes in it, that only the line can have supplied."""
+        self.doubts: list[str] = []
+
+    def says(self, *patterns: str) -> Hit | None:
+        """The first match that the writer stands by."""
+        return next(self.passage.asserted(*patterns), None)
+
+    def has(self, *patterns: str) -> bool:
+        return self.passage.has(*patterns)
+
+    def before(self, quantity: Quantity, pattern: str) -> bool:
+        return bool(self.passage.follows(quantity.at, pattern))
+
+    def after(self, quantity: Quantity, *patterns: str) -> bool:
+        return bool(self.passage.starting(quantity.last + 1, *patterns))
 
     def having(self, *roles: str) -> list[Quantity]:
         """The numbers in these roles that the writer stands by."""
-        return [each for each in self.quantities if each.role in roles and not self.sentence.denies(each.at)]
+        return [each for each in self.quantities if each.role in roles and not self.passage.denies(each.at)]
 
-    def accuse(self, kind: str, words: str, why: str) -> None:
-        if all(mistake.kind != kind for mistake in self.mistakes):
-            self.mistakes.append(Remark(kind, words, why))
+    def gives(self, quantity: Quantity, truth: float, slack: float = 0, *, share: float = 0.02) -> bool:
+        """Whether a number, taken in the unit that was written, is this amount of y."""
+        return quantity.is_near(truth, slack, share, self.facts.mentions.factors(RESPONSE, quantity.unit))
 
-    def advise(self, kind: str, words: str, why: str) -> None:
-        self.advice.append(Remark(kind, words, why))
+    def is_true_figure(self, quantity: Quantity) -> bool:
+        by = self.facts.mentions.factors(quantity.variable or 0, quantity.unit)
+        return any(quantity.is_near(each, 0, 0.005, [1, *by]) for each in self.facts.figures)
+
+    def names(self, variable: int) -> bool:
+        signs, own = self.facts.mentions.signs, (*self.model.xs, self.model.y)[variable]
+        tokens = [token for token in self.whole.tokens if token.word not in ("x", "y")]
+        is_named = any(
+            each.variable == variable or [*signs.get(each.word, ())] == [variable] for each in tokens
+        )
+        return is_named or own.name in ("x", "y")
+
+    def need(self, name: str, evidence: object) -> None:
+        self.parts.append(Part(name, bool(evidence)))
+
+    def accuse(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
+        """Where there is nothing to point at, there is no mistake. The same goes for advice and doubts."""
+        if where and not self.found(kind):
+            self.mistakes.append(Remark(kind, self.words(where), why))
+
+    def advise(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
+        self.advice += [Remark(kind, self.words(where), why)] if where else []
+
+    def doubt(self, where: Hit | Quantity | None, what: str) -> None:
+        self.doubts += [f"Could not tell {what.format(f'“{self.words(where)}”')}."] if where else []
 
     def found(self, kind: str) -> bool:
         return any(mistake.kind == kind for mistake in self.mistakes)
 
-    def words(self, quantity: Quantity) -> str:
-        return self.sentence.quote(quantity.at, quantity.last)
-
-    def neighbour(self, offset: int) -> Reading | None:
-        at = self.answer.index(self) + offset
-        return self.answer[at] if 0 <= at < len(self.answer) else None
+    def words(self, where: Hit | Quantity) -> str:
+        """A number is quoted with its unit, and anything else with its clause."""
+        passage = self.passage
+        return (
+            passage.quote_clause(where.at) if isinstance(where, Hit) else passage.quote(where.at, where.last)
+        )
 
     @property
     def x_name(self) -> str:
         return self.model.xs[0].name if len(self.model.xs) == 1 else "the predictors"
-
-    @property
-    def is_about_another_fit(self) -> bool:
-        """Its figures are then not ours to check."""
-        return self.sentence.has(
-            "if|suppose|imagine ~6 were|removed|remove|swapped|switched|swap|switch|had_been|instead|"
-            "changed|converted",
-            "without|removing|dropping|excluding ~3 outlier*|point|points",
-            "other|another|different|second|separate|new|reverse ~1 "
-            "class|study|sample|line|model|regression|data*",
-            "if|when the? r|r2|slope|correlation is|was|= positive|negative|#_,",
-        )

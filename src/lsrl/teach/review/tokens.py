@@ -1,7 +1,5 @@
 """Splits text into words and numbers, each of which remembers where it was written."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -15,29 +13,40 @@ RESPONSE = -1
 
 _TOKEN = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?)"
+    r"|(?P<feet>\b[1-8]) ?(?:['’′]|f(?:oo|ee)?t\.?,?) ?(?:and )?(?P<inches>(?:1[01]|\d)(?:\.\d+)?)(?!\d)"
+    r"(?: ?in(?:ch(?:es)?)?\b|(?! ?[^\W\d]*(?:year|month|day)))"
+    r"|\b(?P<large>\d\d?)(?::(?=\d\d)| ?(?:(?P<hours>h)(?:ou)?r|min(?:ute)?)s? (?:and )?(?=\d+ ?(?:sec|min)))"
+    r"(?P<small>[0-5]?\d)(?!\d)(?: ?(?:sec|min)\w*)?|(?P<half>\bhalf an?\b)"
     r"|(?P<r2>\br ?(?:²|\^ ?2|\*\*2|-? ?sq(?:uared?|rd)?\b)|\br2\b|coefficient of determination)"
     r"|(?P<hat>ŷ|y\u0302|\by[- _]?hat\b)"
     r"|(?P<sign>(?<![\w)%])[-+−–]|\b(?:negative|minus) (?=[\d.]))?(?P<money>[$€£¥₹])?(?P<late>(?<=[$€£])-)?"
-    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d{1,2}(?![\d,.]\d|\d)|\d+(?:\.\d+)?"
-    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>k\b)?"
-    r"|(?P<word>[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
-    r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()=≈+−–—×*/^²³√%°$€£¥₹<>±])",
+    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d+(?![,.]\d|\d)|\d+(?:\.\d+)?"
+    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?(?P<more> and a half)?"
+    r"|(?P<word>b/c\b|[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
+    r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()~≠=≈+−–—×*/^²³√%°$€£¥₹<>±])",
     re.IGNORECASE,
 )
+# What is meant = the ways in which it is written
+_SPELLINGS = (
+    "-=− –; ==≈; *=×; ^=² ³; root=√ sqrt; %=percent pct; average=avg ave; about=approx abt ~; line=lsrl;"
+    "can not=cannot cant can't; will not=won't wont; going to=gonna; that is=thats that's; it is=it's;"
+    "there is=theres there's; because=bc cuz coz cos bcuz bcs becuz cus; correlation=corr; you=u; your=ur;"
+    "variation=variability variance variations; residual=residuals resid; slope=gradient; people=ppl;"
+    "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
+    "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
+    "no=nope nah; is not=aint ≠; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; really=rly;"
+    "relationship=relation; intercept=int; because=b/c"
+)
 _SAME = {
-    "−": "-", "–": "-", "≈": "=", "×": "*", "²": "^", "³": "^", "√": "root", "sqrt": "root", "percent": "%",
-    "pct": "%", "avg": "average", "approx": "about", "cannot": "can not", "cant": "can not",
-    "can't": "can not", "won't": "will not", "wont": "will not", "gonna": "going to", "thats": "that is",
-    "it's": "it is", "that's": "that is", "there's": "there is", "theres": "there is", "bc": "because",
-    "lsrl": "line", "corr": "correlation", "variability": "variation", "variance": "variation",
-    "variations": "variation", "residuals": "residual", "resid": "residual", "gradient": "slope",
-}  # fmt: skip
+    written: meant.strip()
+    for meant, _, spellings in (entry.rpartition("=") for entry in _SPELLINGS.split(";"))
+    for written in spellings.split()
+}
 _NEGATED = re.compile(r"(do|does|did|is|are|was|were|would|should|could|has|have|had|must|need)n'?t")
 _ENDINGS = {"ll": " will", "re": " are", "d": " would", "ve": " have", "m": " am"}
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBER_WORDS = {word: value for value, word in enumerate(_COUNTING.split())}
-_NUMBER_WORDS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
-_NUMBER_WORDS |= {"seventy": 70, "eighty": 80, "ninety": 90}
+_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+_COUNTING += "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_WORDS = dict(zip(_COUNTING.split(), [*range(20), *range(20, 100, 10)]))
 SCALES = {"hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 
 
@@ -49,8 +58,7 @@ class Token:
     symbol: str
     """What patterns see: the word, # for a number, X or Y for a variable, or U for a unit of either."""
     value: float = math.nan
-    precision: float = 0
-    """The value of the number's last written place."""
+    precision: float = 0  # the value of the number's last written place
     is_signed: bool = False
     is_date: bool = False
     variable: int | None = None
@@ -72,19 +80,21 @@ def _read(match: re.Match[str]) -> Iterator[Token]:
     start, end = match.span()
     if match["date"]:
         yield _date(match["date"], start, end)
+    elif match["feet"] or match["large"]:
+        base, unit = (12, "inches") if match["feet"] else (60, "minutes" if match["hours"] else "seconds")
+        value = base * int(match["feet"] or match["large"]) + float(match["inches"] or match["small"])
+        yield from (Token("#", start, end, "#", value, 1), Token(unit, start, end, unit))
+    elif match["half"]:
+        yield Token("half", start, end, "#", 0.5, 0.1)
     elif match["digits"]:
         yield _number(match)
         if match["money"]:
             yield Token(match["money"], start, end, match["money"], unit=match["money"])
-    elif match["r2"] or match["hat"]:
-        word = "r2" if match["r2"] else "predicted"
-        yield Token(word, start, end, word)
     else:
-        for word in _spelt_out(match[0]).split(" "):
-            if word in _NUMBER_WORDS:
-                yield Token(word, start, end, "#", _NUMBER_WORDS[word], 1)
-            else:
-                yield Token(word, start, end, word)
+        words = "r2" if match["r2"] else "predicted" if match["hat"] else _spelt_out(match[0])
+        for word in words.split(" "):
+            count = _NUMBER_WORDS.get(word)
+            yield Token(word, start, end, word) if count is None else Token(word, start, end, "#", count, 1)
 
 
 def _spelt_out(written: str) -> str:
@@ -98,13 +108,13 @@ def _spelt_out(written: str) -> str:
 
 def _number(match: re.Match[str]) -> Token:
     digits = match["digits"]
-    digits = digits.replace(",", "." if re.fullmatch(r"\d+,\d{1,2}", digits) else "")
+    digits = digits.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) else ".")
     scale = float(f"1e{int(match['power'] or 0) + 3 * bool(match['k'])}")
     sign = match["sign"] or match["late"]
-    value = float(digits) * scale * (-1 if sign and sign != "+" else 1)
+    value = (float(digits) + 0.5 * bool(match["more"])) * scale * (-1 if sign and sign != "+" else 1)
     precision = 10.0 ** -len(digits.partition(".")[2]) * scale
     symbol = "#" if abs(value) < 1e150 else "huge"
-    return Token(digits, *match.span(), symbol, value, precision, bool(sign))
+    return Token(digits + "k" * bool(match["k"]), *match.span(), symbol, value, precision, bool(sign))
 
 
 def _date(written: str, start: int, end: int) -> Token:

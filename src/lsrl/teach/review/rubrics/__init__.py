@@ -1,0 +1,1 @@
+"""For each question, the parts that a full answer needs, and what would contradict them."""

@@ -1,0 +1,160 @@
+"""The line's value at some x: a prediction, or the intercept."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from lsrl.teach.review.figures import is_intercept
+from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import OPENING, Reading
+from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
+from lsrl.teach.review.tokens import RESPONSE
+from lsrl.words.values import case_text, y_text
+
+NO_X = (
+    *("no|without|zero any? X", "brand new", "X nobody|nothing|none", "never X", "not ~2 X at_all"),
+    *("new|newborn ~2 is|are|should|would|will|has|have|costs|starts", "who|you|they do|does|did not ~1 X"),
+)
+_AT_START = "no|not|never|none|nobody|nothing|without|new|start*|begin*|before|initial*|base*|axis|cross*"
+_SWEEPING = "of_all|every|the_average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
+_NOT_A_VALUE = ("# % of ~2 have|had|are|were", f"Y ~3 {UP}|{DOWN} by #")
+_CAUTION = (
+    "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly",
+    "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful",
+    "nobody|no_one|can_not",
+)
+
+
+class XValue(NamedTuple):
+    """`value` is in the predictor's own unit. A year stands for any day within its `margin`."""
+
+    quantity: Quantity
+    predictor: int
+    value: float
+    margin: float = 0
+
+
+def values_of_x(reading: Reading) -> list[XValue]:
+    model, passage, found = reading.model, reading.passage, []
+    dated = [at for at, x in enumerate(model.xs) if x.kind == "date"]
+    yearly = [at for at, x in enumerate(model.xs) if x.name.lower().endswith("year")]
+    put_in = [q for q in reading.quantities if reading.before(q, "# (|*") and reading.after(q, ")? =")]
+    for each in (each for each in reading.quantities if each.role == "level" or each in put_in):
+        is_bare = each.variable is None and each.last == each.at and len(model.xs) == 1
+        is_year = 1000 < each.value < 3000 and each.precision == 1 and each.last == each.at
+        is_year = is_year and reading.before(each, "in|by|for|year|X =|of|is?")
+        if passage.tokens[each.at].is_date and len(dated) == 1:
+            found.append(XValue(each, dated[0], each.value))
+        elif is_year and len(dated) == 1:
+            found.append(XValue(each, dated[0], (each.value - 1969.5) * 365.25, 183))
+        elif is_year and len(yearly) == 1:
+            found.append(XValue(each, yearly[0], each.value))
+        elif each.variable in dated or (each.variable in yearly and each.unit):
+            continue  # "after 3 years" has no known start
+        elif each.is_of_x or (is_bare and (each in put_in or reading.before(each, "at|for|plug*_in|yes|no"))):
+            at = each.variable or 0
+            values = [each.value * factor for factor in reading.facts.mentions.factors(at, each.unit)]
+            inside = [value for value in values if not reading.facts.is_outside(at, value)]
+            found.append(XValue(each, at, (inside or values)[0]))
+    return found
+
+
+def cases_in(reading: Reading) -> list[list[float]]:
+    """Each full set of values of the predictors that the question or the answer gives."""
+    xs = [each for each in values_of_x(reading) if not each.margin]
+    for each in xs:
+        each.quantity.is_accounted = True
+    if reading.case:
+        return [list(reading.case)]
+    values = [[each.value for each in xs if each.predictor == at] for at in range(len(reading.model.xs))]
+    if len(values) == 1:
+        return [[value] for value in dict.fromkeys(values[0][:8])]
+    return [[each[0] for each in values]] if all(len(each) == 1 for each in values) else []
+
+
+def is_prediction(reading: Reading, quantity: Quantity, case: list[float]) -> bool:
+    truth, slack = reading.facts.predicted(case), reading.facts.slack(case)
+    has_sign = quantity.value * truth >= 0 or abs(truth) <= slack
+    return math.isfinite(truth) and has_sign and reading.gives(quantity, truth, slack, share=0.005)
+
+
+def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
+    """The number that is given as the prediction, and whether it is right."""
+    model, cases = reading.model, cases_in(reading)
+    numbers = [each for each in reading.having("level", "change", "limit") if not each.is_accounted]
+    # The x may stand only in the working, or without its name.
+    unnamed = [] if cases or len(model.xs) > 1 else [each for each in reading.quantities if each.precision]
+    for case, source in [*((case, None) for case in cases), *(([each.value], each) for each in unnamed[:12])]:
+        for each in numbers:
+            if each is not source and is_prediction(reading, each, case):
+                reading.case = case
+                for other in reading.quantities:
+                    other.is_accounted |= other.value in case or (case, other.value) in reading.facts.rows
+                    other.is_accounted |= is_prediction(reading, other, case)
+                return each, True
+    claimed = [q for q in numbers if not (q.is_bound or q.is_of_x or reading.before(q, "by ~1"))]
+    claimed = [q for q in claimed if q.variable == RESPONSE or not (q.unit or reading.is_true_figure(q))]
+    if not claimed or not cases or not math.isfinite(truth := reading.facts.predicted(cases[0])):
+        return None, False
+    reading.case, amount = cases[0], max(claimed, key=lambda each: (each.variable == RESPONSE, each.at))
+    is_row = any(xs == cases[0] and reading.gives(amount, y, share=0) for xs, y in reading.facts.rows)
+    if not reading.has("ln|log") and not (is_row and not reading.is_asked and not reading.has("predict*")):
+        why = f"For {case_text(model, cases[0])}, the predicted {model.y.name} is {y_text(model, truth)}."
+        reading.accuse("wrong_number", amount, why)
+    return amount, False
+
+
+def mark_prediction(reading: Reading) -> None:
+    amount, is_right = judge_prediction(reading)
+    for x in values_of_x(reading) if not amount and len(reading.model.xs) == 1 else ():
+        digits = replace(x.quantity, unit=None)  # the right number, in x's unit
+        others = [each for each in reading.quantities if each is not x.quantity]
+        if any(is_prediction(reading, digits, [each.value]) for each in others):
+            reading.accuse("wrong_number", x.quantity, f"A prediction is a value of {reading.model.y.name}.")
+    if reading.case and not reading.model.x_range() and reading.model.knows_centre:
+        is_far = abs(reading.case[0] - reading.model.solution.mean(1)) > 3 * reading.model.solution.sd(1)
+        reading.advise("far_from_mean", amount if is_far else None, "That x is likely outside the data.")
+    reading.need("the predicted value", is_right)
+    need_unit(reading, [amount] if amount else [])
+    need_predicted(reading, amount if is_right or reading.has("will") else None)
+
+
+def mark_intercept(reading: Reading) -> None:
+    model, facts, why = reading.model, reading.facts, reading.facts.sentences.intercept
+    zeros = [each for each in reading.quantities if not each.value]
+    is_at_zero = any(each.variable != RESPONSE for each in zeros) or reading.has(*NO_X)
+    numbers = [each for each in reading.having("level", "change", "limit", "intercept") if each.value]
+    numbers = numbers or zeros[1:]  # the intercept may be 0 too
+    is_swapped = bool(zeros) and not is_at_zero
+    amounts = [each for each in numbers if is_intercept(reading, each) and not (each.is_of_x and is_swapped)]
+    for each in numbers:
+        each.is_accounted |= each in amounts
+        if each not in amounts and each.is_of_x and is_intercept(reading, replace(each, unit=None)):
+            reading.accuse("swapped_roles" if is_swapped else "wrong_number", each, why)
+    claimed = [each for each in numbers if not each.is_of_x and not each.is_bound and not amounts]
+    reading.accuse("wrong_number", max(claimed, key=lambda each: bool(each.variable), default=None), why)
+    if amounts and (reading.says(*_NOT_A_VALUE) or not (is_at_zero or _is_vague(reading))):
+        reading.accuse("wrong_meaning", Hit(amounts[0].at, amounts[0].at), why)
+    reading.need(f"that x is 0 ({reading.x_name})", is_at_zero)
+    reading.need("the amount", amounts)
+    need_unit(reading, amounts)
+    need_predicted(reading, next((each for each in amounts if is_at_zero and each.role != "intercept"), None))
+    need_context(reading)
+    low, high = model.x_range() or (math.nan, math.nan)
+    if facts.is_outside(0, 0, (high - low) / 2):
+        reading.need("that 0 is far outside the data", reading.whole.has(*_CAUTION))
+    elif facts.is_outside(0, 0) and not reading.whole.has(*_CAUTION):
+        reading.advise("intercept_outside", OPENING, "0 is outside the data, a slight extrapolation.")
+    elif low <= 0 <= high and (hit := reading.says(*_CAUTION)):
+        reading.advise("intercept_inside", hit, "0 is inside the data, so this is no extrapolation.")
+        reading.need("that 0 is inside the data", False)
+
+
+def _is_vague(reading: Reading) -> bool:
+    """With no x = 0, an answer may only be loose. Or it gives a rate, another x or a fact about every y."""
+    has_other_x = any(not each.quantity.is_accounted for each in values_of_x(reading))
+    if reading.having("step") or has_other_x or reading.has(_SWEEPING, f"{UP}|{DOWN} ~2 #"):
+        return reading.has(_AT_START, *_CAUTION)
+    return len(reading.passage) < 6 or reading.has(_AT_START, PREDICTED, "intercept|if|when|at|with|should")
