@@ -54,6 +54,10 @@ def shuffled_with_gaps(rng, n):
     return {name: values[kept] for name, values in trend(rng, 2 * n, [0.8]).items()}
 
 
+def smoothed(rng, n):
+    return clean_series(rng, n) | {"e": np.convolve(rng.normal(size=n + 4), np.ones(5), "valid")}
+
+
 def two_series(rng, n, lag):
     return {"year": np.arange(n), "x": autoregressive(rng, n, lag), "e": autoregressive(rng, n, lag)}
 
@@ -87,6 +91,7 @@ DESIGNS = {
     "AR(2) 0.5, 0.3": (partial(trend, lags=[0.5, 0.3]), (100,)),
     "AR(2) 1.0, -0.3": (partial(trend, lags=[1.0, -0.3]), (100,)),
     "AR(1) 0.9 plus as much noise": (partial(trend, lags=[0.9], noise=1), (100,)),
+    "a moving average of 5": (smoothed, (100,)),
     "two random walks": (partial(two_series, lag=1), (100,)),
     "subjects × 8 visits, own slopes": (subjects, (240,)),
 }

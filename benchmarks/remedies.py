@@ -1,4 +1,7 @@
-"""python benchmarks/remedies.py FILE.csv ...: carries out the advice for every pair of numeric columns."""
+"""python benchmarks/remedies.py FILE.csv ...: carries out the advice for every pair of numeric columns.
+
+Tables with more than six such columns are passed over.
+"""
 
 import re
 import sys
@@ -9,7 +12,7 @@ import polars as pl
 
 import lsrl
 
-MOST_COLUMNS = 8
+MOST_COLUMNS = 6
 
 
 def flagged(fit):
@@ -45,20 +48,20 @@ def follow(path, arguments, counts, seen=()):
 
 
 def main():
-    counts, pairs = Counter(), 0
+    counts, pairs = Counter(), Counter()
     for path in sys.argv[1:]:
         frame = pl.read_csv(path, null_values="NA", infer_schema_length=None)
         numeric = [each.name for each in frame if each.dtype.is_numeric() and each.n_unique() > 2]
-        for x, y in permutations(numeric[:MOST_COLUMNS], 2):
+        for x, y in permutations(numeric, 2) if len(numeric) <= MOST_COLUMNS else ():
             try:
                 lsrl.fit(path, x=x, y=y)
             except lsrl.LsrlError:
                 continue
             follow(path, {"x": x, "y": y}, counts)
-            pairs += 1
+            pairs[path] += 1
     columns = ("found", "with a remedy", "carried out", "not cleared", "loops", "misquoted")
     print(
-        f"{pairs:,} pairs in {len(sys.argv[1:])} tables\n\n| Finding | {' | '.join(columns)} "
+        f"{pairs.total():,} pairs in {len(pairs)} tables\n\n| Finding | {' | '.join(columns)} "
         f"|\n|---|{'--:|' * 6}"
     )
     for kind in sorted({kind for kind, _ in counts}):

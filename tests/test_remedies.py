@@ -26,7 +26,7 @@ def faulty(fault):
         "an interaction": ({"y": (a - 3) * (b - 3) + e}, {"x": ["a", "b"]}),
         "a category left out": ({"a": a + 12 * site, "y": 25 * site - a + e}, {"x": "a"}),
         "a season": ({"y": a + 3 * np.cos(dates.month * np.pi / 6) + e}, {"x": "a"}),
-        "a fan, half weighted": ({"y": 9 * a + a * a * e / 5}, {"x": "a", "weights": "1/x"}),
+        "a fan, half weighted": ({"y": 9 * a + a * e}, {"x": "a", "weights": "1/x"}),
         "a fan under a formula": ({"y": 9 * a + a * e - 30}, {"formula": "y ~ a + b"}),
         "a typing slip": ({"y": a + e + 40 * (np.arange(120) == 7)}, {"x": "a", "exclude": [3]}),
         "twins": ({"b": a + b / 50, "y": a + e}, {"x": ["a", "b"], "units": {"x2": "kg"}}),

@@ -123,8 +123,8 @@ class Season(Result):
 class Repeats(Result):
     column: str = ""
     groups: int = 0
-    share: float = 0
-    """Of the residual variance, that the rows of a group have in common."""
+    chance: float = 1
+    """A p-value, over all the columns that were tried."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -10,12 +10,12 @@ from lsrl.core.column import Floats, Ints
 from lsrl.core.distributions import f_test
 
 LEAST_GROUPS = 8
-_RISK = 0.005
+FLAG_RISK = 0.005
 _LEAST_SHARE = 0.05
 _MOST_SLOPES = 3
 
 
-def check_repeats(residuals: Residuals) -> Repeats | None:
+def check_repeats(residuals: Residuals, risk: float = FLAG_RISK) -> Repeats | None:
     """None where no column could tell. Residuals may share a level, or a slope of their own."""
     survey, terms, found = residuals.survey, residuals.model.terms, []
     xs = [residuals.design[terms.design.positions[at,]] for at in range(min(len(terms.scales), _MOST_SLOPES))]
@@ -30,11 +30,11 @@ def check_repeats(residuals: Residuals) -> Repeats | None:
                 found += [(p, -share, header, int(np.count_nonzero(sizes))) for p, share in tests]
     if not found:
         return None
-    plain = [each for each in found if each[0] * len(found) < _RISK and -each[1] > _LEAST_SHARE]
+    plain = [each for each in found if each[0] * len(found) < risk and -each[1] > _LEAST_SHARE]
     if not plain:
         return Repeats(kind="repeats")
-    _, share, header, groups = min(plain)
-    return Repeats(kind="repeats", flagged=True, column=header, groups=groups, share=-share)
+    p, _, header, groups = min(plain)
+    return Repeats(kind="repeats", flagged=True, column=header, groups=groups, chance=p * len(found))
 
 
 def _tests(codes: Ints, residuals: Floats, xs: list[Floats]) -> list[tuple[float, float]]:

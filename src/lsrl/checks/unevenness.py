@@ -14,6 +14,7 @@ from lsrl.core.scatter import Scatter, scatter_of
 from lsrl.core.terms import Product
 
 _MOST_SCALES = 10
+_MOST_RANKS = 256
 _SLOPES = np.linspace(-6, 6, 49)
 
 
@@ -24,9 +25,10 @@ def chance_of_evenness(residuals: Residuals) -> float:
     squares = _squares(residuals)[usable]
     chances = []
     for direction in _along(residuals):
-        ordered = np.sort(along := (direction @ residuals.design)[usable])
-        ranks = np.searchsorted(ordered, along) + np.searchsorted(ordered, along, side="right")
-        chances.append(_trend(squares, ranks / len(ranks) / 2))
+        ordered = np.sort(along := (direction @ residuals.design)[usable])[:: len(squares) // _MOST_RANKS + 1]
+        below = np.searchsorted(ordered, along)
+        ranks = below + np.append(np.searchsorted(ordered, ordered, side="right"), len(ordered))[below]
+        chances.append(_trend(squares, ranks / len(ordered) / 2))
     for codes in _levels(residuals):
         sizes = np.bincount(codes[usable], residuals.remaining[usable])
         means = np.bincount(codes[usable], residuals.values[usable] ** 2)[sizes > 0] / sizes[sizes > 0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -50,14 +51,13 @@ class Column:
         """One of the stored values, in the column's unit."""
         return Fraction(value) if self.ticks == 1 else Fraction(value) / self.ticks
 
-    def minus(self, origin: Fraction) -> Floats:
+    def minus(self, origin: Fraction, out: Floats | None = None) -> Floats:
         """The values less `origin`, subtracted before they are cast so that a large offset costs nothing."""
-        ticks = origin * self.ticks
-        near = round(ticks) if self.is_integer else float(ticks)
-        gaps = subtract(self.values, near, np.empty(len(self)))
-        if rest := float(ticks - Fraction(near)):
+        near, rest = _split(origin.numerator * self.ticks, origin.denominator, self.is_integer)
+        gaps = subtract(self.values, near, np.empty(len(self)) if out is None else out)
+        if rest:
             gaps -= rest
-        return gaps if self.ticks == 1 else gaps / self.ticks
+        return gaps if self.ticks == 1 else np.divide(gaps, self.ticks, out=gaps)
 
     def among(self, levels: Sequence[str]) -> Ints:
         """Each row's position in another list of levels, or -1."""
@@ -72,6 +72,14 @@ class Column:
         if len({column.ticks for column in columns}) > 1:
             return Column(np.concatenate([column.floats() for column in columns]))
         return Column(np.concatenate([column.values for column in columns]), columns[0].ticks)
+
+
+@lru_cache(maxsize=512)
+def _split(numerator: int, denominator: int, is_integer: bool) -> tuple[float, float]:
+    """The nearest value that a column could hold, and what is left. Every block asks for the same."""
+    exact = Fraction(numerator, denominator)
+    near = round(exact) if is_integer else float(exact)
+    return near, float(exact - Fraction(near))
 
 
 def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,31 +46,31 @@ def of_rows(z: Floats, residuals: Floats, probes: Floats | None, *, is_whole: bo
     1 / dof = Σ (c' z)⁴ / (1 - h), and is too high by about the leverages h.
     """
     remaining = 1 - np.einsum("in,in->n", z, z)
-    is_exact = remaining < _EXACT
-    inverse = 1 / np.where(is_exact, np.inf, remaining)
-    scores = z * (
-        np.where(is_exact, 1, residuals * np.sqrt(inverse))
-        if is_exact.any()
-        else residuals * np.sqrt(inverse)
-    )
-    meat, width = scores @ scores.T, len(z)
+    is_exact = remaining < _EXACT if remaining.min() < _EXACT else None
+    roots = 1 / np.sqrt(remaining if is_exact is None else np.where(is_exact, np.inf, remaining))
+    scores = z * (residuals * roots if is_exact is None else np.where(is_exact, 1, residuals * roots))
+    meat, width, inverse = scores @ scores.T, len(z), roots * roots
     if is_whole and z.size * width * (width if probes is None else probes.shape[1]) < _MOST_EXACT_WORK:
         step = _CHUNK_CELLS // width**2
         pieces = [slice(start, start + step) for start in range(0, len(inverse), step)]
         outer = (np.einsum("in,jn->nij", z[:, each], z[:, each]) for each in pieces)
         pairs = (
-            (g * np.sqrt(inverse[each, None, None]), g * inverse[each, None, None])
-            for g, each in zip(outer, pieces)
+            (g * roots[each, None, None], g * inverse[each, None, None]) for g, each in zip(outer, pieces)
         )
         return Sandwich(meat, _inverse_dofs(pairs, probes))
     if probes is not None:
         return Sandwich(meat, np.square(np.square(probes.T @ z)) @ inverse)
-    rooted, (first, second) = z * np.sqrt(inverse), np.triu_indices(width)
+    rooted, (first, second) = z * roots, _triangle(width)
     squares, places = np.empty((len(first), len(inverse))), np.empty((width, width), int)
     for row, a, b in zip(squares, first, second):
         np.multiply(z[a], rooted[b], out=row)
     places[first, second] = places[second, first] = np.arange(len(first))
     return Sandwich(meat, (squares @ squares.T)[np.ix_(places.ravel(), places.ravel())])
+
+
+@cache
+def _triangle(width: int) -> tuple[Any, ...]:
+    return np.triu_indices(width)
 
 
 def of_clusters(products: Floats, scores: Floats, probes: Floats | None) -> Sandwich:

@@ -2,7 +2,8 @@
 
 The cosine transform makes the errors of a stationary series, or of a random walk, nearly independent, each
 with the variance that the spectrum has at its frequency. So a model of the errors is only a set of weights,
-and many can be tried at once: AR(1), AR(2), and AR(1) plus noise. Each gives the least-squares estimates a
+and many can be tried at once: AR(1), AR(2), AR(1) plus noise, and moving averages.
+Each gives the least-squares estimates a
 covariance, and has a share by its restricted likelihood.
 """
 
@@ -96,7 +97,7 @@ def _log_odds_of_ties(between: float, free: float, total: float, rest: float) ->
     """By the likelihood ratio of a variance between times above the one within them, less a price for it."""
     if not free < between < total:
         return -math.inf if between <= free else math.inf
-    return -(free * math.log(between / free) + rest * math.log((total - between) / rest)) / 2 - 2
+    return -(free * math.log(between / free) + rest * math.log((total - between) / rest)) / 2 - 2.5
 
 
 def _representatives(odds: Floats) -> tuple[Ints, Floats]:
@@ -121,35 +122,38 @@ def _cosines(columns: Floats) -> Floats:
 
 def _spectra(angles: Floats) -> tuple[Floats, Floats]:
     """White noise first, then each model; and the prior of each model."""
-    first, second, noise, priors = _models()
+    first, second, noise, spans, priors = _models()
     lag = np.exp(-1j * angles)
     gains = np.abs(1 - np.outer(first * (1 - second), lag) - np.outer(second, lag**2)) ** -2
+    gains *= (np.sin(np.outer(spans, angles / 2)) / np.sin(angles / 2)) ** 2 / spans[:, None]
     return np.vstack([np.ones(len(angles)), gains + noise[:, None]]), priors
 
 
 @cache
-def _models() -> tuple[Floats, Floats, Floats, Floats]:
-    """Two partial autocorrelations, the variance of added noise, and a prior."""
+def _models() -> Floats:
+    """Two partial autocorrelations, the variance of added noise, the span of an average, and a prior."""
     steps = np.concatenate([np.linspace(-0.8, -0.1, 8), np.arange(0.0, 2.9, 0.06), np.arange(3.0, 7.5, 0.5)])
     lags = np.where(steps < 0, steps, np.tanh(steps))
     # The prior was chosen for its coverage in simulations. A short series cannot rule out a random walk.
     widths = np.gradient(np.arcsin(lags)) * (1 - lags**2) ** 0.15 * np.where(lags < 0, 0.15, 1)
-    plain = [(lag, 0, 0, width) for lag, width in zip(lags, widths)]
+    plain = [(lag, 0, 0, 1, width) for lag, width in zip(lags, widths)]
     coarse = list(zip(lags[::3], 3 * widths[::3]))
     second = [
-        (lag, other, 0, width * 0.02)
+        (lag, other, 0, 1, width * 0.02)
         for lag, width in coarse
         for other in np.arange(-0.9, 0.8, 0.1)
         if abs(other) > 0.05
     ]
     noisy = [
-        (lag, 0, ratio, width * 0.12)
+        (lag, 0, ratio, 1, width * 0.12)
         for lag, width in coarse
         if lag > 0.3
         for ratio in 2.0 ** np.arange(-1, 9)
     ]
-    table = np.array(plain + second + noisy).T
-    return table[0], table[1], table[2], table[3] / table[3].sum()
+    smoothed = [(lag, 0, 0.05, span, 0.005) for lag in (0, 0.3, 0.6, 0.8) for span in (2, 3, 4, 5, 6, 7, 12)]
+    table = np.array(plain + second + noisy + smoothed).T
+    table[-1] /= table[-1].sum()
+    return table
 
 
 def _period(times: Floats) -> float:

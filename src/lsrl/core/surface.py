@@ -11,7 +11,8 @@ from operator import mul
 import numpy as np
 
 from lsrl.core.column import Column, Floats
-from lsrl.core.rows import Rows, fill_cells, scaled
+from lsrl.core.design import Monomial
+from lsrl.core.rows import Rows, categories_of, fill_cells, scaled
 from lsrl.core.solution import Solution, decimal, root
 from lsrl.core.terms import Product, Terms
 
@@ -30,17 +31,40 @@ class Surface:
 
     def design(self, xs: Sequence[Column]) -> Floats:
         """One row per product of the basis, the constant first, and one column per case."""
-        plan, design = self.terms.design, np.empty((len(self.coefficients), len(xs[0])))
-        design[0] = 1
-        local = [
-            np.divide(x.minus(self.origins[at]), self.scales[at], out=design[plan.positions[at,]])
-            for at, x in enumerate(scaled(xs, self.terms))
-        ]
-        free = (row for row, monomial in zip(design, plan.monomials) if len(monomial) > 1)
-        plan.build(local, lambda a, b: np.multiply(a, b, out=next(free)))
+        design = self.numbers(xs, len(self.coefficients))
         if self.terms.categories:
             fill_cells(design, list(self.terms.basis), xs, self.terms)
         return design
+
+    def numbers(self, xs: Sequence[Column], room: int = 0) -> Floats:
+        """The rows of the design that have no category in them."""
+        plan = self.terms.design
+        design = np.empty((room or len(plan.monomials), len(xs[0])))
+        design[0] = 1
+        local = [
+            x.minus(self.origins[at], design[plan.positions[at,]])
+            for at, x in enumerate(scaled(xs, self.terms))
+        ]
+        for row, scale in zip(local, self.scales):
+            row /= scale
+        free = (row for row, monomial in zip(design, plan.monomials) if len(monomial) > 1)
+        plan.build(local, lambda a, b: np.multiply(a, b, out=next(free)))
+        return design
+
+    def residuals_by_cell(self, numbers: Floats, rows: Rows) -> Floats:
+        """Of the model's own rows, and weighted. Each looks up its cell, where a design has a row for all."""
+        terms, residuals = self.terms, self.residuals(numbers, rows.y)
+        codes = [x.among(levels) for x, levels in zip(categories_of(rows.xs, terms), terms.levels)]
+        tables: dict[tuple[Monomial, tuple[int, ...]], Floats] = {}
+        for (monomial, cell), coefficient in list(zip(terms.basis, self.coefficients))[len(numbers) :]:
+            crossed = tuple(at for at, _ in cell)
+            table = tables.setdefault(
+                (monomial, crossed), np.zeros([len(terms.levels[at]) for at in crossed])
+            )
+            table[tuple(terms.levels[at].index(level) for at, level in cell)] = coefficient
+        for (monomial, crossed), table in tables.items():
+            residuals -= table[tuple(codes[at] for at in crossed)] * numbers[terms.design.positions[monomial]]
+        return residuals if rows.weights is None else residuals * np.sqrt(rows.weights.floats())
 
     def fitted(self, design: Floats) -> Floats:
         """On the scale that was fitted, which may be log y."""
@@ -73,7 +97,7 @@ class Surface:
 
     def _above_origin(self, design: Floats) -> Floats:
         # Not BLAS, whose last bit depends on how many cases are asked for at once.
-        total: Floats = design[1] * self.coefficients[1]
+        total: Floats = design[1] * self.coefficients[1] if len(design) > 1 else np.zeros(design.shape[1])
         for term, coefficient in zip(design[2:], self.coefficients[2:]):
             total += term * coefficient
         total += self.coefficients[0]

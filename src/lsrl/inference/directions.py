@@ -48,6 +48,12 @@ def term_directions(solution: Solution) -> list[Floats]:
     return found
 
 
+def all_directions(solution: Solution) -> Floats:
+    """Of all the terms together."""
+    directions = exact_directions(solution)
+    return orthonormal([directions[each] for block in solution.terms.blocks for each in block], solution)[0]
+
+
 def _contains(other: Term, term: Term) -> bool:
     return set(term) < set(other)
 

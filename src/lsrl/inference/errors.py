@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsrl.advice import option
-from lsrl.checks.repeats import check_repeats
+from lsrl.checks.repeats import FLAG_RISK, check_repeats
 from lsrl.checks.residuals import Residuals
 from lsrl.checks.unevenness import chance_of_evenness, scatter_in
 from lsrl.core.covariance import Covariance
@@ -25,6 +25,7 @@ LEAST_DOF = 10
 # A hint is enough to leave the textbook where that would widen an interval; otherwise it takes proof.
 _HINT_OF_SPREAD, _PROOF_OF_SPREAD = 0.04, 0.0125
 _HINT_OF_RUNS, _PROOF_OF_RUNS = 0.35, 3.0
+_HINT_OF_REPEATS = 0.025
 _LEAST_WIDENING = 1.1
 
 
@@ -88,10 +89,11 @@ def _named(model: Model, residuals: Residuals | None) -> Errors:
 
 def _found(residuals: Residuals, chance: float) -> Errors:
     model, survey = residuals.model, residuals.survey
-    if (repeats := check_repeats(residuals)) and repeats.flagged and model.source:
+    if (repeats := check_repeats(residuals, _HINT_OF_REPEATS)) and repeats.flagged and model.source:
         column = Named(repeats.column, model.source.selection.table.headers.index(repeats.column))
         covariance, count = clustered_covariance(model, column)
-        return Errors(covariance, "found", column.header, count)
+        if repeats.chance < FLAG_RISK or _widening(model, covariance) > _LEAST_WIDENING:
+            return Errors(covariance, "found", column.header, count)
     robust, widening = None, 0.0
     if chance < _HINT_OF_SPREAD:
         rough = robust_covariance(model, survey) if survey.is_complete else _from_sample(residuals)
@@ -99,7 +101,7 @@ def _found(residuals: Residuals, chance: float) -> Errors:
         is_proven = chance < _PROOF_OF_SPREAD and (survey.n < 2000 or _matters(residuals, widening))
         if is_proven or widening > _LEAST_WIDENING:
             robust = rough if survey.is_complete else robust_covariance(model, survey)
-    if (runs := residuals.runs) and survey.clock and runs.evidence > _HINT_OF_RUNS:
+    if (runs := residuals.runs) and survey.clock and runs.evidence > _hint_of_runs(runs.covariance.dof):
         serial = _with_spread(runs.covariance, robust) if robust else runs.covariance
         wider = _widening(model, runs.covariance)
         if wider > _LEAST_WIDENING or (
@@ -107,6 +109,11 @@ def _found(residuals: Residuals, chance: float) -> Errors:
         ):
             return Errors(serial, "found", survey.clock.name)
     return Errors(robust, "found") if robust else Errors(model.textbook, "clean")
+
+
+def _hint_of_runs(dof: float) -> float:
+    """A short series gives a hint by chance more often."""
+    return _HINT_OF_RUNS + 0.035 * max(28 - dof, 0)
 
 
 def _widening(model: Model, covariance: Covariance) -> float:

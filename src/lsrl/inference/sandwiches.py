@@ -18,7 +18,7 @@ from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
 from lsrl.data.part import Job
 from lsrl.errors import DataError
-from lsrl.inference.directions import coefficient_directions, term_directions
+from lsrl.inference.directions import all_directions, coefficient_directions, term_directions
 from lsrl.model.errors import Named
 from lsrl.model.model import Model
 from lsrl.model.revisit import revisit, revisit_all
@@ -64,7 +64,11 @@ def clustered_covariance(model: Model, column: Named) -> tuple[Covariance, int]:
 def _probes(model: Model) -> Floats | None:
     if model.terms.parameters <= MOST_IN_QUARTIC:
         return None
-    tested = (each @ mixing(each.shape[1]) for each in term_directions(model.solution) if each.size)
+    tested = (
+        each @ mixing(each.shape[1])
+        for each in (*term_directions(model.solution), all_directions(model.solution))
+        if each.size
+    )
     return np.column_stack([coefficient_directions(model.solution), *tested])
 
 
@@ -118,7 +122,7 @@ def _visit_clusters(surface: Surface, sd: float, column: Named, batch: Batch) ->
         at, room = codes[piece].astype(np.intp), np.empty(len(residuals))
         return np.array([np.bincount(at, np.multiply(a, b, out=room), len(keys)) for a, b in pairs])
 
-    sums = np.sum(_in_blocks(surface, sd, batch.rows, max(_BLOCK_CELLS // 2, 4 * len(keys)), work), axis=0)
+    sums = np.sum(_in_blocks(surface, sd, batch.rows, max(_BLOCK_CELLS, 4 * len(keys)), work), axis=0)
     present = np.flatnonzero(np.bincount(codes))
     return [(keys[present], sums[:, present])]
 

@@ -13,7 +13,13 @@ from lsrl.core.distributions import Anova, FTest, anova
 from lsrl.core.elimination import orthogonalise
 from lsrl.core.solution import SHORT, Solution, decimal, root, sparse_order
 from lsrl.core.terms import CONSTANT, Product
-from lsrl.inference.directions import exact_directions, orthonormal, term_directions, y_coordinates
+from lsrl.inference.directions import (
+    all_directions,
+    exact_directions,
+    orthonormal,
+    term_directions,
+    y_coordinates,
+)
 from lsrl.model.model import Model
 
 
@@ -51,9 +57,7 @@ def overall_test(model: Model) -> Anova:
     table, solution = anova(model.solution), model.solution
     if model.covariance.kind == "classical":
         return table
-    directions = exact_directions(solution)
-    together = orthonormal([directions[each] for block in model.terms.blocks for each in block], solution)[0]
-    test = hypothesis_test(model, together, y_coordinates(solution))
+    test = hypothesis_test(model, all_directions(solution), y_coordinates(solution))
     return replace(table, f=test.f, p_value=test.p_value)
 
 

@@ -15,7 +15,7 @@ from lsrl.errors import DataError
 from lsrl.model.model import Model
 
 T = TypeVar("T")
-_MOST_CELLS = 1 << 21
+_MOST_CELLS = 1 << 20
 
 NO_ROWS = {
     "summary": "a fit from summary numbers has no rows",
@@ -30,14 +30,15 @@ def revisit(model: Model, visit: Callable[[Batch], T], merge: Callable[[T, T], T
     return revisit_all([model], [Job(visit, merge)])[0]
 
 
-def revisit_all(models: Sequence[Model], jobs: Sequence[Job[T]]) -> list[T]:
-    """One model, or several groups of one source, in one pass."""
+def revisit_all(models: Sequence[Model], jobs: Sequence[Job[T]], *, is_lean: bool = False) -> list[T]:
+    """One model, or several groups of one source, in one pass. A lean job builds no row for a level."""
     if (source := models[0].source) is None:
         raise DataError(f"This needs the rows of the data, and {NO_ROWS[models[0].origin]}.")
     checked = [
         Job(
-            partial(_with_moments, model.terms, job),
+            partial(_with_moments, model.terms, job, is_lean),
             partial(_merge_both, job.merge),
+            screens_itself=True,
             columns=job.columns,
         )
         for model, job in zip(models, jobs)
@@ -61,10 +62,14 @@ def on_own_rows(
     return list(map(found.get, range(len(jobs))))
 
 
-def _with_moments(terms: Terms, job: Job[T], batch: Batch) -> tuple[Moments, T]:
+def _with_moments(terms: Terms, job: Job[T], is_lean: bool, batch: Batch) -> tuple[Moments, T]:
     # A visit builds the design, which may be far wider than the rows.
     return summarise(batch.rows, terms), reduce(
-        job.merge, map(job.visit, batch.pieces(_MOST_CELLS // len(terms.basis)))
+        job.merge,
+        map(
+            job.visit,
+            batch.pieces(_MOST_CELLS // (len(terms.design.monomials) if is_lean else len(terms.basis))),
+        ),
     )
 
 

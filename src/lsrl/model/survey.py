@@ -110,7 +110,7 @@ def surveys_of(models: Sequence[Model]) -> list[Survey]:
     jobs = [
         Job(partial(_visit, brief, each.surface, each.moments.n), _gather, columns=columns) for each in models
     ]
-    return [_trimmed(_concatenate(parts)) for parts in revisit_all(models, jobs)]
+    return [_trimmed(_concatenate(parts)) for parts in revisit_all(models, jobs, is_lean=not clock)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,29 +125,31 @@ class _Brief:
 def _visit(brief: _Brief, surface: Surface, n: int, batch: Batch) -> list[Survey]:
     count, periods = len(batch), None
     times = brief.clock.times(batch) if brief.clock else np.zeros(0)
-    index = random = np.arange(count)
-    extremeness, overflowed = np.zeros(count), False
+    index = random = np.arange(count * (n <= SAMPLE_ROWS))
+    extremeness, overflowed = np.zeros(len(index)), False
     with np.errstate(all="ignore"):
         if n > SAMPLE_ROWS:
-            design, residuals = surface.weighted(batch.rows)
-            periods = Series.of(times, design, residuals, binned=True) if brief.clock else None
+            numbers = surface.numbers(batch.rows.xs)
+            residuals = surface.residuals_by_cell(numbers, batch.rows)
+            if brief.clock:
+                periods = Series.of(
+                    times,
+                    surface.weighted(batch.rows)[0]
+                    if surface.terms.categories or batch.rows.weights
+                    else numbers,
+                    residuals,
+                    binned=True,
+                )
             random = _sample(batch, brief.starts[batch.part], SAMPLE_ROWS / n)
             extreme, sizes = _extreme_rows(residuals)
             overflowed = len(extreme) > MOST_EXTREMES
             kept = _largest(sizes, MOST_EXTREMES)
-            numbers = (
-                design[1 : len(surface.terms.design.monomials)] / design[0]
-                if batch.rows.weights
-                else design[1 : len(surface.terms.design.monomials)]
+            far = (
+                numbers[1:] if surface.terms.categories or len(numbers) == 2 else surface.coordinates(numbers)
             )
-            spread = (
-                np.abs(numbers[0])
-                if len(numbers) == 1
-                else surface.leverage(design)
-                if len(numbers) == len(design) - 1
-                else np.einsum("in,in->n", numbers, numbers)
-            )
-            index = np.unique(np.concatenate([random, extreme[kept], _farthest_rows(spread)]))
+            spread = np.einsum("in,in->n", far, far)
+            index = np.sort(np.concatenate([random, extreme[kept], _farthest_rows(spread)]))
+            index = index[np.diff(index, prepend=-1) > 0]
             extremeness = np.zeros(len(index))
             extremeness[np.searchsorted(index, extreme[kept])] = sizes[kept]
     chosen, table = batch[index], batch.selection.table
@@ -203,7 +205,7 @@ def _extreme_rows(residuals: Floats) -> tuple[Ints, Floats]:
 
 def _farthest_rows(spread: Floats) -> Ints:
     few = np.sort(spread[:: len(spread) // 2000 + 1])
-    candidates = np.flatnonzero(spread >= few[-min(_FAR_OUT_ROWS, len(few))])
+    candidates = np.flatnonzero(spread >= max(few[-min(_FAR_OUT_ROWS, len(few))], 1e-300))
     return candidates[_largest(spread[candidates], _FAR_OUT_ROWS)]
 
 

@@ -46,7 +46,7 @@ def why_these_errors(model: Model) -> str:
             ),
             "clustered": (
                 f"CR2 over {errors.count:,} groups, with Satterthwaite degrees of freedom",
-                "their residuals plainly are",
+                "their residuals show that",
             ),
             "serial": (
                 "averaged over autoregressive models",

@@ -19,7 +19,7 @@ from lsrl.core.sums.products import RUN, RUNS_PER_BLOCK, blocks, paired_products
 from lsrl.core.terms import Terms
 from lsrl.core.threads import share
 
-_MOST_PAIRED = 4
+_MOST_PAIRED = 8
 _STACKED_BLOCK_CELLS = 1 << 19
 
 Extremes = list[tuple[float, float]]
