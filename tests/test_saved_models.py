@@ -5,8 +5,10 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
+import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -59,6 +61,18 @@ def test_format_1_still_loads():
         {"height": "inches"},
     )
     assert fit.predictions([9, 20])["status"].to_list() == ["ok", "refused"]
+
+
+def test_format_2_still_loads():
+    """It is of `price ~ area * type` on the homes, with robust errors."""
+    fit = lsrl.load(FORMAT_1.with_name("model_format_2.json"))
+    homes = pd.read_csv(Path(__file__).parent.parent / "examples" / "homes.csv")
+    homes.columns = [name.split()[0] for name in homes]
+    peer = smf.ols("price ~ area * type", homes).fit(cov_type="HC2")
+    for ours, theirs in (("estimate", peer.params), ("std_error", peer.bse)):
+        assert sorted(fit.coefficients()[ours]) == pytest.approx(sorted(theirs), rel=1e-9)
+    new = {"area": [90, 160, 90], "type": ["Flat", "Flat", "Barn"]}
+    assert fit.predictions(new)["status"].to_list() == ["ok", "refused", "refused"]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from lsrl.data.request import ReadOptions
     from lsrl.words.sentences import Sentences
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Answers",
     "Calibration",
