@@ -8,7 +8,7 @@ from typing import Any
 
 READING_OPTIONS = (
     "encoding", "separator", "header_row", "missing", "decimal", "date_order", "clock", "dash", "keep_totals",
-    "keep_codes",
+    "keep_codes", "hidden",
 )  # fmt: skip
 
 

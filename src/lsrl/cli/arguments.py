@@ -99,6 +99,7 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--dash", choices=CHOICES["dash"], help="what a lone - means")
     group.add_argument("--keep-totals", action="store_true", help="use rows that are totals or averages")
     group.add_argument("--keep-codes", action="store_true", help="use values such as -999")
+    group.add_argument("--hidden", choices=CHOICES["hidden"], help="rows that a workbook's filter hides")
 
 
 def add_outputs(parser: ArgumentParser) -> Any:

@@ -6,12 +6,14 @@ import argparse
 import gc
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from lsrl import __version__
-from lsrl.errors import ExtrapolationError, LsrlError, UsageError
+from lsrl.errors import DataError, ExtrapolationError, LsrlError, UsageError
 
 DONE, UNUSABLE, USAGE, REFUSED, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -35,6 +37,8 @@ def launch() -> int:
     """As a program, which may tune its own process."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # lsrl has its own threads, and idle ones spin
     gc.set_threshold(500_000)  # the libraries' objects are not worth searching for garbage as they load
+    # As an exit, so that temporary files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     status = main()
     gc.freeze()  # nor at exit
     return status
@@ -43,8 +47,14 @@ def launch() -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        status = _run(arguments)
-        sys.stdout.flush()
+        if sys.stdout is None:
+            raise DataError("Standard output is closed, so the result has nowhere to go.")
+        if sys.stdin is None and "-" in arguments:
+            raise DataError("Standard input is closed, so there is nothing to read. Name a file instead.")
+        try:
+            status = _run(arguments)
+        finally:
+            sys.stdout.flush()
     except LsrlError as error:
         from lsrl.cli.voice import COMMAND
         from lsrl.words.safety import printable
@@ -54,10 +64,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("lsrl: interrupted.", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as head, has all it wants. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+    except OSError as error:
+        with suppress(OSError):  # or Python would try to write the rest as it exits, and complain again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader, such as head, has all it wants
+            return DONE
+        print(
+            f"lsrl: Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}.",
+            file=sys.stderr,
+        )
+        return UNUSABLE
     return status
 
 

@@ -26,12 +26,14 @@ class Column:
     ticks: int = 1
     levels: tuple[str, ...] | None = None
     """Of a category, whose values are positions among these."""
+    zone: str | None = None
+    """Of dates that have one, as `core.zones` writes it."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, index: slice | NDArray[Any]) -> Column:
-        return Column(self.values[index], self.ticks, self.levels)
+        return Column(self.values[index], self.ticks, self.levels, self.zone)
 
     @property
     def is_integer(self) -> bool:
@@ -70,16 +72,23 @@ class Column:
             levels = tuple(dict.fromkeys(level for column in columns for level in column.levels or ()))
             return Column(np.concatenate([column.among(levels) for column in columns]), levels=levels)
         if len({column.ticks for column in columns}) > 1:
-            return Column(np.concatenate([column.floats() for column in columns]))
-        return Column(np.concatenate([column.values for column in columns]), columns[0].ticks)
+            return Column(np.concatenate([column.floats() for column in columns]), zone=columns[0].zone)
+        return Column(
+            np.concatenate([each.values for each in columns]), columns[0].ticks, zone=columns[0].zone
+        )
+
+
+def wrapped(origin: float) -> int:
+    """As int64 holds it. The largest unsigned values wrap in the same way, so their differences are right."""
+    return (int(origin) + 2**63) % 2**64 - 2**63
 
 
 def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:
     """Write `values - origin` to `out`, in integers where that keeps digits and cannot overflow."""
-    if values.dtype.kind != "f" and 2**52 < abs(origin) < 2**63 and len(values):
+    if values.dtype.kind != "f" and 2**52 < abs(origin) < 2**64 and len(values):
         same_sign = values.min() >= 0 if origin > 0 else values.max() <= 0
         if same_sign:
-            np.subtract(values, int(origin), out=out, dtype=np.int64, casting="unsafe")
+            np.subtract(values, wrapped(origin), out=out, dtype=np.int64, casting="unsafe")
             return out
     if origin:
         np.subtract(values, float(origin), out=out, dtype=np.float64)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from lsrl.core.column import Column, Ints
+from lsrl.core.zones import on_local_clock
 
 SEASONS = {
     "month": (
@@ -40,6 +41,7 @@ def periods_of(dates: Column) -> list[str]:
 
 
 def _hours(dates: Column) -> Ints:
+    dates = on_local_clock(dates)
     if dates.is_integer and dates.ticks % 24 == 0:
         return np.asarray(dates.values, np.int64) // (dates.ticks // 24)
     return np.asarray(np.floor(np.nan_to_num(dates.floats()).clip(-1e9, 1e9) * 24 + 1e-6), np.int64)

@@ -13,6 +13,7 @@ CHOICES = {
     "date_order": ("dmy", "mdy", "ymd"),
     "clock": ("hh:mm", "mm:ss"),
     "dash": ("zero", "missing"),
+    "hidden": ("skip", "keep"),
 }
 
 
@@ -38,6 +39,8 @@ class ReadOptions:
     dash: str | None = None
     keep_totals: bool = False
     keep_codes: bool = False
+    hidden: str | None = None
+    """What to do with the rows that a workbook's filter hides."""
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 from lsrl.advice import option
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request
 from lsrl.data.table import Table
 from lsrl.data.values.cells import kind_of_texts
+from lsrl.data.values.spelling import EXACT
 from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
 from lsrl.errors import DataError
@@ -18,7 +20,6 @@ from lsrl.errors import DataError
 _MOST_LABEL_COLUMNS = 3
 _MOST_CATEGORY_COLUMNS = 12
 _MOST_COLUMNS_SEARCHED = 60
-_SHORT_TABLE = 200
 MOST_CATEGORIES = 12
 
 
@@ -56,16 +57,10 @@ class Selection:
 
     @cached_property
     def total_labels(self) -> list[int]:
-        """Where the word Total may stand, which is often under a column of dates or numbers."""
-        printed = filter(self._may_stand_above_a_word, self._others) if self.table.is_printed else ()
-        return [index for index in dict.fromkeys([*printed, *self.labels]) if index not in self.where]
-
-    def _may_stand_above_a_word(self, index: int) -> bool:
-        kind = self.table.kind(index)
-        if index < _MOST_LABEL_COLUMNS or kind in ("date", "compact date", "duration"):
-            return True
-        # To search every column of a long table would take longer than the fit.
-        return kind != "text" and len(self.table.head(index)) < _SHORT_TABLE
+        """Where the word Total usually stands, which may be under a first column of dates or numbers."""
+        first = [index for index in self._others if index < _MOST_LABEL_COLUMNS and self.table.is_printed]
+        usual = dict.fromkeys([*self.labels, *self.categories, *self.by, *first])
+        return [index for index in usual if index not in self.where]
 
     @cached_property
     def groupings(self) -> list[int]:
@@ -149,29 +144,38 @@ def select(table: Table, request: Request) -> Selection:
         raise DataError(
             f"{quote(table.headers[xs[xs.index(y)]])} is both x and y. Choose two different columns."
         )
-    categories = tuple(index for at, index in enumerate(xs) if _is_category(table, index, at, request))
+    categories = tuple(index for at, index in enumerate(xs) if _is_category(table, index, at, request, where))
     if is_role and rule == "x" and categories:
         raise DataError(f"Weights of {request.weights} need numbers for x. Give a column of weights instead.")
     power = power if is_role or weights is not None else 0
     return Selection(table, xs, y, weights, power, by, where, categories)
 
 
-def _is_category(table: Table, index: int, at: int, request: Request) -> bool:
+def _is_category(
+    table: Table, index: int, at: int, request: Request, where: dict[int, tuple[str, ...]]
+) -> bool:
     if at in request.is_category or not request.needs_y:
         return request.is_category.get(at, False)
     if table.declared_levels(index) is not None:
         return True
-    if (kind := table.kind(index)) == "text" and (markers := request.options.missing):
-        kind = kind_of_texts(text for cell in table.head(index) if (text := str(cell).strip()) not in markers)
-    return kind == "text"
+    if (kind := table.kind(index)) != "text" or not (request.options.missing or request.exclude or where):
+        return kind == "text"
+    # Rows that are not used have no say.
+    is_used = [row not in request.exclude for row in table.head_rows()]
+    for column, wanted in where.items():
+        cells = (str(cell).strip(EXACT + " ").lower() for cell in table.head(column))
+        is_used = [used and cell in map(str.lower, wanted) for used, cell in zip(is_used, cells)]
+    texts = [str(cell).strip() for cell in table.head(index)]
+    texts = list(compress(texts, is_used)) or texts
+    return kind_of_texts(text for text in texts if text not in request.options.missing) == "text"
 
 
 def find(table: Table, name: str) -> int:
     found = matching(name, table.headers)
+    if not table.names_line_up and not (found or re.fullmatch(r"@\d+", name)):
+        raise _misaligned(table)
     if not found:
         raise unknown("column", name, table.headers, table.name)
-    if not table.names_line_up and not re.fullmatch(r"@\d+", name):
-        raise _misaligned(table)
     if any(list(table.head(index)) != list(table.head(found[0])) for index in found[1:]):
         choices = ", ".join(f"@{index + 1} ({quote(table.headers[index])})" for index in found[:20])
         raise DataError(

@@ -15,16 +15,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lsrl.advice import option
+from lsrl.core.zones import joined_zone
 from lsrl.data.batch import PART_BITS
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.request import Request
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.rows.filtering import exactly_spelt, require_matches
+from lsrl.data.rows.questions import maybe_code, maybe_total
+from lsrl.data.rows.totals import judge
 from lsrl.data.selection import Selection, select
-from lsrl.data.sources.opening import files_of, listed_if_files, table_of
+from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
 from lsrl.data.values import formats
-from lsrl.data.values.block_reader import setting_of
 from lsrl.data.values.cells import library_of
 from lsrl.data.values.same_level import respellings
 from lsrl.data.variable import Variable
@@ -49,7 +51,7 @@ class RowList:
 class Source:
     def __init__(self, data: Any, request: Request, scheduler: str | None = None) -> None:
         data = listed_if_files(data)
-        self.files = files_of(data) or []
+        self.files, self.skipped = tables_among(files_of(data) or [], request)
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
         if self._is_dask or scheduler:
@@ -148,22 +150,43 @@ class Source:
     def variables(self) -> list[Variable]:
         variables = self.selection.variables()
         slots = [at for at, variable in enumerate(variables) if variable.kind != "category"]
-        for at, signs in self._evidence.signs.items():
+        for at, signs in self._signs().items():
             if at < len(slots):
                 slot = slots[at]
                 kind = next(iter(formats.seen(signs, "kind")), "number")
                 unit = {"date": "days", "duration": "seconds"}.get(kind) or variables[slot].unit
-                variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
+                unit, zone = unit or formats.unit_of(signs), joined_zone(formats.seen(signs, "zone"))
+                variables[slot] = replace(variables[slot], kind=kind, unit=unit, zone=zone)
         return variables
 
     def settled_formats(self) -> dict[str, str]:
         """As fields of ReadOptions, for reading further values in the same way."""
-        settled: dict[str, str] = {}
-        for slot, signs in self._evidence.signs.items():
-            readings = self._plan.readings.get(slot, {}) if self._plan else {}
-            settled |= {{"order": "date_order"}.get(topic, topic): way for topic, way in readings.items()}
-            settled |= {"decimal": "comma"} if ("mark", "comma") in signs else {}
-        return settled
+        names = {"decimal": "decimal", "order": "date_order", "clock": "clock"}
+        return {
+            names[topic]: way for made in self.choices().values() for topic, way in made if topic in names
+        }
+
+    def choices(self) -> dict[str, list[tuple[str, str]]]:
+        """For each fitted column, by its header, the topics on which it was read in one of several ways."""
+        table = self.selection.table
+        found = {
+            table.headers[at]: [("category", "")]
+            for at in self.selection.categories
+            if table.is_printed and any(cell[:1].isdigit() for cell in table.head(at))
+        }
+        for (file, slot), signs in self._evidence.signs.items():
+            index = self.selection.measured[slot]
+            made = found.setdefault(table.headers[index], [])
+            made += formats.choices(signs, self._plan.readings[file, slot] if self._plan else {})
+            made += [("unit", "%")] * (table.units.get(index) == "%" and not table.separator)
+        return found
+
+    def _signs(self) -> dict[int, dict[tuple[str, str], str]]:
+        """By slot, of all files together."""
+        merged: dict[int, dict[tuple[str, str], str]] = {}
+        for (_, slot), signs in self._evidence.signs.items():
+            merged.setdefault(slot, {}).update(signs)
+        return merged
 
     def left_out(self) -> dict[str, RowList]:
         return {
@@ -216,11 +239,15 @@ class Source:
 
     def _settle(self, evidence: Evidence) -> tuple[Plan, bool]:
         readings = {
-            slot: formats.settle(signs, setting_of(self.selection, slot, self.request))
-            for slot, signs in evidence.signs.items()
+            column: formats.settle(signs, evidence.settings[column])
+            for column, signs in evidence.signs.items()
         }
-        codes = {slot: span.codes() for slot, span in evidence.spans.items()}
-        totals = frozenset(row for ledger in evidence.ledgers.values() for row in ledger.borne_out())
+        for slot in range(len(self.selection.measured)) if len(self.files) > 1 else ():
+            columns = [
+                (file.name, (at, slot)) for at, file in enumerate(self.files) if (at, slot) in readings
+            ]
+            formats.require_alike({name: (evidence.signs[at], evidence.settings[at]) for name, at in columns})
+        codes, totals = self._codes(evidence), self._totals(evidence)
         spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
         exact = exactly_spelt(evidence.matched, spellings)
         guessed_right = (
@@ -229,12 +256,33 @@ class Source:
             and totals == evidence.taken_for_totals
             and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
             and all(
-                set(formats.seen(evidence.signs[slot], "guessed " + topic)) <= {reading}
-                for slot, chosen in readings.items()
+                set(formats.seen(evidence.signs[column], "guessed " + topic)) <= {reading}
+                for column, chosen in readings.items()
                 for topic, reading in chosen.items()
             )
         )
         return Plan(readings, codes, totals, spellings, exact), guessed_right
+
+    def _codes(self, evidence: Evidence) -> dict[int, frozenset[float]]:
+        codes = {slot: span.codes() for slot, span in evidence.spans.items()}
+        for (slot, value), place in evidence.suspects.items() if self.request.needs_y else ():
+            is_code = value in codes[slot]
+            if value in evidence.spans[slot].prices if is_code else (slot, value) in evidence.group_codes:
+                raise maybe_code(self.selection.table.headers[self.selection.measured[slot]], value, place)
+        return codes
+
+    def _totals(self, evidence: Evidence) -> frozenset[int]:
+        found: frozenset[int] = frozenset()
+        for part, ledger in evidence.ledgers.items():
+            totals, doubts = judge(ledger)
+            found |= totals
+            if len(doubts) and not self.request.is_lenient:
+                row = int(doubts["row"][0])
+                if fault := evidence.words_for_values.get(row):
+                    raise DataError(fault)
+                table = self.files[part].open(self.request) if part else self.selection.table
+                raise maybe_total(table.place(self.row_number(row)), doubts["label"][0], len(doubts) - 1)
+        return found
 
     def _require_sound(self, evidence: Evidence) -> None:
         if evidence.fault:
@@ -243,9 +291,8 @@ class Source:
             if evidence.last_data.get(part, -1) > row:
                 raise DataError(
                     f"{example} is not a number, nor is the rest of its row: another table may start there. "
-                    "Correct the row or, to fit all the rows together, leave it out with "
-                    + option("exclude")
-                    + "."
+                    "With " + option("exclude") + ", leave out every row of one table or, to fit them all "
+                    "together, that row alone."
                 )
         counts = (
             {reason: tally.count for reason, tally in evidence.left_out.items()}

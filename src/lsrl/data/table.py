@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from lsrl.core.column import Mask
 from lsrl.data import limits
+from lsrl.data.values.spelling import EXACT
 from lsrl.errors import DataError
+
+_NAMES_A_DATE = re.compile(
+    r"date|datum|fecha|month|monat|yyyymm|(?<![a-z])(day|mois|mes|period\w?|ym)(?![a-z])"
+)
+_YEAR, _MONTH = r"(19|20)\d\d", r"(0[1-9]|1[0-2])"
+_COMPACT_DATES = (
+    rf"{_YEAR}{_MONTH}(0[1-9]|[12]\d|3[01])",
+    rf"{_YEAR}\.?{_MONTH}",
+    rf"(0?[1-9]|1[0-2])\.{_YEAR}",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +55,11 @@ class Table(ABC):
     separator: str | None = None
     decimal: str | None = None
     """The decimal mark that the first rows show, if they show just one."""
+    titles: Collection[str] = ()
+    hidden: Collection[int] = ()
+    """The rows that a workbook's filter hides."""
+    uncalculated: Mapping[int, Collection[int]] = {}
+    """For each column, the rows whose formulas have no value."""
 
     @abstractmethod
     def kind(self, index: int) -> str:
@@ -59,6 +76,20 @@ class Table(ABC):
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         """Not None where the column's type makes it a category. Empty where that gives no order."""
         return None
+
+    def head_rows(self) -> Sequence[int]:
+        """The number of each of the first cells."""
+        return range(self.first_row, self.first_row + len(self.head(0)))
+
+    def has_compact_dates(self, index: int) -> bool:
+        """Under a header such as Date, 20240105 is a day and 202401 a month. As numbers they would jump."""
+        if not _NAMES_A_DATE.search(self.headers[index].lower()):
+            return False
+        cells = (str(cell).removeprefix(EXACT).removesuffix(".0") for cell in self.head(index))
+        values = [cell for cell in cells if cell[-1:].isdigit()]
+        return bool(values) and any(
+            all(re.fullmatch(form, cell) for cell in values) for form in _COMPACT_DATES
+        )
 
     def place(self, row: int) -> str:
         return f"{self.row_word} {row}" + (f" of {self.name}" if self.is_file else "")

@@ -28,6 +28,8 @@ class Variable:
     """A category's levels, where their order was declared."""
     baseline: str | None = None
     """The level that was asked for as such."""
+    zone: str | None = None
+    """Of dates that came with one. A date that is typed without one is by this clock."""
 
 
 def split_brackets(header: str) -> tuple[str, str | None]:

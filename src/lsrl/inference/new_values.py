@@ -11,6 +11,7 @@ import numpy as np
 
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.design import Scale
+from lsrl.core.zones import in_zone
 from lsrl.data import limits
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
@@ -76,7 +77,7 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
     numbers = read_column(values, variable, DEFAULT_OPTIONS, is_lenient=is_lenient)
     if not is_of_kind(variable, numbers.kind) and not numbers.gaps.all():
         raise wrong_kind(variable, numbers.kind)
-    return numbers
+    return replace(numbers, column=in_zone(numbers.column, variable.zone))
 
 
 def known_levels(model: Model, slot: int, category: Numbers) -> Numbers:

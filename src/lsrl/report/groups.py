@@ -25,6 +25,7 @@ from lsrl.words.equation import column_name
 from lsrl.words.findings import findings_of
 from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
+from lsrl.words.reading import reading_record
 from lsrl.words.sentences import sentences_of
 
 if TYPE_CHECKING:
@@ -161,6 +162,7 @@ class GroupsView:
                 "slopes_differ": groups.slopes_differ and f_record(groups.slopes_differ),
                 "sentences": contrast_sentences(groups),
                 "left_out": left_out_records(groups.source.left_out()),
+                **reading_record(groups.source),
             }
         )
 

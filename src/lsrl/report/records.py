@@ -23,6 +23,7 @@ from lsrl.model.model import Model, Weighting
 from lsrl.words.equation import column_names, equation, term_name
 from lsrl.words.findings import findings_of
 from lsrl.words.predictions import prediction_sentence, residual_sentence
+from lsrl.words.reading import reading_record
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
 from lsrl.words.values import date_text, scale_name
@@ -74,6 +75,7 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "findings": list(map(asdict, findings_of(analysis))),
         "sampling": sampling_note(analysis.survey),
         "left_out": left_out_records(model.left_out),
+        **reading_record(model.source),
     }
     return finite(record)
 
@@ -174,7 +176,7 @@ def json_value(variable: Variable, value: Fraction | float | str) -> Any:
     if isinstance(value, str):
         return value
     if variable.kind == "date":
-        return date_text(value)
+        return date_text(value, variable.zone)
     return (
         int(value)
         if isinstance(value, Fraction) and value.denominator == 1 and abs(value) < 2**63

@@ -16,6 +16,7 @@ LABELS = {
     "encoding": "Encoding",
     "keep_totals": "Keep totals",
     "keep_codes": "Keep codes",
+    "hidden": "Hidden rows",
     "exclude": "Rows to leave out",
     "by": "Split by group",
 }
@@ -30,7 +31,7 @@ SUMMARY_LABELS = {
     "high": "Largest x",
 }
 # An error that names one of these is a question, which that control answers.
-_QUESTIONS = ("sheet", "decimal", "date_order", "clock", "dash", "encoding")
+_QUESTIONS = ("sheet", "decimal", "date_order", "clock", "dash", "encoding", "hidden")
 PAGE = Voice(
     lambda name, _: f"“{(LABELS | {'x': 'Explanatory variable', 'y': 'Response'}).get(name, name)}”",
     {"extrapolate": "press “Predict anyway”", "table": "the lsrl command", "where": "the lsrl command"},

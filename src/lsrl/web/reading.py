@@ -124,6 +124,7 @@ def _options(form: Form) -> ReadOptions:
         date_order=chosen["date_order"],
         clock=chosen["clock"],
         dash=chosen["dash"],
+        hidden=chosen["hidden"],
         keep_totals=bool(form["keep_totals"]),
         keep_codes=bool(form["keep_codes"]),
     )

@@ -10,6 +10,7 @@ from lsrl.data.rows.filtering import filter_text
 from lsrl.data.source import RowList, Source
 from lsrl.model.model import Model
 from lsrl.words.numbers import counted, joined
+from lsrl.words.reading import reading_sentences
 from lsrl.words.values import labelled
 
 _MOST_NAMED = 8
@@ -20,6 +21,7 @@ _REASONS = {
     "note": "a note or heading, not data",
     "blank": "blank",
     "excluded": "excluded as asked",
+    "hidden": "hidden by a filter in the workbook",
     "where": "not selected by the filter",
     "zero weight": "the weight is 0",
     "unusable": "a value is infinite or has no log, or a weight is negative",
@@ -77,7 +79,7 @@ def provenance(model: Model) -> str:
             f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
             f"({model.y.name})."
         )
-    return text
+    return text + reading_sentences(source)
 
 
 def _filter(model: Model, source: Source) -> str:

@@ -15,6 +15,7 @@ from lsrl.core.design import Scale
 from lsrl.core.moments import Range
 from lsrl.core.seasons import SEASONS
 from lsrl.core.transforms import TRANSFORMS
+from lsrl.core.zones import days_ahead
 from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.data.variable import Variable
 from lsrl.model.model import Model
@@ -38,15 +39,20 @@ class Increment:
     text: str
 
 
-def date_text(days: float | Fraction) -> str:
+def date_text(days: float | Fraction, zone: str | None = None) -> str:
     if not abs(float(days)) < 1e8:
         return "an impossible date"
-    moment = np.datetime64(round(Fraction(days) * SECONDS_PER_DAY * 1000), "ms")
+    days = Fraction(days) + Fraction(days_ahead(zone, float(days)))
+    moment = np.datetime64(round(days * SECONDS_PER_DAY * 1000), "ms")
     return str(moment).removesuffix(".000").removesuffix(":00").removesuffix("T00:00").replace("T", " ")
 
 
 def bare_value(variable: Variable, value: float | Fraction) -> str:
-    return date_text(value) if variable.kind == "date" and math.isfinite(value) else as_given(value)
+    return (
+        date_text(value, variable.zone)
+        if variable.kind == "date" and math.isfinite(value)
+        else as_given(value)
+    )
 
 
 def value_text(variable: Variable, value: float | Fraction | str) -> str:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lsrl.core.column import Column, Floats, subtract
+from lsrl.core.column import Column, Floats, subtract, wrapped
 from lsrl.core.moments import Sums, symmetric
 from lsrl.core.rows import Rows, UnusableValuesError
 from lsrl.core.sums.products import blocks, stacked_products
@@ -80,7 +80,7 @@ def below_one(column: Column, origin: float) -> tuple[Pair, int]:
     if not math.isfinite(largest):
         raise UnusableValuesError
     if column.is_integer and largest > 2**53:
-        whole = column.values.astype(np.int64) - int(origin)
+        whole = column.values.astype(np.int64) - wrapped(origin)
         last_bits = whole & 0x7FF
         high, low = two_sum((whole - last_bits).astype(np.float64), last_bits.astype(np.float64))
     exponent = math.frexp(largest)[1]

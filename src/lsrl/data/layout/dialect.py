@@ -15,6 +15,7 @@ from lsrl.data.values.spelling import VALUES, spelling_of
 GAPS, SPACES = "gaps", "spaces"
 # A field is quoted, or runs to the next space; or to the next two, where labels have spaces in them.
 FIELD = {GAPS: r'"[^"]*"|[^ \t]+(?: [^ \t]+)*', SPACES: r'"[^"]*"|[^ \t]+'}
+DITTO = "〃"
 _JUDGED_LINES = 80
 
 
@@ -58,6 +59,16 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[tuple[list[str], int
     reader = csv.reader(safe, delimiter=separator, skipinitialspace=True)
     for row in reader:
         yield list(map(str.strip, row)), reader.line_num
+
+
+def with_dittos(text: str, separator: str, width: int) -> str:
+    """A quotation mark alone in a cell of a whole row repeats the cell above, and opens no quotation."""
+    mark = re.escape(separator)
+    cell = rf'(?:[^"{mark}\r\n]*| ?" ?)'
+    row_or_quotation = rf'(?m)^(?=[^"\n]*")((?:{cell}{mark}){{{width - 1}}}{cell})(?=\r?$)|"[^"]*"'
+    return re.sub(
+        row_or_quotation, lambda found: found[1].replace('"', DITTO) if found[1] else found[0], text
+    )
 
 
 def _score(lines: Sequence[str], separator: str) -> tuple[bool, bool, float]:

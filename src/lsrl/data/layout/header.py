@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lsrl.advice import option
-from lsrl.data.layout.sample import FirstRows, Grid, filled_width, is_comment, uncommented
+from lsrl.data.layout.sample import THOUSANDS, FirstRows, Grid, filled_width, is_comment, uncommented
 from lsrl.data.naming import matching
 from lsrl.data.request import Request
 from lsrl.data.values.spelling import EXACT, VALUES, spelling_of
@@ -60,6 +60,8 @@ def find_header(sample: FirstRows, request: Request, exact_width: bool) -> int |
     most = 0 if best is None else scores[best]
     if most < len(sample.numeric) and sample.names_periods(first):
         return first
+    if not most and sample.may_be_two_years(first):
+        raise _data_or_names(grid, first, "the names of the columns")
     if not most and _numbers_the_columns(sample, first):
         return first
     return best if most else None
@@ -74,11 +76,15 @@ def _numbers_the_columns(sample: FirstRows, first: int) -> bool:
     if not row[0]:
         return [each[0] for each in below[:2]] == ["0", "1"]
     if all("." in cell for each in below for cell in each if cell):
-        raise DataError(
-            f"Row {first + 1} is {', '.join(row[:4])}, which may be data or only the numbers of the columns. "
-            f"Choose with " + option("header_row", first + 1, 0) + ", where 0 means that it is data."
-        )
+        raise _data_or_names(sample.grid, first, "only the numbers of the columns")
     return False
+
+
+def _data_or_names(grid: Grid, row: int, other: str) -> DataError:
+    return DataError(
+        f"Row {row + 1} is {', '.join(map(_name, grid[row][:4]))}, which may be data or {other}. "
+        f"Choose with " + option("header_row", row + 1, 0) + ", where 0 means that it is data."
+    )
 
 
 def header_names(grid: Grid, header: int, sample: FirstRows) -> list[str]:
@@ -109,12 +115,31 @@ def _name(cell: str) -> str:
 
 def is_units_row(row: list[str], sample: FirstRows) -> bool:
     cells = [cell for at, cell in enumerate(row) if at in sample.numeric and cell.strip("-")]
+    if cells and all(THOUSANDS.fullmatch(cell) or (looks_like_unit(cell) and _is_word(cell)) for cell in cells):
+        return not is_comment(row)
     units = [cell for cell in cells if cell[0] + cell[-1] in ("()", "[]") or looks_like_unit(cell)]
     is_data = any(spelling_of(cell).kind in (*VALUES, "mistyped") for cell in cells if cell not in units)
     units = [
         cell for cell in units if spelling_of(cell).kind not in VALUES and cell.lower() not in ("n/a", "(na)")
     ]
     return not is_data and bool(units) and len(units) * 2 >= len(cells) and not is_comment(row)
+
+
+def _is_word(cell: str) -> bool:
+    return spelling_of(cell).kind == "text"
+
+
+def is_numbering_row(row: list[str], sample: FirstRows) -> bool:
+    """Official tables number their columns: in brackets or, the columns of text too, without."""
+    filled = {at: cell.removeprefix(EXACT) for at, cell in enumerate(row) if cell}
+    marks = [re.fullmatch(r"(\(|\[|-|)(\d{1,3})[)\]]?", cell) for cell in filled.values()]
+    numbers, opened = [int(mark[2]) for mark in marks if mark], {mark[1] for mark in marks if mark}
+    if len(numbers) < max(len(marks), 2) or numbers != list(range(1, len(numbers) + 1)):
+        return False
+    is_above_text = len(numbers) > 2 and not filled.keys() <= sample.numeric
+    # A spreadsheet turns (1) into -1. Accountants' brackets would be seen in other rows too.
+    below = (cell for index in sample.solid if sample.grid[index] is not row for cell in sample.grid[index])
+    return is_above_text or (opened <= {"(", "["} and not any(cell[:1] == "(" for cell in below))
 
 
 def has_row_names(lines: Sequence[str], rows: Grid, exact_width: bool) -> bool:

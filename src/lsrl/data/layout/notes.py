@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,8 +10,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Ints, Mask
-from lsrl.data.rows.summary_rows import STATISTIC
-from lsrl.data.rows.totals import LABEL
+from lsrl.data.rows.summary_labels import SUMMARY
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
 from lsrl.data.values.labels import labels_of
@@ -18,14 +18,13 @@ from lsrl.data.values.text_column import TextColumn
 
 # Such as "Source: the census, 2020", whose year may land in a column of values.
 _CAPTION = r"^\p{L}[\p{L} ]{2,}:\s*\S"
+_NEW_PAGE = re.compile(r"\b(page|seite|cont(inued|'?d|\.))", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Notes:
     blank: Mask
     note: Mask
-    summary: Mask
-    """Rows with a word such as Total where a value belongs."""
     headings: Ints
     """Rows with words in every measured column, which may be the start of another table."""
 
@@ -64,11 +63,8 @@ def find_notes(
         & pl.any_horizontal(pl.all().str.contains("[-=_]{3}"))
     )
     repeated = where(pl.all_horizontal(column == header for column, header in zip(measured, headers)))
-    summary = (
-        where(pl.any_horizontal(c.str.contains(LABEL) | c.str.contains(STATISTIC) for c in measured))
-        & ~repeated
-        & ~ragged
-    )
+    # Its figures will show whether a row with Total in place of a value is one.
+    summary = where(pl.any_horizontal(c.str.contains(SUMMARY) for c in measured)) & ~no_value & ~ragged
     alone = where(pl.sum_horizontal(pl.all().is_not_null()) == 1) & where(
         pl.coalesce(pl.all()).str.contains(r"\p{L}{2}")
     )
@@ -83,8 +79,17 @@ def find_notes(
     footer = (below & alone & no_value & ~mistyped) | (below_gap & is_prose & (unreadable | ragged))
     footer |= below & ((ragged & no_value & is_prose) | where(pl.first().str.contains(_CAPTION)))
     footer |= below & unreadable & where(pl.first().str.contains(r"^\p{L}[\p{L} ]{2,}:$"))
-    note = (comment | rule | repeated | wordy | footer) & ~summary & ~blank
+    title = alone & no_value & ~mistyped & ~comment & ~repeated
+    footer |= np.cumsum(below_gap & title) > 0  # the rest is another table, with no rows for this fit
+    note = (comment | rule | repeated | wordy | (footer & ~summary)) & ~blank
     is_heading = (
         wordy & ~(comment | rule | repeated | summary | ragged) & (len(is_unreadable) == len(measured) > 1)
     )
-    return Notes(blank, note, summary, np.flatnonzero(is_heading & np.all(is_unreadable, axis=0)))
+    is_heading &= np.all(is_unreadable, axis=0)
+    # The header again under a new title starts another table; under the old one, only another page.
+    titles = cells.select(pl.coalesce(pl.all())).to_series()
+    filled = np.flatnonzero(~blank & ~rule)
+    for at in filled[1:][repeated[filled[1:]] & title[filled[:-1]]]:
+        text = titles[int(np.searchsorted(doubtful, filled[np.searchsorted(filled, at) - 1]))]
+        is_heading[at] = text not in selection.table.titles and not _NEW_PAGE.search(text)
+    return Notes(blank, note, np.flatnonzero(is_heading))

@@ -13,6 +13,8 @@ Grid = list[list[str]]
 
 _JUDGED_ROWS = 200
 _JUDGED_CELLS = 20_000
+THOUSANDS = re.compile(r"[(\[]?(?:[^\d.,]{1,4}000(?:'?s)?|000'?s)[)\]]?")
+"""Such as $000, which is a unit and no amount."""
 _YEAR = re.compile(rf"{EXACT}?(1[89]|2[01])\d\d")
 
 
@@ -97,12 +99,22 @@ class FirstRows:
             return False
         return sum(periods(below)) * 2 < len(periods(below))
 
+    def may_be_two_years(self, index: int) -> bool:
+        """Whether a row of two years stands above numbers that are nothing like them."""
+        below = (
+            cell.removeprefix(EXACT) for later in self.solid if later > index for cell in self.grid[later]
+        )
+        share = [bool(re.fullmatch(r"[12],?\d{3}(\.\d*)?", cell)) for cell in below]
+        return all(map(_YEAR.fullmatch, self.grid[index])) and len(share) > 4 * sum(share)
+
 
 def is_comment(row: Sequence[str]) -> bool:
     """But `#1` and `#ff0000` may be labels, `#N/A` a missing value, and `# of kids` a name."""
     if not row or row[0][:1] not in "#/" or not re.match(r"#(?![\dA-Z/]+[!?]?$| ?of )|//", row[0]):
         return False
-    return not re.fullmatch(r"#\w+", row[0]) or sum(spelling_of(cell).kind in VALUES for cell in row) < 2
+    return (
+        not re.fullmatch(r"#(\w+| \d+)", row[0]) or sum(spelling_of(cell).kind in VALUES for cell in row) < 2
+    )
 
 
 def uncommented(row: list[str]) -> list[str]:

@@ -6,7 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lsrl.data.layout.header import find_header, has_row_names, header_names, is_units_row, regrouped
+from lsrl.data.layout.header import (
+    find_header,
+    has_row_names,
+    header_names,
+    is_numbering_row,
+    is_units_row,
+    regrouped,
+)
 from lsrl.data.layout.sample import FirstRows, Grid, filled_width
 from lsrl.data.request import Request
 from lsrl.errors import DataError
@@ -23,6 +30,10 @@ class Layout:
     body: Grid
     """The first rows of data, all of one width."""
     names_line_up: bool = True
+    rows: Sequence[int] = ()
+    """The number of each row of `body`, from 1."""
+    titles: frozenset[str] = frozenset()
+    """The cells above the header."""
 
     def column(self, index: int) -> list[str]:
         return [row[index] for row in self.body]
@@ -51,8 +62,11 @@ def find_layout(
     units: dict[int, str] = {}
     if header is not None:
         names, start = header_names(grid, header, sample), header + 1
-        if start < len(grid) and is_units_row(grid[start], sample):
-            units = {at: unit for at, cell in enumerate(grid[start]) if (unit := cell.strip("()[] -"))}
+        for row in grid[start : start + 2]:
+            if is_units_row(row, sample) and not units:
+                units = {at: unit for at, cell in enumerate(row) if (unit := cell.strip("()[] -"))}
+            elif not is_numbering_row(row, sample):
+                break
             start += 1
     rows = [grid[index] for index in sample.spellings if index >= start]
     solid = [grid[index] for index in sample.solid if index >= start] or rows or [names]
@@ -67,13 +81,17 @@ def find_layout(
         width = max(width, Counter(map(len, solid)).most_common(1)[0][0])
     width = max(width, len(names))
     last = max((index for index in sample.solid if index >= start), default=len(grid))
-    body = [grid[index] for index in sample.spellings if start <= index <= last]
+    body = [
+        at for at in sample.spellings if start <= at <= last and (not exact_width or len(grid[at]) == width)
+    ]
     names += [""] * (width - len(names))
     return Layout(
         headers=[cell or f"column {at + 1}" for at, cell in enumerate(names)],
         units=units,
         start=start,
-        body=[(row + [""] * width)[:width] for row in body if not exact_width or len(row) == width],
+        body=[(grid[at] + [""] * width)[:width] for at in body],
+        rows=[at + 1 for at in body],
+        titles=frozenset(cell for row in grid[: header or 0] for cell in row),
         names_line_up=line_up,
     )
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,19 +15,26 @@ from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
 from lsrl.data.naming import quote
 from lsrl.data.request import Request
-from lsrl.data.rows.codes import span_of
-from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.rows.codes import codes_of_a_group, span_of
+from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Evidence, Plan
 from lsrl.data.rows.filtering import matches
-from lsrl.data.rows.summary_rows import summary_rows
-from lsrl.data.rows.totals import block_ledger
+from lsrl.data.rows.ledger import UNNAMED, block_ledger
+from lsrl.data.rows.questions import bad_cell
+from lsrl.data.rows.summary_labels import labelled_rows
+from lsrl.data.rows.totals import judge, pivot_rows
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
-from lsrl.data.values.block_reader import BlockReader
+from lsrl.data.values.block_reader import BlockReader, setting_of
 from lsrl.data.values.cells import Numbers
 from lsrl.data.values.labels import labels_of
 from lsrl.data.values.same_level import MOST_SPELLINGS
 from lsrl.data.weights import weights_by_rule
 from lsrl.errors import DataError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MOST_COLUMNS_SEARCHED = 60
 
 
 class Cleaning:
@@ -37,8 +45,9 @@ class Cleaning:
     ) -> None:
         self.block, self.selection, self.request, self.plan, self.part = block, selection, request, plan, part
         self.table = selection.table
-        self._reader = BlockReader(block, selection, request, plan)
-        self.evidence = Evidence(counts={part: block.count}, signs=self._reader.signs)
+        self._file = part if self.table.is_file else 0
+        self._reader = BlockReader(block, selection, request, plan, self._file)
+        self.evidence = Evidence(counts={part: block.count})
         self.reasons: dict[str, Mask] = {}
         self.dropped: Mask | None = None
         self._first_id = block.first_row + (part << PART_BITS)
@@ -46,16 +55,24 @@ class Cleaning:
         if self.table.is_printed:
             self._unify_spellings()
         self._drop_ids("excluded", request.exclude)
+        unwanted = [self._filter(at, *each) for at, each in enumerate(selection.where.items())]
+        self._unwanted = np.any(unwanted, axis=0) if unwanted else None
+        if self.table.hidden:
+            self._drop_hidden()
         heeded = None if self.dropped is None else self.kept
-        self.numbers = [self._reader.read(slot, heeded) for slot in range(len(selection.measured))]
+        used = None if heeded is None and not unwanted else self._used
+        self.numbers = [self._reader.read(slot, heeded, used) for slot in range(len(selection.measured))]
         if self.table.is_printed:
+            self._refuse_formulas()
             self._find_notes()
-        if self.table.may_hold_totals and not request.options.keep_totals and selection.total_labels:
+        if self.table.may_hold_totals and self.numbers:
             self._find_totals()
-        for at, (index, wanted) in enumerate(selection.where.items()):
-            self._filter(at, index, wanted)
+        self._drop("where", self._unwanted)
         if self._reader.texts or block.ragged is not None:
             self._refuse_bad_cells()
+        for slot in range(len(self.numbers)) if self.table.is_file else self._reader.signs:
+            self.evidence.signs[self._file, slot] = self._reader.signs.get(slot, {})
+            self.evidence.settings[self._file, slot] = setting_of(selection, slot, request)
         if self.table.is_file and not request.options.keep_codes:
             self._find_codes()
 
@@ -126,6 +143,31 @@ class Cleaning:
     def kept(self) -> Mask:
         return np.ones(self.block.count, bool) if self.dropped is None else ~self.dropped
 
+    @property
+    def _used(self) -> Mask:
+        return self.kept if self._unwanted is None else self.kept & ~self._unwanted
+
+    def _among(self, rows: Collection[int]) -> Mask:
+        return self._mask(np.fromiter(rows, np.int64) - self.block.first_row) & self._used
+
+    def _drop_hidden(self) -> None:
+        hidden, choice = self._among(self.table.hidden), self.request.options.hidden
+        if choice is None and self.request.needs_y and hidden.any():
+            raise DataError(
+                f"A filter hides {hidden.sum():,} of the rows, from {self._reader.place(int(hidden.argmax()))}. "
+                "Say what to do with hidden rows: " + option("hidden", "skip", "keep") + "."
+            )
+        self._drop("hidden", hidden if choice == "skip" else None)
+
+    def _refuse_formulas(self) -> None:
+        for index in self.table.uncalculated.keys() & {*self.selection.fitted, *self.selection.by}:
+            if (rows := self._among(self.table.uncalculated[index])).any():
+                raise DataError(
+                    f"{quote(self.table.headers[index])} has no values for its formulas, from "
+                    f"{self._reader.place(int(rows.argmax()))}: they were never calculated. To calculate "
+                    "them, open the workbook in a spreadsheet program and save it again."
+                )
+
     def _drop_ids(self, reason: str, ids: frozenset[int]) -> None:
         if ids:
             self._drop(reason, self._mask(np.fromiter(ids, np.int64) - self._first_id))
@@ -141,6 +183,8 @@ class Cleaning:
             first is not None
             and first.dtype.to_python() is str
             and (is_comment := first.str.starts_with("# ")).any()
+            # Where the first column's labels start so, as in # 7, it marks no comment.
+            and sum(cell[:1] == "#" for cell in self.table.head(0)) * 2 <= len(self.table.head(0))
         ):
             self._drop("note", is_comment.fill_null(False).to_numpy())
         has_gaps = any(self.block.columns[index].has_nulls() for index in self.selection.measured)
@@ -164,37 +208,67 @@ class Cleaning:
         is_first = self.block.first_row == self.table.first_row
         for position in notes.headings.tolist():
             if self.kept[position] and (not is_first or complete[:position].any()):
-                example = self._reader.texts[0].cells.example(np.arange(self.block.count) == position)
-                self.evidence.headings[self.part] = (self.block.first_row + position, str(example))
+                example = quote(self.block.columns[self.selection.measured[0]][position])
+                example += f" ({self._reader.place(position)})"
+                self.evidence.headings[self.part] = (self.block.first_row + position, example)
                 break
         self._drop("", notes.blank & (np.arange(self.block.count) > last))
         self._drop("blank", notes.blank)
         self._drop("note", notes.note)
-        self._drop("total", notes.summary)
 
     def _find_totals(self) -> None:
-        columns = (self.block.columns[index] for index in self.selection.total_labels)
-        labels = [column.cast(str) for column in columns if not column.dtype.is_numeric()]
-        if summaries := summary_rows(labels, self._figures(), is_whole=not self.table.is_large):
-            self._drop("total", self._mask(np.array(summaries)))
         if self.plan:
             self._drop_ids("total", self.plan.totals)
             return
+        texts = self._reader.texts.values()
+        labels = labelled_rows([each.words for each in texts if each.unreadable.any()], [])
+        in_place_of_values = list(labels)
+        if not self.request.options.keep_totals:
+            labels = labelled_rows(*self._label_columns()) | labels
+        # A total adds up excluded and unselected rows too.
+        notes = self.reasons.get("note")
+        figures = [each if notes is None else each.without(notes) for each in self.numbers]
+        columns = [
+            np.full(self.block.count, np.nan) if each.kind == "date" else each.floats() for each in figures
+        ]
         ledger = block_ledger(
-            labels, self._figures(), lambda: self._reader.witnesses(self.kept), self._first_id
+            columns, labels, self._first_id, finds_unnamed=not self.request.options.keep_totals
         )
         self.evidence.ledgers[self.part] = ledger
-        # A long file's total is not borne out by its last block alone.
-        taken = frozenset(claim.row for claim in ledger.claims) if self.table.is_large else ledger.borne_out()
+        if not len(claims := ledger.claims):
+            return
+        positions = claims["row"] - self._first_id
+        claims["is_text"] = np.isin(positions, in_place_of_values)
+        is_complete = ~np.any([each.gaps[positions] for each in self.numbers], axis=0)
+        claims["is_used"] = self._used[positions] & (is_complete | claims["is_text"])
+        for at in positions[claims["is_text"]].tolist()[:MOST_ROWS_LISTED]:
+            self.evidence.words_for_values[self._first_id + at] = (
+                self._bad_cell(self._mask(np.array([at]))) or ""
+            )
+        if not self.table.is_large and len(sums := positions[np.char.endswith(claims["word"], "total")]):
+            ledger.known.update(self._first_id + at for at in pivot_rows(columns, int(sums[-1])))
+        # What is in doubt will be either asked about or, given the other blocks, borne out.
+        totals, doubts = judge(ledger)
+        taken = totals | set(doubts["row"][doubts["word"] != UNNAMED].tolist())
         self.evidence.taken_for_totals = set(taken)
         self._drop_ids("total", taken)
 
-    def _figures(self) -> list[Numbers]:
-        """What a total would add up: excluded rows too, but not notes or other summaries."""
-        others = [self.reasons[reason] for reason in ("note", "total") if reason in self.reasons]
-        return [each.without(np.any(others, axis=0)) for each in self.numbers] if others else self.numbers
+    def _label_columns(self) -> tuple[list[pl.Series], list[pl.Series]]:
+        """Those in which a total is usually named, and the rest."""
+        columns, usual = self.block.columns, self.selection.total_labels
+        others = [
+            at
+            for at in columns
+            if self.table.is_printed and at not in (*self.selection.measured, *self.selection.where, *usual)
+        ]
+        mine, rest = (
+            [columns[at].cast(str) for at in indices if columns[at].dtype.to_python() is str]
+            for indices in (usual, others[:_MOST_COLUMNS_SEARCHED])
+        )
+        return mine, rest
 
-    def _filter(self, at: int, index: int, wanted: Sequence[str]) -> None:
+    def _filter(self, at: int, index: int, wanted: Sequence[str]) -> Mask:
+        """The rows that it does not select."""
         labels = labels_of(self.block.columns[index])
         found = {value: matches(labels, value) for value in wanted}
         for value, mask in found.items() if labels.dtype.to_python() is str else ():
@@ -203,10 +277,11 @@ class Cleaning:
                     (labels == self.plan.spellings.get(at, {}).get(value, value)).fill_null(False).to_numpy()
                 )
             self.evidence.matched[at, value] = set(labels.filter(mask).drop_nulls().unique().cast(str))
-        self._drop("where", ~np.any(list(found.values()), axis=0))
         self.evidence.values_found |= {value for value, mask in found.items() if mask.any()}
         seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)
         self.evidence.values_seen |= dict.fromkeys(map(str, seen))
+        unwanted: Mask = ~np.any(list(found.values()), axis=0)
+        return unwanted
 
     def _refuse_bad_cells(self) -> None:
         kept = self.kept
@@ -217,19 +292,25 @@ class Cleaning:
                 "contains the separator needs quotation marks. Correct the "
                 "row" + (", or leave it out with " + option("exclude") if self.request.needs_y else "") + "."
             )
+        if not self.request.is_lenient and (fault := self._bad_cell(kept)):
+            guesses = (topic for text in self._reader.texts.values() for topic, _ in text.format_signs)
+            if self.plan or "guessed order" not in guesses:
+                raise DataError(fault)
+            self.evidence.fault = fault
         for slot, text in self._reader.texts.items():
-            if not self.request.is_lenient and (example := text.cells.example(text.unreadable & kept)):
-                header = self.table.headers[self.selection.measured[slot]]
-                fault = _bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
-                if self.plan or not any(topic == "guessed order" for topic, _ in text.format_signs):
-                    raise DataError(fault)
-                self.evidence.fault = self.evidence.fault or fault
             signs = {
                 key: found
                 for key, mask in text.row_signs.items()
                 if (found := text.cells.example(mask & kept))
             }
-            self.evidence.signs[slot] = text.format_signs | signs
+            self._reader.signs[slot] |= signs
+
+    def _bad_cell(self, rows: Mask) -> str | None:
+        for slot, text in self._reader.texts.items():
+            if example := text.cells.example(text.unreadable & rows):
+                header = self.table.headers[self.selection.measured[slot]]
+                return bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
+        return None
 
     def _find_codes(self) -> None:
         codes = (
@@ -249,17 +330,17 @@ class Cleaning:
             return frozenset()
         values = numbers.column.values
         unused = [mask for mask in (self.dropped, numbers.missing) if mask is not None]
-        span = self.evidence.spans[slot] = span_of(values[~np.any(unused, axis=0)] if unused else values)
-        codes = span.codes()
+        used = ~np.any(unused, axis=0) if unused else slice(None)
+        span = self.evidence.spans[slot] = span_of(values[used])
+        codes, suspects = span.codes(), set(span.suspects)
+        if self.selection.by and min([span.low, *suspects - codes]) <= -99:
+            keys = [labels_of(self.block.columns[at]) for at in self.selection.by]
+            hidden = codes_of_a_group(np.where(self.kept & ~numbers.gaps, values, np.nan), keys)
+            self.evidence.group_codes |= {(slot, value) for value in hidden}
+            suspects |= hidden
+        for value in suspects:
+            self.evidence.suspects[slot, value] = self._reader.place(
+                int((self.kept & (values == value)).argmax())
+            )
         self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
         return codes
-
-
-def _bad_cell(header: str, example: str, kind: str, *, can_exclude: bool) -> str:
-    is_censored = example[1] in "<>≤≥"
-    bias = " It lies beyond a limit of measurement, and leaving such rows out can bias the line."
-    exclusion = " leave its row out with " + option("exclude") + "," if can_exclude else ""
-    return (
-        f"In {quote(header)}, {example} is not a {kind}.{bias * (is_censored and can_exclude)} "
-        f"Correct it," + exclusion + " or declare it missing with " + option("missing") + "."
-    )

@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lsrl.data.rows.codes import LowValues
-from lsrl.data.rows.totals import Ledger
+from lsrl.data.rows.ledger import Ledger
+from lsrl.data.values.formats import Setting
 
 MOST_ROWS_LISTED = 100
+FileColumn = tuple[int, int]
+"""A file's number and a slot. The partitions of a frame are all one file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +28,7 @@ class Tally:
 class Plan:
     """Readings that a whole pass has settled. Without one, each block goes by what it can see."""
 
-    readings: Mapping[int, Mapping[str, str]]
+    readings: Mapping[FileColumn, Mapping[str, str]]
     codes: Mapping[int, frozenset[float]]
     totals: frozenset[int]
     spellings: Mapping[int, Mapping[str, str]]
@@ -41,13 +44,19 @@ class Evidence:
     counts: dict[int, int] = field(default_factory=dict)
     """The rows read from each part."""
     left_out: dict[str, Tally] = field(default_factory=dict)
-    signs: dict[int, dict[tuple[str, str], str]] = field(default_factory=dict)
+    signs: dict[FileColumn, dict[tuple[str, str], str]] = field(default_factory=dict)
+    settings: dict[FileColumn, Setting] = field(default_factory=dict)
     spans: dict[int, LowValues] = field(default_factory=dict)
     verdicts: set[tuple[int, float, bool]] = field(default_factory=set)
     """The suspect values that a block met, and whether it took them for codes."""
+    suspects: dict[tuple[int, float], str] = field(default_factory=dict)
+    """Where each was first met."""
+    group_codes: set[tuple[int, float]] = field(default_factory=set)
     ledgers: dict[int, Ledger] = field(default_factory=dict)
     """One for each part."""
     taken_for_totals: set[int] = field(default_factory=set)
+    words_for_values: dict[int, str] = field(default_factory=dict)
+    """By row: the error, should it prove to be no total."""
     fault: str | None = None
     """The first bad cell, if it is bad only under a guess that may yet change."""
     values_seen: dict[str, None] = field(default_factory=dict)
@@ -70,8 +79,8 @@ class Evidence:
             self.counts[part] = self.counts.get(part, 0) + count
         for reason, tally in later.left_out.items():
             self.leave_out(reason, tally)
-        for slot, signs in later.signs.items():
-            mine = self.signs.setdefault(slot, {})
+        for column, signs in later.signs.items():
+            mine = self.signs.setdefault(column, {})
             mine |= {key: example for key, example in signs.items() if key not in mine}
         for slot, span in later.spans.items():
             self.spans[slot] = self.spans[slot].merge(span) if slot in self.spans else span
@@ -81,6 +90,10 @@ class Evidence:
             self.spellings[at] = self.spellings.get(at, {}) | seen
         for key, labels in later.matched.items():
             self.matched[key] = self.matched.get(key, set()) | labels
+        self.settings |= later.settings
+        self.suspects = later.suspects | self.suspects
+        self.group_codes |= later.group_codes
+        self.words_for_values |= later.words_for_values
         self.verdicts |= later.verdicts
         self.taken_for_totals |= later.taken_for_totals
         self.fault = self.fault or later.fault

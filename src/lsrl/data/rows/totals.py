@@ -1,156 +1,136 @@
-"""Rows that are labelled as a total or an average, and whose figures bear that out."""
+"""Which rows are totals, by the evidence of the fitted columns alone, and which must be asked about."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lsrl.core.column import Floats, Ints, Mask
-from lsrl.data.values.cells import Numbers
+from lsrl.core.column import Floats, Mask
+from lsrl.data.rows.ledger import UNNAMED, Ledger, pooled
+from lsrl.data.rows.summing_up import SUMS, agreement, joint_chance
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_TOTAL = (
-    r"(?:sub-?|grand ?)?totals?|total[ei]|totaal|totalt|sum|summe|suma|somme|(?:ins)?gesamt\w*|итого|всего"
-)
-_AVERAGE = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media|среднее"
-_OTHER = r"overall|^all|合計|合计|总计|平均"
-LABEL = rf"(?i)\b(?:{_TOTAL}|{_AVERAGE}|{_OTHER})\b"
-_LONGEST_LABEL = 50
-_MOST_CLAIMS = 20_000
+# The chances, for an ordinary row, below which one is left out and below which it is asked about.
+_SURE, _SUSPECT = 2e-5, 2e-3
+# That a row is the first or last. It is no less in a long table, which may be sorted by name.
+_AT_AN_END = 0.15
+_NEAR_BY_CHANCE = 0.25
+_MOST_IN_A_FOOT = 12
+_MOST_PIVOT_ROWS = 5000
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """A labelled row."""
-
-    row: int
-    is_total: bool
-    values: Floats
-    before: Floats
-    """For each column, the sum and the count of the ordinary rows above it."""
-    is_borne_out: bool = False
-    """By columns that are not being fitted."""
-
-
-@dataclass(frozen=True, slots=True)
-class Ledger:
-    claims: tuple[Claim, ...]
-    whole: Floats
-    """For each column, the sum and the count of all ordinary rows."""
-    overflowed: bool = False
-
-    def merge(self, later: Ledger) -> Ledger:
-        if self.overflowed or later.overflowed or len(self.claims) + len(later.claims) > _MOST_CLAIMS:
-            return Ledger((), self.whole, overflowed=True)
-        moved = (replace(claim, before=claim.before + self.whole) for claim in later.claims)
-        return Ledger((*self.claims, *moved), self.whole + later.whole)
-
-    def borne_out(self) -> frozenset[int]:
-        edges = [np.zeros_like(self.whole), *(claim.before for claim in self.claims), self.whole]
-        sound = {
-            claim.row
-            for above, claim, below in zip(edges, self.claims, edges[2:])
-            if claim.is_borne_out
-            or any(_sums_up(claim, rows) for rows in (self.whole, claim.before - above, below - claim.before))
-        }
-        # Where most such rows do not add up, the word is a category, and the rest agree by chance.
-        kinds = [{claim.row for claim in self.claims if claim.is_total == kind} for kind in (True, False)]
-        return frozenset(row for rows in kinds if len(rows & sound) * 2 >= len(rows) for row in rows & sound)
-
-
-def block_ledger(
-    labels: Sequence[pl.Series],
-    measured: Sequence[Numbers],
-    witnesses: Callable[[], Iterable[Numbers]],
-    first_id: int,
-) -> Ledger:
-    """The witnesses are other columns, which are read only if some row has such a label."""
-    labelled, is_total = _labelled_rows(labels, len(measured[0].column))
-    ids = np.flatnonzero(labelled) + first_id
-    ledger = _ledger_of(measured, labelled, is_total, ids)
-    if not ledger.claims:
-        return ledger
-    witnessed = _ledger_of([*measured, *witnesses()], labelled, is_total, ids).borne_out()
-    claims = (replace(claim, is_borne_out=claim.row in witnessed) for claim in ledger.claims)
-    return replace(ledger, claims=tuple(claims))
-
-
-def amounts_of(numbers: Sequence[Numbers]) -> list[Floats]:
-    """Dates have no total."""
-    return [np.full(len(each.column), np.nan) if each.kind == "date" else each.floats() for each in numbers]
-
-
-def _labelled_rows(labels: Sequence[pl.Series], count: int) -> tuple[Mask, Mask]:
-    """The rows with such a label, and those among them that say total."""
-    labelled, is_total = np.zeros(count, bool), np.zeros(count, bool)
-    for column in labels:
-        if str(column[0] or "") < "A" and "!" <= str(column.max() or "!") < "A":
-            continue  # numbers or dates, with no word among them
-        # Looking at each of a few categories once is several times quicker than looking at every row.
-        categories = _categories(column) if count > 10_000 else None
-        if categories is not None and not categories.str.contains(LABEL).any():
-            continue
-        found = column.str.contains(LABEL).fill_null(False)
-        if found.any():
-            # Not a remark that has the word in it.
-            found &= column.str.len_chars().fill_null(0) <= _LONGEST_LABEL
-        # A word that is in most rows describes the data.
-        if 0 < found.sum() <= max(count / 2, 2):
-            labelled |= found.to_numpy()
-            is_total |= (found & ~column.str.contains(rf"(?i)\b(?:{_AVERAGE})\b")).fill_null(False).to_numpy()
-    return labelled, is_total
-
-
-def _categories(column: pl.Series) -> pl.Series | None:
-    """Its different values, unless they seem to be many."""
-    first = column.head(1000).unique()
-    if len(first) >= 200:
-        return None
-    hashes = column.hash()
-    if len(first) <= 8 and sum((hashes == each).sum() for each in first.hash()) == len(column):
-        return first
-    return column.gather(hashes.arg_unique())
-
-
-def _ledger_of(numbers: Sequence[Numbers], labelled: Mask, is_total: Mask, rows: Ints) -> Ledger:
-    """`rows` are the numbers of the labelled rows."""
-    columns = amounts_of(numbers)
+def judge(ledger: Ledger) -> tuple[frozenset[int], NDArray[Any]]:
+    """The totals; and the claims of rows that would be fitted, which the figures neither prove nor clear."""
+    claims = ledger.claims
+    totals, doubts = np.zeros(len(claims), bool), np.zeros(len(claims), bool)
     with np.errstate(all="ignore"):
-        if not len(rows):
-            sums = [
-                (total, len(c)) if np.isfinite(total := c.sum()) else (np.nansum(c), np.isfinite(c).sum())
-                for c in columns
-            ]
-            return Ledger((), np.array(sums, float).T)
-        values = np.array(columns)
-        ordinary = np.isfinite(values) & ~labelled
-        running = np.array([np.where(ordinary, values, 0), ordinary]).cumsum(axis=2)
-    if len(rows) > _MOST_CLAIMS:
-        return Ledger((), running[:, :, -1].copy(), overflowed=True)
-    claims = zip(
-        rows.tolist(), is_total[labelled].tolist(), values.T[labelled], running.transpose(2, 0, 1)[labelled]
-    )
-    return Ledger(tuple(Claim(*claim) for claim in claims), running[:, :, -1].copy())
+        while not totals.all():  # each total that is found may let another add up
+            found, doubts = totals.copy(), claims["is_text"].copy()
+            for chosen in _trials(ledger, found):
+                sure, unsure = _try(ledger, chosen, found[chosen])
+                found[chosen] |= sure
+                doubts[chosen] |= unsure
+            if (found == totals).all():
+                break
+            totals = found
+    if ledger.known and not np.isin(claims["row"][totals], list(ledger.known)).any():
+        return frozenset(ledger.known), claims[:0]
+    return frozenset(claims["row"][totals].tolist()), claims[doubts & ~totals & claims["is_used"]]
 
 
-def _sums_up(claim: Claim, rows: Floats) -> bool:
-    """One column that is the rows' sum will do; a mean is easier to hit by chance, so all must be."""
-    figures = [
-        (value, total, count)
-        for value, total, count in zip(claim.values.tolist(), *rows.tolist())
-        if np.isfinite(value) and count > 1
-    ]
-    is_sum = any(value and rounds_to(total, value) for value, total, _ in figures)
-    means = [rounds_to(total / count, value) for value, total, count in figures]
-    return is_sum or (bool(means) and sum(means) >= max(len(means) * 0.6, min(len(means), 2)))
+def _trials(ledger: Ledger, found: Mask) -> Iterator[Mask]:
+    """Sets of claims to take for summaries, since the rest may be data that those add up."""
+    words, places, tried = ledger.claims["word"], np.arange(len(found)), set()
+    last = places[-_MOST_IN_A_FOOT:]
+    sets = [~np.isin(words, (UNNAMED, "blank")), *(words == word for word in np.unique(words))]
+    sets += [places >= at for at in last if not ledger.runs[0, at + 1 :].any()]
+    for chosen in [*sets, *(places == at for at in sorted({0, *last}))]:
+        if (chosen & ~found).any() and (key := (chosen | found).tobytes()) not in tried:
+            tried.add(key)
+            yield chosen | found
 
 
-def rounds_to(exact: float, shown: float, leeway: float = 0.002) -> bool:
-    """The usual leeway is for a total of figures that were themselves rounded."""
-    places = len(f"{shown:.10g}".partition(".")[2])
-    return abs(exact - shown) <= max(0.5000001 * 10.0**-places, abs(exact) * leeway)
+def _try(full: Ledger, chosen: Mask, known: Mask) -> tuple[Mask, Mask]:
+    ledger = full.only(chosen)
+    claims, figures = ledger.claims, agreement(ledger)
+    words, is_plain, whole = claims["word"], claims["is_plain"], pooled(ledger.runs, [0])[:, 0]
+    rows_above = ledger.runs[0].max(axis=1).cumsum()
+    is_foot = rows_above[:-1] == rows_above[-1]
+    at_end = is_foot | (rows_above[:-1] == 0)
+    says_total = is_plain & np.isin(words, ("total", "grand total"))
+    chance, is_only, unsure = figures.chance.copy(), np.zeros(len(claims), bool), np.zeros(len(claims), bool)
+    for word in np.unique(words):
+        mine, every = words == word, full.claims["row"][full.claims["word"] == word]
+        is_only |= mine & (len(every) == 1)
+        is_outermost = at_end & np.isin(claims["row"], every[[0, -1]])
+        rarity = 1 if len(every) > 1 else _AT_AN_END**3 if word == "count" else _AT_AN_END
+        chance[mine] *= np.where(is_outermost, rarity, 3 * len(every))[mine]
+        if len(every) > 1:  # a label that repeats is mostly a category, so only strong evidence counts
+            chance[mine & ~is_outermost & (chance > _SURE)] = 1
+        if mine.sum() == len(every) > 1 and word != UNNAMED:
+            together, agreeing = _together(ledger, mine, figures.copy_chance, figures.is_near & says_total)
+            chance[agreeing] = np.minimum(chance[agreeing], together)
+            unsure |= mine & is_plain & (together < _SUSPECT)
+    foot = is_foot & is_only & is_plain
+    if (sound := foot & (figures.chance < 1)).sum() > 1:
+        chance[sound] = np.minimum(chance[sound], figures.chance[sound].prod() * _AT_AN_END)
+    chance[words == UNNAMED] = _unnamed_chance(ledger, chance, at_end, whole)[words == UNNAMED]
+    sure = chance < _SURE
+    sure |= foot & (np.cumsum(foot & (sure | known)) > 1)  # two vouch for the rest, whose formulas may differ
+    # A row with a word for a value cannot be fitted, so all that is at stake is an error.
+    sure |= claims["is_text"] & ((chance < _SUSPECT) | (is_foot & (says_total | is_plain & (chance < 1))))
+
+    towers = (np.abs(ledger.values) > 2 * np.maximum(whole[4], -whole[3])) & (whole[0] > 2)
+    is_half = np.isclose(2 * ledger.values, whole[1], rtol=1e-3, atol=0).all(axis=1) & (whole[0].max() > 4)
+    looks_like_sum = np.where(at_end, towers.any(axis=1) | is_half, towers.all(axis=1) & says_total)
+    unsure |= looks_like_sum & np.isin(words, SUMS) & (says_total | at_end & is_plain & is_only)
+    unsure |= foot & (says_total | (words == "median")) & figures.is_near
+    return sure, unsure | (chance < _SUSPECT)
+
+
+def _together(ledger: Ledger, mine: Mask, chances: Floats, is_near: Mask) -> tuple[float, Mask]:
+    """The chance that the rows with one word would agree as they do, and the rows that agree."""
+    count, word = int(mine.sum()), ledger.claims["word"][mine][0]
+    sizes = ledger.runs[0, :-1].max(axis=1)[mine]
+    # Rates agree only roughly, which counts where groups of several sizes each end with their total.
+    if count >= 8 and not ledger.runs[0, -1].any() and len(np.unique(sizes)) > 3 and (sizes == 0).sum() < 2:
+        chances = np.where(is_near, np.minimum(chances, _NEAR_BY_CHANCE / 3), chances)
+    agreeing = mine & (chances < 1)
+    misses = count - int(agreeing.sum())
+    ways = np.log(np.arange(count - misses, count) + 1).sum() - np.log(np.arange(misses) + 1).sum()
+    each = np.exp(np.log(np.minimum(3 * chances[agreeing], 1)).sum() + ways) if misses <= count / 4 else 1
+    is_block = not sizes[1:].any() and not ledger.runs[0, -1].any()
+    is_joint = word in SUMS or (word == "mean" and is_block)
+    joint = joint_chance(ledger, mine, of_means=word == "mean") if is_joint else 1
+    is_all = joint < _SUSPECT or is_near[mine].sum() > count / 2
+    return float(min(each, joint)), mine if is_all else agreeing
+
+
+def _unnamed_chance(ledger: Ledger, chance: Floats, at_end: Mask, whole: Floats) -> Floats:
+    """With no label it takes more: 1, 2, 3, 4, 10 is a fair design, and y may be in proportion to it."""
+    adds_up = np.isclose(ledger.values, whole[1], rtol=0.002, atol=0)
+    everywhere, rows = (adds_up | np.isnan(ledger.values)).all(axis=1), whole[0].max()
+    is_sure = everywhere & (adds_up.sum(axis=1) > 1) & (rows >= 6)
+    is_suspect = adds_up.any(axis=1) & (rows >= np.where(everywhere, 5, 8)) & (chance < _SURE)
+    return np.where(at_end & is_sure, chance, np.where(at_end & is_suspect, _SURE, 1))
+
+
+def pivot_rows(columns: list[Floats], total: int) -> list[int]:
+    """The grand total and the subtotals, where each group is headed by its sum with no such label."""
+    if total > _MOST_PIVOT_ROWS:
+        return []
+    values = np.nan_to_num([column[: total + 1] for column in columns])
+    values, grand = values[:, :total], values[:, total]
+    if not grand.any() or not np.allclose(values.sum(axis=1), 2 * grand, 1e-3, 0):
+        return []
+    heads, at = [], 0
+    while at < total:
+        ends = np.isclose(values[:, at + 1 :].cumsum(axis=1), values[:, at, None], 1e-3, 0).all(axis=0)
+        if not ends.any():
+            return []
+        heads.append(at)
+        at += int(np.flatnonzero(ends)[-1]) + 2
+    # Rows that merely come in pairs are no pivot table.
+    return [*heads, total] if total > 2 * len(heads) else []

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,13 +15,14 @@ from typing import Any
 import polars as pl
 
 from lsrl.data.naming import matching
+from lsrl.data.rows.summary_labels import FOOT_ROWS, SUMMARY
 from lsrl.data.table import Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
+from lsrl.forks import require_working_polars
 
 _BLOCK_ROWS = 1 << 19
-# Reading labels would double the work on a table far too long for anyone to have put a total in.
-_MOST_ROWS_WITH_TOTALS = 1_000_000
+_MOST_ROWS_AT_ONCE = 1_000_000
 
 
 class LazyTable(Table):
@@ -27,6 +30,7 @@ class LazyTable(Table):
     _rows = math.inf
 
     def __init__(self, scan: Callable[[], pl.LazyFrame]) -> None:
+        require_working_polars()
         self._scan = scan
         with self._reading():
             self.headers = scan().collect_schema().names()
@@ -38,7 +42,7 @@ class LazyTable(Table):
             return self._scan().head(200).collect()
 
     def kind(self, index: int) -> str:
-        return kind_of(self._head.to_series(index))
+        return "compact date" if self.has_compact_dates(index) else kind_of(self._head.to_series(index))
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         return declared_levels(self._head.to_series(index))
@@ -77,8 +81,16 @@ class TypedFile(LazyTable):
 
     def __init__(self, path: Path, name: str, form: str, wanted: Sequence[str]) -> None:
         self.name = name
+        # Else one column with a zone such as +05:30, which Arrow allows, keeps the whole file from opening.
+        os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
         with self._reading():
-            if form == "arrow stream":
+            if form == "json":
+                frame = _from_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf")).lazy()
+            elif form == "json lines":
+                frame = pl.scan_ndjson(
+                    path.open("rb") if re.search(r"[*?\[]", str(path)) else path, infer_schema_length=None
+                )
+            elif form == "arrow stream":
                 frame = pl.read_ipc_stream(path.read_bytes()).lazy()
             else:
                 # A partitioned data set keeps some columns in the names of its folders, as in year=2024.
@@ -86,9 +98,35 @@ class TypedFile(LazyTable):
                 scan = pl.scan_parquet if form == "parquet" else pl.scan_ipc
                 frame = scan(path, glob=False, hive_partitioning=any(matching(each, keys) for each in wanted))
             self._rows = frame.select(pl.len()).collect().item() or 1
-        self.is_large = self._rows > _MOST_ROWS_WITH_TOTALS
-        self.may_hold_totals = not self.is_large
+        self.is_large = self._rows > _MOST_ROWS_AT_ONCE
         super().__init__(frame.lazy)
+
+    @cached_property
+    def may_hold_totals(self) -> bool:  # type: ignore[override]
+        """To read every label would double the work on a long table, so its first or last rows must show one."""
+        texts = [
+            name for name, dtype in self._head.schema.items() if dtype in (pl.String, pl.Categorical, pl.Enum)
+        ]
+        if not self.is_large or not texts:
+            return not self.is_large
+        with self._reading():
+            foot = self._scan().select(pl.nth(map(self.headers.index, texts))).tail(FOOT_ROWS).collect()
+        ends = [pl.concat([self._head[name].cast(str), foot[name].cast(str)]) for name in texts]
+        return ends[0][-1] is None or any(column.str.contains(SUMMARY).any() for column in ends)
+
+
+def _from_json(content: bytes) -> pl.DataFrame:
+    """A list of records, perhaps under one key; or an object of columns, as lists or by row label."""
+    frame = pl.read_json(content, infer_schema_length=None)
+    nested = [column for column in frame if column.dtype.is_nested()] if content.lstrip()[:1] == b"{" else []
+    columns = [
+        each.explode()
+        if each.dtype == pl.List
+        else pl.Series(each.name, list(each[0].values()), strict=False)
+        for each in nested
+    ]
+    records = [column for column in columns if column.dtype == pl.Struct]
+    return records[0].struct.unnest() if records else pl.DataFrame(columns) if columns else frame
 
 
 class StreamTable(LazyTable):

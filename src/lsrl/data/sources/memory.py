@@ -33,7 +33,7 @@ class MemoryTable(Table):
 
     def kind(self, index: int) -> str:
         try:
-            return kind_of(self.column(index))
+            return "compact date" if self.has_compact_dates(index) else kind_of(self.column(index))
         except UsageError:  # a dict may hold other things beside its columns
             return "empty"
 

@@ -10,20 +10,25 @@ import stat
 import tempfile
 import weakref
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
-from lsrl.data.naming import quote
+from lsrl.data.naming import listing, quote
 from lsrl.data.request import Request
+from lsrl.data.selection import select
 from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.table import Table
 from lsrl.data.values.cells import library_of
 from lsrl.errors import DataError, UsageError
+from lsrl.forks import require_working_polars
 
 _SUFFIXES = {".csv", ".tsv", ".gz", ".parquet", ".pq", ".arrow", ".feather", ".ipc"}
+# These may as well be a folder's notes, so they are read only if they have the columns.
+_MAYBE_TABLES = {".txt", ".dat", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
 
 _SIGNATURES = {
     b"PK\x03\x04": "zipped workbook",
@@ -32,13 +37,27 @@ _SIGNATURES = {
     b"ARROW1\0": "arrow",
     b"\xff\xff\xff\xff": "arrow stream",
     b"\x1f\x8b": "gzip",
+    b"<stata_dta>": "Stata",
+    b"$FL2": "SPSS",
+    b"$FL3": "SPSS",
+    bytes(12) + b"\xc2\xea\x81\x60": "SAS",
+    b"HEADER RECORD*******": "SAS",
 }
 WORKBOOKS = ("zipped workbook", "old workbook")
-TYPED_FILES = ("parquet", "arrow", "arrow stream")
+TYPED_FILES = ("parquet", "arrow", "arrow stream", "json", "json lines")
+_WAYS_OUT = {
+    "Stata": "export delimited, or read it with pandas.read_stata",
+    "SPSS": "File > Export > CSV Data, or read it with pandas.read_spss",
+    "SAS": "PROC EXPORT, or read it with pandas.read_sas",
+}
 
 
 def form_of(start: bytes) -> str:
     """By a file's first bytes, since its name may mislead."""
+    if re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', start):
+        return "json lines" if re.match(rb".*\}\s*\n\s*\{", start) and b"[" not in start[:4] else "json"
+    if re.match(rb"[\x69-\x73][\x01\x02]\x01\x00", start):  # before version 13
+        return "Stata"
     return next((form for signature, form in _SIGNATURES.items() if start.startswith(signature)), "text")
 
 
@@ -47,6 +66,8 @@ class File:
     path: Path
     name: str
     stamp: tuple[int, int]
+    is_by_the_way: bool = False
+    """It only lies in a folder that was named, and its suffix does not say that it is a table."""
 
     @staticmethod
     def at(path: Path) -> File:
@@ -62,22 +83,29 @@ class File:
     @staticmethod
     def holding(stream: IO[Any], name: str) -> File:
         """A pipe is copied to a private file, so that it can be read again like any other."""
-        descriptor, location = tempfile.mkstemp(prefix="lsrl-")
-        file = File(Path(location), name, (0, 0))
-        weakref.finalize(file, os.unlink, location)
-        is_text = isinstance(stream.read(0), str)
-        with (
-            os.fdopen(descriptor, "w", encoding="utf-8", newline="")
-            if is_text
-            else os.fdopen(descriptor, "wb") as copy
-        ):
-            shutil.copyfileobj(stream, copy)
+        try:
+            descriptor, location = tempfile.mkstemp(prefix="lsrl-")
+            file = File(Path(location), name, (0, 0))
+            weakref.finalize(file, _remove, location, os.getpid())
+            is_text = isinstance(stream.read(0), str)
+            with (
+                os.fdopen(descriptor, "w", encoding="utf-8", newline="")
+                if is_text
+                else os.fdopen(descriptor, "wb") as copy
+            ):
+                shutil.copyfileobj(stream, copy)
+        except OSError as error:
+            raise DataError(
+                f"Cannot copy {name} to a temporary file: {error.strerror or error}. Name the file itself, or "
+                "set TMPDIR to a folder that has room."
+            ) from error
         return file
 
     def has_changed(self) -> bool:
         return any(self.stamp) and (not self.path.exists() or File.at(self.path).stamp != self.stamp)
 
     def open(self, request: Request) -> Table:
+        require_working_polars()
         try:
             return self._open(request)
         except OSError as error:
@@ -86,7 +114,7 @@ class File:
     @property
     def form(self) -> str:
         with self.path.open("rb") as stream:
-            form = form_of(stream.read(8))
+            form = form_of(stream.read(1 << 16))
         return "parquet" if form == "text" and self.path.suffix == ".parquet" else form
 
     def _open(self, request: Request) -> Table:
@@ -94,6 +122,10 @@ class File:
             from lsrl.data.sources.workbook import open_workbook
 
             return open_workbook(self.path, self.name, request)
+        if form in _WAYS_OUT:
+            raise DataError(
+                f"{self.name} is a file of {form}'s, which lsrl does not read. Save it as CSV with {_WAYS_OUT[form]}."
+            )
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
         if form in TYPED_FILES:
@@ -107,12 +139,43 @@ class File:
         return open_text(stream, request)
 
 
+def _remove(location: str, owner: int) -> None:
+    if os.getpid() == owner:  # not a forked worker, whose parent still needs it
+        Path(location).unlink(missing_ok=True)
+
+
+def tables_among(files: list[File], request: Request) -> tuple[list[File], list[str]]:
+    """Those to read, and the names of the others. A workbook beside its own export is not read twice."""
+    stems = {file.path.with_suffix("") for file in files if not file.is_by_the_way}
+    tables: list[File] = []
+    for file in sorted(files, key=lambda file: file.is_by_the_way):
+        if not file.is_by_the_way:
+            tables.append(file)
+        elif file.path.suffix.lower() in _MAYBE_TABLES and (stem := file.path.with_suffix("")) not in stems:
+            with suppress(DataError):
+                pinned = select(tables[0].open(request), request).pinned(request) if tables else request
+                select(file.open(pinned), pinned)
+                tables.append(file)
+                stems.add(stem)
+    if files and not tables:
+        raise DataError(
+            f"No file in the folder has those columns. It has: {listing([f.name for f in files])}."
+        )
+    chosen = set(tables)
+    return [file for file in files if file in chosen], [file.name for file in files if file not in chosen]
+
+
 def files_of(data: Any) -> list[File] | None:
     """The files that a path, glob, folder, list of paths or open stream stands for; else None."""
     if isinstance(data, File):
         return [data]
     if isinstance(data, str | os.PathLike):
-        return [File.at(path) for path in _expand(Path(data).expanduser())]
+        is_folder = os.path.isdir(path := Path(data).expanduser())  # noqa: PTH112 (Path raises on a long name)
+        files = map(File.at, _expand(path, is_folder=is_folder))
+        return [
+            replace(file, is_by_the_way=file.path.suffix.lower() not in _SUFFIXES) if is_folder else file
+            for file in files
+        ]
     if isinstance(data, list | tuple) and data and all(map(is_file_name, data)):
         return [file for each in data for file in files_of(each) or ()]
     if hasattr(data, "read") and hasattr(data, "readline"):
@@ -133,13 +196,12 @@ def listed_if_files(data: Any) -> Any:
     return sorted([*first, *data]) if any(map(is_file_name, first)) else chain(first, data)
 
 
-def _expand(path: Path) -> list[Path]:
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+def _expand(path: Path, *, is_folder: bool) -> list[Path]:
+    if is_folder:
         found = [
             each
             for each in path.rglob("*")
-            if each.suffix.lower() in _SUFFIXES
-            and not any(part[0] in "._" for part in each.relative_to(path).parts)
+            if not any(part[0] in "._~" for part in each.relative_to(path).parts)
         ]
         problem = f"The folder {quote(path)} has no CSV, Parquet or Arrow files."
     elif not os.path.lexists(path) and re.search(r"[*?\[]", str(path)):

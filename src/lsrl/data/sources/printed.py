@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,12 +10,10 @@ from lsrl.data.layout.across import turned
 from lsrl.data.layout.sample import Grid
 from lsrl.data.layout.table_layout import Layout, find_layout
 from lsrl.data.request import Request
+from lsrl.data.rows.summary_labels import FOOT_ROWS, meaning_of
 from lsrl.data.table import Block, Table, check_width
 from lsrl.data.values.cells import kind_of_texts, series_of
-from lsrl.data.values.spelling import EXACT, count_spellings, spelling_of
-
-_NAMES_A_DATE = re.compile(r"date|datum|\bday\b|yyyymmdd", re.IGNORECASE)
-_COMPACT_DATE = re.compile(rf"{EXACT}?(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+from lsrl.data.values.spelling import count_spellings, spelling_of
 
 
 class PrintedTable(Table):
@@ -25,18 +22,22 @@ class PrintedTable(Table):
     def __init__(self, layout: Layout, name: str) -> None:
         self.layout, self.name = layout, name
         self.headers, self.units, self.names_line_up = layout.headers, layout.units, layout.names_line_up
-        self.first_row = layout.start + 1
+        if not layout.names_line_up:  # so that no column is called by another's name
+            self.headers, self.units = [f"column {at + 1}" for at in range(len(self.headers))], {}
+        self.first_row, self.titles = layout.start + 1, layout.titles
         self._kinds: dict[int, str] = {}
 
     def kind(self, index: int) -> str:
         if index not in self._kinds:
-            head = self.head(index)
-            is_compact = _has_compact_dates(self.headers[index], head)
-            self._kinds[index] = "compact date" if is_compact else kind_of_texts(head)
+            is_compact = self.has_compact_dates(index)
+            self._kinds[index] = "compact date" if is_compact else kind_of_texts(self.head(index))
         return self._kinds[index]
 
     def head(self, index: int) -> Sequence[str]:
         return self.layout.column(index)
+
+    def head_rows(self) -> Sequence[int]:
+        return self.layout.rows or super().head_rows()
 
     @cached_property
     def decimal(self) -> str | None:  # type: ignore[override]
@@ -63,10 +64,16 @@ class GridTable(PrintedTable):
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         width = len(self.headers)
         # On a short sheet, the other columns help to tell totals and blank rows.
-        wanted = range(width) if len(self._rows) * width < 100_000 else {*measured, *others}
+        foot = (
+            at for row in self._rows[-FOOT_ROWS:] for at, cell in enumerate(row[:width]) if _is_summary(cell)
+        )
+        wanted = range(width) if len(self._rows) * width < 100_000 else sorted({0, *measured, *others, *foot})
         for index in wanted:
             if index not in self._columns:
-                self._columns[index] = series_of([row[index] for row in self._rows])
+                cells = [row[index] for row in self._rows]
+                if bool in (types := set(map(type, cells))) and types & {int, float}:  # TRUE is not 1 here
+                    cells = [str(cell).upper() if type(cell) is bool else cell for cell in cells]
+                self._columns[index] = series_of(cells)
         yield Block({index: self._columns[index] for index in wanted}, self.first_row, len(self._rows))
 
 
@@ -90,7 +97,5 @@ def layout_of(
     return find_layout(grid, request, name, exact_width=exact_width, lines=lines)
 
 
-def _has_compact_dates(header: str, head: Sequence[str]) -> bool:
-    """20240105 under a header such as Date is a day, and as a number would jump at each month's end."""
-    values = [cell for cell in head if cell[-1:].isdigit()] if _NAMES_A_DATE.search(header) else []
-    return bool(values and all(map(_COMPACT_DATE.fullmatch, values)))
+def _is_summary(cell: Any) -> bool:
+    return isinstance(cell, str) and meaning_of(cell[:100])[0] != "blank"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -36,7 +37,7 @@ class TextStream:
             packing = raw.fileobj.tell() / (len(prefix) + 1) if is_gzip else 1
             self.chunk_share = min(CHUNK_BYTES * packing / (path.stat().st_size or 1), 1)
             if not (encoding := encoding or encoding_of(prefix)):
-                raise DataError(f"Cannot read {name}: it is not text, a workbook, Parquet or Arrow.")
+                raise DataError(f"Cannot read {name}: it is not text, a workbook, JSON, Parquet or Arrow.")
             self.encoding = _known(encoding)
             text = codecs.getincrementaldecoder(self.encoding)().decode(prefix, final=self.is_whole)
         has_bare_returns = "\r" in text and text.count("\r", 0, -1) > text.count("\r\n")
@@ -108,7 +109,9 @@ def encoding_of(prefix: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | 
         return "utf-8"  # nothing to detect, and loading the detector takes longer than a small analysis
     import chardet
 
-    return chardet.detect(prefix, max_bytes=len(prefix), include_encodings=candidates)["encoding"]
+    # Each word once: a £ before every number, repeated down the file, would be taken for a Cyrillic letter.
+    words = prefix if b"\0" in prefix else b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", prefix)))
+    return chardet.detect(words, max_bytes=len(prefix), include_encodings=candidates)["encoding"]
 
 
 def _known(encoding: str) -> str:

@@ -19,7 +19,7 @@ import polars as pl
 from lsrl.core.column import Mask
 from lsrl.data import limits
 from lsrl.data.layout.brackets import unbracketed
-from lsrl.data.layout.dialect import FIELD, Split, fixed_cuts, split_lines
+from lsrl.data.layout.dialect import DITTO, FIELD, Split, fixed_cuts, split_lines, with_dittos
 from lsrl.data.layout.table_layout import HEAD_ROWS
 from lsrl.data.request import Request
 from lsrl.data.sources.printed import PrintedTable, layout_of, table_across, table_of_cases
@@ -106,6 +106,8 @@ class TextTable(PrintedTable):
         decimal = self._options.decimal or self.decimal or ("point" if self.separator == "," else "")
         markers: dict[int, str | None] = {}
         for index in measured if decimal in _PLAIN else ():
+            if not self._options.decimal and self._is_in_doubt(index, decimal):
+                continue
             shapes = set(shape_of("\0".join(self.head(index))).split("\0"))
             odd = {shape for shape in shapes if not re.fullmatch(_PLAIN[decimal], shape)}
             odd -= {""}
@@ -116,6 +118,15 @@ class TextTable(PrintedTable):
             ):
                 markers[index] = odd.pop() if odd else None
         return _Typing(markers, decimal)
+
+    def _is_in_doubt(self, index: int, decimal: str) -> bool:
+        """Whether only other columns speak for this mark. The column's cells must then be weighed as text."""
+        if self.separator == ("," if decimal == "point" else ";"):
+            return False
+        marked = [cell for cell in self.head(index) if spelling_of(cell).marks]
+        is_open = all(len(spelling_of(cell).marks) == 2 and cell.lstrip("-+")[0] != "0" for cell in marked)
+        is_plain = decimal == "point" and self.separator != ";" and len(marked) == len(self.head(index))
+        return bool(marked) and is_open and not is_plain
 
     def _delimited(self, chunk: bytes, typing: _Typing) -> Parsed:
         """By the quickest parser that takes the chunk as it is. None of them guesses."""
@@ -156,6 +167,7 @@ class TextTable(PrintedTable):
     def _irregular(self, chunk: bytes) -> Parsed:
         text = chunk.decode()
         if '"' in text:
+            text = with_dittos(text, self._separator, len(self.headers))
             text = re.sub(r'(?m)^(#[^"\n]*)"([^"\n]*)$', r"\1\2", text)
             text = re.sub(rf'" +(?={re.escape(self._separator)}|\r?\n|$)', '"', text)
         reader = csv.reader(
@@ -163,7 +175,14 @@ class TextTable(PrintedTable):
         )
         fields = pl.Series(list(reader), dtype=pl.List(pl.String))
         extra = fields.list.slice(len(self.headers)).list.join("").str.strip_chars()
-        return self._spread(fields), (extra != "").to_numpy()
+        frame = self._spread(fields)
+        if DITTO in text:
+            frame = frame.select(
+                pl.when(pl.all() == DITTO)
+                .then(pl.all().replace(DITTO, None).forward_fill())
+                .otherwise(pl.all())
+            )
+        return frame, (extra != "").to_numpy()
 
     def _aligned(self, chunk: bytes) -> Parsed:
         lines = pl.Series([chunk.decode().removesuffix("\n")]).str.split("\n").explode().str.strip_chars_end()

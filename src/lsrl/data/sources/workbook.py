@@ -5,10 +5,13 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
@@ -17,9 +20,11 @@ from lsrl.data import limits
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request
 from lsrl.data.selection import usable_columns
+from lsrl.data.sources.markup import Markup, ods_markups, xls_markup
 from lsrl.data.sources.sheet import open_sheet
+from lsrl.data.sources.xlsx import xlsx_markup
 from lsrl.data.table import Table
-from lsrl.errors import DataError
+from lsrl.errors import DataError, LsrlError
 
 
 def open_workbook(path: Path, name: str, request: Request) -> Table:
@@ -35,7 +40,10 @@ def sheets_of(path: Path, name: str) -> list[str]:
 @dataclass(frozen=True, slots=True)
 class _Book:
     cells: CalamineWorkbook
-    archive: zipfile.ZipFile | None
+    markup: Callable[[str], Markup]
+
+    def table(self, sheet: str, name: str, request: Request) -> Table:
+        return open_sheet(self.cells, self.markup(sheet), sheet, name, request)
 
     @property
     def sheets(self) -> list[str]:
@@ -45,7 +53,9 @@ class _Book:
 @contextmanager
 def _opened(path: Path, name: str) -> Iterator[_Book]:
     try:
-        with zipfile.ZipFile(path) if zipfile.is_zipfile(path) else nullcontext() as archive:
+        with path.open("rb") as stream:  # by its start, since an xls file may end with a zipped theme
+            is_zipped = stream.read(2) == b"PK"
+        with zipfile.ZipFile(path) if is_zipped else nullcontext() as archive:
             _check_size(
                 sum(part.file_size for part in archive.infolist()) if archive else path.stat().st_size, name
             )
@@ -53,12 +63,28 @@ def _opened(path: Path, name: str) -> Iterator[_Book]:
                 part.partition("/")[0] for part in archive.namelist()
             }:
                 raise DataError(f"{name} is a zip archive, and not a workbook. Unpack it first.")
+            content = path.read_bytes()
+            markup: Callable[[str], Markup] = partial(xls_markup, content)
+            if archive and "content.xml" in archive.namelist():
+                markup = defaultdict(Markup, ods_markups(archive, name)).__getitem__
+            elif archive:
+                markup = partial(xlsx_markup, archive, name=name)
             # From bytes, so that the content decides the format and a wrong extension does no harm.
-            with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as cells:
-                yield _Book(cells, archive)
+            with CalamineWorkbook.from_filelike(io.BytesIO(content)) as cells:
+                yield _Book(cells, markup)
+    except LsrlError:
+        raise
     except PasswordError as error:
         raise DataError(f"Cannot read {name}: it is protected by a password.") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        ParseError,
+    ) as error:
         raise DataError(
             f"Cannot read {name} as a workbook: it is damaged, cut short or too large ({error})."
         ) from error
@@ -84,11 +110,11 @@ def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
             raise unknown("sheet", request.sheet, sheets, name)
         sheets = [sheets[found[0]]]
     if len(sheets) == 1:
-        return open_sheet(book.cells, book.archive, sheets[0], name, request)
+        return book.table(sheets[0], name, request)
     tables, faults = {}, []
     for sheet in sheets:
         try:
-            table = open_sheet(book.cells, book.archive, sheet, f"{name}, sheet {quote(sheet)}", request)
+            table = book.table(sheet, f"{name}, sheet {quote(sheet)}", request)
         except DataError as fault:
             faults.append(fault)
             continue

@@ -1,13 +1,93 @@
-"""The parts of an xlsx file, for the little that the reader of its cells does not tell."""
+"""The markup of an xlsx sheet. To parse it all would outlast loading it, so its bytes must first show cause."""
 
 from __future__ import annotations
 
 import posixpath
+import re
 import zipfile
+from functools import partial
 from xml.etree import ElementTree
 
+from lsrl.data import limits
+from lsrl.data.sources.markup import FORMATTED_ROWS, Markup, check_span, format_of
 
-def elements(archive: zipfile.ZipFile, part: str, path: str) -> list[ElementTree.Element]:
+_CHUNK_BYTES = 4 << 20
+_BUILT_IN = {"9": "0%", "10": "0.00%"}
+_FORMULA = re.compile(rb"f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v>0?</|</(?:\w+:)?c>)")
+_ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'][A-Z]*(\d{1,9})""")
+_WIDE_COLUMN = re.compile(rb"""=\s*["']([A-Z]{2,3})\d""")
+_STATED_END = re.compile(rb"""dimension\s+ref\s*=\s*["'][A-Z\d]+:([A-Z]{1,3})(\d{1,9})""")
+
+
+def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
+    markup, part = Markup(), _part_of(archive, sheet)
+    if part is None:
+        return markup
+    codes = _BUILT_IN | {
+        each.get("numFmtId", ""): each.get("formatCode", "")
+        for each in _elements(archive, "styles.xml", "{*}numFmts/*")
+    }
+    styles = _elements(archive, "styles.xml", "{*}cellXfs/*")
+    formats = {
+        str(at): format_of(codes.get(style.get("numFmtId", ""), "")) for at, style in enumerate(styles)
+    }
+    # A program that cannot calculate writes 0 or nothing, and asks for the work to be done on opening.
+    is_stale = any(
+        each.get("fullCalcOnLoad") in ("1", "true")
+        for each in _elements(archive, "workbook.xml", "{*}calcPr")
+    )
+    is_filtered, has_formulas, may_be_vast = _glance(archive, part)
+    reads_all = is_filtered or has_formulas or may_be_vast
+    row, width, zeros, has_results = -1, 0, {}, False
+    for _, element in ElementTree.iterparse(archive.open(part)) if reads_all or any(formats.values()) else ():
+        if element.tag.rpartition("}")[2] != "row":
+            continue
+        row, column = int(element.get("r", row + 2)) - 1, -1
+        if row >= FORMATTED_ROWS and not reads_all:
+            break
+        if is_filtered and element.get("hidden") in ("1", "true"):
+            markup.hidden.add(row)
+        for cell in element:
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = _column_number(letters) - 1 if letters else column + 1
+            if row < FORMATTED_ROWS and (found := formats.get(cell.get("s", "0"))):
+                markup.formats[row, column] = found
+            if len(cell):  # a cell that is only formatted is not loaded
+                check_span(row + 1, width := max(width, column + 1), name)
+            if has_formulas and (formula := cell.findtext("{*}f")) is not None and cell.get("t", "n") == "n":
+                value, is_sum = (
+                    cell.findtext("{*}v"),
+                    re.search(rf"{letters}\$?\d+:\$?{letters}\$?\d+\)$", formula),
+                )
+                has_results |= value not in (None, "", "0")
+                (zeros if value else markup.uncalculated)[row, column] = bool(is_sum)
+        element.clear()
+    markup.uncalculated |= zeros if is_stale and not has_results else {}
+    return markup
+
+
+def _glance(archive: zipfile.ZipFile, part: str) -> tuple[bool, bool, bool]:
+    """Whether the sheet may have a filter in force, formulas with no value, and too many cells."""
+    tables = (each for each in archive.namelist() if each.startswith("xl/tables/"))
+    is_filtered, has_formulas = any(b"filterColumn" in archive.read(each) for each in tables), False
+    with archive.open(part) as stream:
+        stated = _STATED_END.search(end := stream.read(4096))
+        for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
+            has_formulas = has_formulas or bool(_FORMULA.search(end[-4096:] + chunk))
+            end = end[-(1 << 16) :] + chunk
+    has_formulas |= bool(_FORMULA.search(end[:4096]))
+    last = end.rfind(b"sheetData>")
+    height = max(map(int, _ROW_NUMBER.findall(end[max(last - 4096, 0) : last])), default=0)
+    width = _column_number(stated[1].decode()) if stated and int(stated[2]) >= height else 0
+    if not width and height > limits.WORKBOOK_CELLS // limits.COLUMNS:  # it states no span, or a wrong one
+        width = max(
+            (_column_number(each.decode()) for each in set(_WIDE_COLUMN.findall(archive.read(part)))),
+            default=26,
+        )
+    return is_filtered or b"filterColumn" in end[last:], has_formulas, height * width > limits.WORKBOOK_CELLS
+
+
+def _elements(archive: zipfile.ZipFile, part: str, path: str) -> list[ElementTree.Element]:
     """There are none in any other kind of workbook."""
     try:
         return ElementTree.fromstring(archive.read(f"xl/{part}")).findall(path)
@@ -15,14 +95,14 @@ def elements(archive: zipfile.ZipFile, part: str, path: str) -> list[ElementTree
         return []
 
 
-def part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
+def _part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
     """The name of the part that holds a sheet's cells."""
-    named = (each for each in elements(archive, "workbook.xml", "*/{*}sheet") if each.get("name") == sheet)
+    named = (each for each in _elements(archive, "workbook.xml", "*/{*}sheet") if each.get("name") == sheet)
     ids = {value for each in named for key, value in each.items() if key.endswith("}id")}
-    links = (link for link in elements(archive, "_rels/workbook.xml.rels", "*") if link.get("Id") in ids)
+    links = (link for link in _elements(archive, "_rels/workbook.xml.rels", "*") if link.get("Id") in ids)
     parts = (posixpath.join("xl", link.get("Target", "")).lstrip("/") for link in links)
     return next((part for part in parts if part in archive.namelist()), None)
 
 
-def column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**at for at, letter in enumerate(reversed(letters)))

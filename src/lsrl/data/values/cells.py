@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import datetime as dt
+import json
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.zones import zone_name
 from lsrl.data.values.spelling import EXACT, VALUES, count_spellings
 
 if TYPE_CHECKING:
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _TEXT_SAMPLE = 200
+_LAST_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_LAST_DAYS = ("MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,14 @@ class Numbers:
 
 def library_of(value: object) -> str:
     """Tells pandas from Polars and the rest without importing them."""
-    return type(value).__module__.partition(".")[0]
+    return _library_of(type(value))
+
+
+@lru_cache(maxsize=256)
+def _library_of(kind: type) -> str:
+    """A subclass of a series or a frame is still one."""
+    libraries = [base.__module__.partition(".")[0] for base in kind.__mro__]
+    return next((library for library in libraries if library in ("pandas", "polars")), libraries[0])
 
 
 def subset(raw: Any, index: slice | NDArray[Any]) -> Any:
@@ -158,9 +170,18 @@ def _from_numpy(array: NDArray[Any]) -> Numbers | pl.Series:
         return _from_times(array, missing)
     if kind == "b":
         array = array.view(np.uint8)
-    elif array.itemsize > 8 or (array.dtype == np.uint64 and array.size and array.max() >= 2**63):
+    elif array.itemsize > 8 or (array.dtype == np.uint64 and array.size and _is_wide(array)):
         array = array.astype(np.float64)
     return Numbers(Column(array), "number", missing)
+
+
+def _is_wide(array: NDArray[Any]) -> bool:
+    """Whether differences of unsigned values may overflow. They are then too large for rounding to matter."""
+    return bool(array.max() >= 2**63 and array.min() < 2**62)
+
+
+def _zoned(dates: Any, zone: object) -> Numbers:
+    return Numbers(replace(dates.column, zone=zone_name(zone)), "date", dates.missing)
 
 
 def _from_times(array: NDArray[Any], missing: Mask | None) -> Numbers:
@@ -176,12 +197,26 @@ def _from_times(array: NDArray[Any], missing: Mask | None) -> Numbers:
     return Numbers(Column(ticks, _PER_SECOND[unit] * SECONDS_PER_DAY), "date", missing)
 
 
+def _from_periods(ordinals: pl.Series, frequency: str) -> Numbers:
+    """pandas saves a period as its count from 1970. It stands for its first day."""
+    name, _, end = frequency.lstrip("0123456789").partition("-")
+    counts = ordinals.fill_null(0).to_numpy()
+    if months := {"Y": 12, "A": 12, "Q": 3}.get(name):
+        counts, name = counts * months + _LAST_MONTHS.index(end or "DEC") - 11, "M"
+    elif name == "W":
+        counts, name = counts * 7 + _LAST_DAYS.index(end or "SUN") - 16, "D"
+    elif name == "B":
+        counts, name = np.busday_offset("1970-01-01", counts).view(np.int64), "D"
+    unit = {"min": "m", "T": "m", "H": "h", "S": "s", "L": "ms", "U": "us", "N": "ns"}.get(name, name)
+    return _from_times(counts.astype(f"M8[{unit}]"), ordinals.is_null().to_numpy())
+
+
 def _from_pandas(series: Any) -> Numbers | pl.Series:
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return _from_numpy(series.to_numpy())
-    if getattr(dtype, "tz", None):
-        return _from_pandas(series.dt.tz_convert(None))
+    if zone := getattr(dtype, "tz", None):
+        return _zoned(_from_pandas(series.dt.tz_convert(None)), zone)
     if dtype.name.startswith("period"):
         return _from_pandas(series.dt.to_timestamp())
     if dtype.kind in "fiub" and hasattr(dtype, "numpy_dtype"):
@@ -200,6 +235,8 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
         whole = series.cast(pl.Int64, strict=False)
         is_whole = dtype != pl.Null and (whole.cast(dtype) == series).sum() == series.count()
         return _from_polars(whole if is_whole else series.cast(pl.Float64))
+    if isinstance(dtype, pl.Extension) and dtype.ext_name() == "pandas.period":
+        return _from_periods(series.ext.storage(), json.loads(dtype.ext_metadata() or "{}").get("freq", ""))
     if dtype in (pl.Categorical, pl.Enum):
         return series.cast(pl.String)
     if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):
@@ -218,5 +255,6 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
         return Numbers(Column(values), "date", missing)
     ticks = _PER_SECOND[getattr(dtype, "time_unit", "ns")]
     if dtype == pl.Datetime:
-        return Numbers(Column(values, ticks * SECONDS_PER_DAY), "date", missing)
+        dates = Numbers(Column(values, ticks * SECONDS_PER_DAY), "date", missing)
+        return _zoned(dates, zone) if (zone := getattr(dtype, "time_zone", None)) else dates
     return Numbers(Column(values, ticks), "duration", missing)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lsrl.advice import option
 from lsrl.data.naming import quote
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.values.spelling import is_currency
+from lsrl.data.values.units import standard_unit
+from lsrl.data.variable import split_unit
 from lsrl.errors import DataError
 
 Signs = Mapping[tuple[str, str], str]
 """What has been seen, such as ("mark", "comma"), each with the first cell and row that showed it."""
 
+# Where two digits of a year turn from 20xx to 19xx.
+CENTURY_PIVOT = 50
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
@@ -38,21 +43,29 @@ def seen(signs: Signs, topic: str) -> dict[str, str]:
 
 
 def decimal_mark(signs: Signs, setting: Setting) -> str | None:
-    """None where the evidence does not say."""
+    """None where the evidence does not say. Other columns can cast doubt on a reading, but never give one."""
     marks, either = seen(signs, "mark"), seen(signs, "either")
-    if mark := setting.options.decimal or next(iter(marks), None) or setting.table_decimal:
+    if mark := setting.options.decimal or next(iter(marks), None):
         return mark
-    units = [*seen(signs, "unit"), setting.unit or ""]
-    if len(either) > 1 or any("€" in unit for unit in units):
+    units = "".join([*seen(signs, "unit"), setting.unit or ""])
+    if len(either) > 1 or ("€" in units and setting.separator != ","):
         return None
-    if setting.separator == "," or any(re.search("[$£¥₹]", unit) for unit in units):
-        return "point"
-    if "." in either:
+    if setting.separator == "," or re.search("[$£¥₹]", units):
+        mark = "point"
+    elif "." in either:
         # 1.200 beside 950 may well be twelve hundred.
         is_doubtful = setting.separator == ";" or setting.request.doubts_points or ("hundreds", "") in signs
-        return None if is_doubtful else "point"
-    # 1,234 beside 950 is far likelier to be a thousand and more than a little over one.
-    return "point" if ("hundreds", "") in signs else None
+        mark = None if is_doubtful else "point"
+    elif setting.separator == ";":
+        mark = None if ("thousands", "") in signs else "comma"
+    else:
+        mark = "point" if ("thousands", "") in signs else None
+    return mark if setting.table_decimal in (None, mark) else None
+
+
+def scale(signs: Signs) -> str:
+    """K beside M is a thousand. By itself, it may be kelvins."""
+    return "multiples" if len(seen(signs, "multiple")) > 1 else "units"
 
 
 def date_order(signs: Signs, setting: Setting) -> str | None:
@@ -83,6 +96,19 @@ def clock(signs: Signs, setting: Setting) -> str | None:
     return next(iter(seen(signs, "clock")), None)
 
 
+def choices(signs: Signs, readings: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The readings, and whatever else was taken in a way that a user may not expect."""
+    made = [*readings.items(), *(key for key in (("unit", "%"), ("compact", "")) if key in signs)]
+    made += [("decimal", "comma")] * (("mark", "comma") in signs)
+    made += [
+        ("grouping", mark)
+        for mark in seen(signs, "either")
+        if (mark == ",") == (readings.get("decimal") == "point")
+    ]
+    topics = {topic for topic, _ in signs}
+    return made + [("century", "")] * ("short year" in topics) + [("zone", "")] * ("zone" in topics)
+
+
 def unit_of(signs: Signs) -> str | None:
     return next((unit for unit in _units(signs) if unit), None)
 
@@ -107,6 +133,8 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
             f"In {column}, {next(iter(either.values()))} could have a decimal mark or a thousands separator. "
             f"Say which decimal mark the table uses: " + option("decimal", "point", "comma") + "."
         )
+    if seen(signs, "multiple"):
+        readings["scale"] = scale(signs)
     if example := signs.get(("order matters", "")):
         possible = _possible_orders(signs, setting)
         if not possible:
@@ -132,11 +160,21 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
             f"In {column}, {example} could be a month and a day, or a month and a year. Write the year in "
             f"full or, if these are years, give " + option("date_order", "mdy") + "."
         )
-    if (example := signs.get(("midnight", ""))) and setting.request.needs_y:
+    if (
+        (example := signs.get(("span of years", "")))
+        and ("month of a year", "") not in signs
+        and setting.request.needs_y
+    ):
+        _ask(
+            f"In {column}, {example} could be a month, or a span of two years. Write one year, or a full date."
+        )
+    is_cycle = re.search("time.?of.?day", setting.header.lower()) or not setting.request.needs_y
+    if (example := signs.get(("midnight", ""))) and not is_cycle:
         _ask(
             f"In {column}, the times pass midnight at {example}, and would start again from 0. Give each "
-            "its date."
+            "its date or, if they should start again, name the column 'time of day'."
         )
+    _require_one_century(signs, setting)
     is_money = any(map(is_currency, [*seen(signs, "unit"), setting.unit]))
     if (example := signs.get(("dash", ""))) and is_money and not setting.options.dash:
         _ask(
@@ -144,6 +182,37 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
             f"Choose with " + option("dash", "zero", "missing") + "."
         )
     return readings
+
+
+def _require_one_century(signs: Signs, setting: Setting) -> None:
+    """45 beside 55 is ten years from it, and not ninety."""
+    years = sorted(
+        ((int(year) - CENTURY_PIVOT) % 100, cell) for year, cell in seen(signs, "short year").items()
+    )
+    for (earlier, first), (later, second) in pairwise(years):
+        if later - earlier > 100 - (years[-1][0] - years[0][0]):
+            _ask(
+                f"In {quote(setting.header)}, the century of {first} or {second} is in doubt. Write the years in full."
+            )
+
+
+def require_alike(columns: Mapping[str, tuple[Signs, Setting]]) -> None:
+    """The same column of several files, by their names."""
+    kinds, units = dict[str, str](), dict[str | None, str]()
+    for name, (signs, setting) in columns.items():
+        kinds.setdefault(next(iter(seen(signs, "kind")), "number"), name)
+        units.setdefault(standard_unit(unit_of(signs) or setting.unit), name)
+    if "%" not in units:  # a plain number may be a fraction
+        units.pop(None, None)
+    for found in (
+        {f"a {kind}": name for kind, name in kinds.items()},
+        {f"in {unit or 'no unit'}": name for unit, name in units.items()},
+    ):
+        if len(found) > 1:
+            ways = " but ".join(f"{way} in {name}" for way, name in found.items())
+            _ask(
+                f"{quote(split_unit(setting.header)[0])} is {ways}. Convert one of them, or fit the files apart."
+            )
 
 
 def _require_agreement(signs: Signs, setting: Setting) -> None:

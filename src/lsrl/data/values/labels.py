@@ -25,6 +25,11 @@ def labels_of(raw: Any) -> pl.Series:
     return series.fill_nan(None) if series.dtype.is_float() else series
 
 
+def compact_text(raw: Any) -> pl.Series:
+    """Dates such as 20240105, however they were stored."""
+    return labels_of(raw).cast(str).str.strip_suffix(".0")
+
+
 def untrimmed_labels(raw: Any) -> pl.Series:
     import polars as pl
 

@@ -7,12 +7,14 @@ import polars as pl
 
 from lsrl.core.column import Ints
 from lsrl.data.values.labels import labels_of
+from lsrl.forks import require_working_polars
 
 _SAMPLING_STEP = 13
 
 
 def number_groups(keys: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     """The groups, of which some may be empty, and each row's place among them."""
+    require_working_polars()
     groups, codes = _number(keys)
     trimmed = pl.DataFrame(list(map(labels_of, groups)))
     if trimmed.equals(groups):

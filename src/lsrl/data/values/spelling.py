@@ -18,6 +18,8 @@ TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 GROUPING = " '’\u00a0\u202f\u2009"
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Rs\.?)"
 
+MULTIPLE = re.compile(rf"({CURRENCY})?([kKMB]|bn|(?<=[$€£])m)")
+
 _MISSING = re.compile(
     r"""|\.{1,3}|…|\?+|\*+|_+|/|-{2,}|:(\ [a-z]{1,3})?|[\[(][a-z]{1,2}[\])]|\(?n\.?/?\ ?[ad]\.?\)?|k\.\ ?a\.
     |-?nan|nat|<na>|null|none|nil|missing|unknown|no\ data|not\ available|\\n
@@ -57,7 +59,13 @@ _TIME = (
     r"(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?"
     r"(?:\s*(?P<half>[ap])\.?m\.?)?"
 )
-_ZONE = r"\s*(?:Z|UTC|GMT)?(?:(?P<zone_sign>[+-])(?P<zone_hour>99):?(?P<zone_minute>99)?)?"
+# Hours from UTC. CST and IST also name other places, but one wrong offset moves every row alike.
+ZONES = {
+    "z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3, "ist": 5.5,
+    "sgt": 8, "hkt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13, "ast": -4, "adt": -3,
+    "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "hst": -10,
+}  # fmt: skip
+_ZONE = rf"\s*(?P<zone>{'|'.join(ZONES)})?(?:(?P<zone_sign>[+-])(?P<zone_hour>99?):?(?P<zone_minute>99)?)?"
 _NAME, _DAY, _YEAR = r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<day>99?)(?:st|nd|rd|th|\.)?", r"'?(?P<year>9999|99)"
 _DATES = [
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:T|,? +){_TIME}{_ZONE})?"
@@ -67,19 +75,19 @@ _DATES = [
         rf"{_DAY}[-/ ]?{_NAME}[-/, ]*{_YEAR}",
         rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
         rf"(?P<year>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
-        rf"{_NAME}[-/, ]+{_YEAR}",
+        rf"{_NAME}[-/, ]+(?P<tick>')?(?P<year>9999|99?)",
         r"(?P<year>9999)[-/M](?P<month>99)",
         r"(?P<month>99?)[-/](?P<year>9999)",
         r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
         r"Q(?P<quarter>9)[-/ ](?P<year>9999)",
     )
 ]
-_COMPACT_DATE = re.compile(r"(?P<year>9999)(?P<month>99)(?P<day>99)")
+_COMPACT_DATES = (r"(?P<year>9999)\.?(?P<month>99)(?P<day>99)?", r"(?P<month>99?)\.(?P<year>9999)")
 _DURATIONS = [
     r"(?P<minus>-)?(?P<leading>9{1,6}):(?P<trailing>99)(?:[.,](?P<fraction>9{1,9}))?",
     r"(?:(?P<days>9{1,5}) days?,? |(?P<minus>-))?" + _TIME.replace("99?", "9{1,6}", 1),
 ]
-_WORDS = ("name", "half", "zone_sign", "minus", "between")
+_WORDS = ("name", "half", "zone", "zone_sign", "minus", "between", "tick")
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +123,7 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
     if len(shape) > 500:
         return Spelling("text")
     if shape.startswith(EXACT):
-        digits = Spelling("number", {"digits": (1, len(shape))}, {"exact": EXACT})
-        return spelling_of_shape(shape[1:], True) if compact_date else digits
+        return Spelling("number", {"digits": (1, len(shape))}, {"exact": EXACT})
     if _MISSING.fullmatch(shape):
         return Spelling("missing")
     if dash := _DASH.fullmatch(shape):
@@ -125,8 +132,9 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
         return Spelling(
             "mistyped" if re.fullmatch(r"[-+]?(inf(inity)?|∞)|#+", shape, re.IGNORECASE) else "text"
         )
-    if compact_date and (match := _COMPACT_DATE.fullmatch(shape)):
-        return _timely("date", match)
+    for pattern in _COMPACT_DATES if compact_date else ():
+        if match := re.fullmatch(pattern, shape):
+            return _timely("date", match)
     # Compiling the patterns of dates takes longer than reading a small table of plain numbers.
     if not re.fullmatch(r"[-+]?9*[.,]?9+", shape) and (timely := _date_or_duration(shape)):
         return timely
@@ -172,7 +180,7 @@ def _number(shape: str) -> Spelling | None:
     if (
         opened != closed
         or signs + before.count("+") > 1
-        or len(units) > 1
+        or (len(units) > 1 and not MULTIPLE.fullmatch("".join(units)))
         or not all(map(_UNIT.fullmatch, units))
     ):
         return None

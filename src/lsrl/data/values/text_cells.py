@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from lsrl.core.column import Ints, Mask
 from lsrl.data.naming import quote
 from lsrl.data.values.spelling import EXACT, TO_SHAPE, Spelling, spelling_of_shape
+from lsrl.forks import require_working_polars
 
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u200b\ufeff\x1a"
 
@@ -20,6 +21,7 @@ class TextCells:
     def __init__(
         self, cells: pl.Series, markers: Sequence[str], place: Callable[[int], str], *, compact_dates: bool
     ) -> None:
+        require_working_polars()
         self.text = cells.fill_null("").str.strip_chars(_SPACES)
         if markers:
             self.text = self.text.set(self.text.is_in(list(markers)), "")

@@ -15,6 +15,7 @@ from lsrl.data.values.spelling import VALUES
 from lsrl.data.values.text_cells import TextCells
 from lsrl.data.values.text_numbers import Masks, number_signs, number_values, unit_signs
 from lsrl.data.values.text_times import (
+    century_signs,
     date_signs,
     date_values,
     duration_signs,
@@ -34,6 +35,11 @@ class TextColumn:
     format_signs: dict[tuple[str, str], str]
     row_signs: Masks
     """These count only in rows that are used."""
+
+    @property
+    def words(self) -> pl.Series:
+        """The cells that are no values, and no others."""
+        return self.cells.text.set(pl.Series(~self.unreadable | self.mistyped), "")
 
 
 def read_text_column(
@@ -69,10 +75,10 @@ def read_text_column(
     row_signs: Masks = {("kind", kind): valid}
     if kind == "number":
         matters = bool(formats.seen(signs, "either"))
-        column = number_values(
-            cells, reading("decimal", formats.decimal_mark(signs, setting), "point", matters=matters)
-        )
-        row_signs |= {**unit_signs(cells, column), ("dash", ""): dash}
+        decimal = reading("decimal", formats.decimal_mark(signs, setting), "point", matters=matters)
+        scale = reading("scale", formats.scale(signs), "units", matters=bool(formats.seen(signs, "multiple")))
+        column = number_values(cells, decimal, has_multiples=scale == "multiples")
+        row_signs |= {**unit_signs(cells, column, has_multiples=scale == "multiples"), ("dash", ""): dash}
         valid = valid | dash if setting.options.dash == "zero" else valid
     elif kind == "date":
         order = reading(
@@ -80,6 +86,8 @@ def read_text_column(
         )
         column, exists = date_values(cells, order)
         valid = valid & exists
+        signs |= {("zone", column.zone): ""} if column.zone else {}
+        row_signs |= century_signs(cells, order)
     else:
         clock = reading("clock", formats.clock(signs, setting), "mm:ss", matters=("two parts", "") in signs)
         column, exists = duration_values(cells, clock)

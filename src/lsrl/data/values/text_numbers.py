@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Column, Mask
-from lsrl.data.values.spelling import GROUPING
+from lsrl.data.values.spelling import GROUPING, MULTIPLE, Spelling
 from lsrl.data.values.text_cells import TextCells
 
 _MOST_UNITS = 20
@@ -29,18 +29,28 @@ def number_signs(cells: TextCells) -> Masks:
             has_it = either & cells.shaped(lambda shape, part=f"9{character}9": part in shape)  # type: ignore[misc]
             signs["mark", mark] |= has_it & below_one
             signs["either", character] = has_it & ~below_one
-    signs["hundreds", ""] = cells.shaped(lambda shape: bool(re.fullmatch(r"[^9.,]*999[^9.,]*", shape)))
+        hundreds = cells.shaped(lambda shape: bool(re.fullmatch(r"[^9.,]*999[^9.,]*", shape)))
+        signs["hundreds", ""] = hundreds
+        if hundreds.sum() > 1:  # 870 and 950 lead up to 1,234; but 100 lies among 98,125 and 101,016
+            sizes = np.abs(number_values(cells, "comma").values)
+            signs["thousands", ""] = hundreds & (sizes > 3 * sizes[signs["either", ","]].max(initial=0))
+    for unit in {spelling.unit for spelling in cells.spellings}:
+        if multiple := MULTIPLE.fullmatch(unit):
+            signs["multiple", multiple[2][0].upper()] = cells.each(lambda s, unit=unit: s.unit == unit)  # type: ignore[misc]
     signs["colon", ""] = cells.shaped(lambda shape: shape.startswith(":"))
     return signs
 
 
-def unit_signs(cells: TextCells, values: Column) -> Masks:
+def unit_signs(cells: TextCells, values: Column, *, has_multiples: bool) -> Masks:
+    def unit_of(spelling: Spelling) -> str | None:
+        if has_multiples and (multiple := MULTIPLE.fullmatch(spelling.unit)):
+            return multiple[1] or ""
+        return spelling.unit if spelling.kind == "number" or spelling.unit else None
+
     signs: Masks = {}
-    units = dict.fromkeys(
-        s.unit for s in cells.spellings if s.kind == "number" or (s.kind == "dash" and s.unit)
-    )
-    order = {unit: at for at, unit in enumerate(list(units)[:_MOST_UNITS])}
-    found = cells.each(lambda s: order.get(s.unit, -1) if s.kind == "number" or s.unit else -1, np.int8)
+    units = [unit for unit in dict.fromkeys(map(unit_of, cells.spellings)) if unit is not None]
+    order = {unit: at for at, unit in enumerate(units[:_MOST_UNITS])}
+    found = cells.each(lambda s: -1 if (unit := unit_of(s)) is None else order.get(unit, -1), np.int8)
     for unit, at in order.items():
         signs["unit", unit] = found == at
     if ("unit", "") in signs:
@@ -48,7 +58,7 @@ def unit_signs(cells: TextCells, values: Column) -> Masks:
     return signs
 
 
-def number_values(cells: TextCells, decimal: str) -> Column:
+def number_values(cells: TextCells, decimal: str, *, has_multiples: bool = False) -> Column:
     """Zero where a cell is not a number."""
     digits = cells.piece("digits")
     used = set(
@@ -63,10 +73,18 @@ def number_values(cells: TextCells, decimal: str) -> Column:
     if has_comma.any():
         with_comma = digits.str.replace_all(".", "", literal=True) if "." in used else digits
         with_point = with_comma.str.replace(",", ".", literal=True).zip_with(pl.Series(has_comma), with_point)
+    if has_multiples:  # as a power of ten, because 1.1 × 1000 is not 1100 in doubles
+        with_point += pl.Series(cells.each(_exponent, str))
     values = with_point.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
     if np.abs(values).max() >= 2**53:
-        whole = with_point.replace("", "0").cast(pl.Int64, strict=False)
+        is_unsigned = values[values != 0].min() >= 2**62 and not cells.any(lambda spelling: spelling.negative)
+        whole = with_point.replace("", "0").cast(pl.UInt64 if is_unsigned else pl.Int64, strict=False)
         values = values if whole.has_nulls() else whole.to_numpy()
     if cells.any(lambda spelling: spelling.negative):
         values = np.where(cells.each(lambda spelling: spelling.negative), -values, values)
     return Column(values)
+
+
+def _exponent(spelling: Spelling) -> str:
+    multiple = MULTIPLE.fullmatch(spelling.unit)
+    return {"K": "e3", "M": "e6", "B": "e9"}[multiple[2][0].upper()] if multiple else ""

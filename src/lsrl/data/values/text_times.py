@@ -5,17 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from lsrl.core.column import Column, Ints, Mask
+from lsrl.core.zones import zone_from_offsets
 from lsrl.data.values.cells import SECONDS_PER_DAY
+from lsrl.data.values.formats import CENTURY_PIVOT
+from lsrl.data.values.spelling import ZONES
 from lsrl.data.values.text_cells import TextCells
 from lsrl.data.values.text_numbers import Masks
-
-# Where a spreadsheet turns two digits of a year from 20xx to 19xx.
-_CENTURY_PIVOT = 50
 
 
 def date_signs(cells: TextCells) -> Masks:
     if not cells.any(lambda spelling: "first" in spelling.spans):
-        return _day_or_year(cells)
+        return _day_or_year(cells) | _spans_of_years(cells)
     unordered = cells.each(lambda spelling: "first" in spelling.spans)
     short_year = unordered & (_length(cells, "year") == 2)
     first, middle, last = (cells.whole(name) for name in ("first", "middle", "year"))
@@ -33,15 +33,34 @@ def date_signs(cells: TextCells) -> Masks:
 
 
 def _day_or_year(cells: TextCells) -> Masks:
-    """Jan-10, Feb-10 are months, but in Jan-10, Jan-11 the number moves as days do."""
-    if not cells.any(lambda spelling: spelling.month and "day" not in spelling.spans):
+    """Jan-10, Feb-10 are months. In Jan-10, Jan-11 and in Jan 15, Feb 12 the numbers may be days."""
+    bare = cells.each(lambda s: s.month and "day" not in s.spans and "tick" not in s.words)
+    if not bare.any() or not (bare := bare & (_length(cells, "year") <= 2)).any():
         return {}
-    bare = cells.each(lambda spelling: spelling.month and "day" not in spelling.spans) & (
-        _length(cells, "year") == 2
-    )
     numbers, months = cells.whole("year")[bare], cells.each(lambda spelling: spelling.month, np.int64)[bare]
     moves_as_days = np.count_nonzero(np.diff(numbers)) > np.count_nonzero(np.diff(months))
-    return {("day or year", ""): bare} if moves_as_days and 1 <= numbers.min() <= numbers.max() <= 31 else {}
+    is_scattered = np.diff(np.unique(numbers * 12 + months)).max(initial=0) > 6
+    is_open = (moves_as_days or is_scattered) and 1 <= numbers.min() <= numbers.max() <= 31
+    return {("day or year", ""): bare & (is_open | (_length(cells, "year") == 1))}
+
+
+def _spans_of_years(cells: TextCells) -> Masks:
+    """2003-04 above 2004-05 is a school year, and no April."""
+    short = cells.shaped(lambda shape: shape in ("9999-99", "9999/99"))
+    if not short.any():
+        return {}
+    is_span = short & (cells.whole("month") == (cells.whole("year") + 1) % 100)
+    return {("span of years", ""): is_span, ("month of a year", ""): short & ~is_span}
+
+
+def century_signs(cells: TextCells, order: str) -> Masks:
+    if not cells.any(lambda spelling: len(range(*spelling.spans.get("year", (0, 0)))) == 2):
+        return {}
+    is_first = (_length(cells, "first") > 0) & (order == "ymd")
+    years = np.where(
+        _length(cells, "year") == 2, np.where(is_first, *map(cells.whole, ("first", "year"))), -1
+    )
+    return {("short year", str(year)): years == year for year in np.flatnonzero(np.bincount(years + 1)[1:])}
 
 
 def date_values(cells: TextCells, order: str) -> tuple[Column, Mask]:
@@ -56,7 +75,7 @@ def date_values(cells: TextCells, order: str) -> tuple[Column, Mask]:
         year, month, day = (
             np.where(unordered, parts[key], old) for key, old in zip("ymd", (year, month, day))
         )
-    year = np.where(_length(cells, "year") == 2, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
+    year = np.where(_length(cells, "year") <= 2, year + np.where(year < CENTURY_PIVOT, 2000, 1900), year)
     months = np.clip((year - 1970) * 12 + month - 1, -1970 * 12, None)
     # Converting each month once is far quicker than converting every row.
     starts = np.arange(months.min(), months.max() + 2).astype("M8[M]").astype("M8[D]").view(np.int64)
@@ -66,10 +85,14 @@ def date_values(cells: TextCells, order: str) -> tuple[Column, Mask]:
         return Column(days), exists
     seconds, is_time = _clock_seconds(cells)
     zone = cells.whole("zone_hour") * 3600 + cells.whole("zone_minute") * 60
-    seconds -= np.where(cells.each(lambda spelling: spelling.words.get("zone_sign") == "-"), -zone, zone)
+    zone = np.where(cells.each(lambda spelling: spelling.words.get("zone_sign") == "-"), -zone, zone)
+    zone += cells.each(lambda spelling: ZONES[spelling.words.get("zone", "z")] * 3600, np.int64)
     exists &= is_time & (cells.whole("hour") <= 24)
-    ticks = _with_fraction(cells, np.where(exists, days * SECONDS_PER_DAY + seconds, 0))
-    return Column(ticks.values, ticks.ticks * SECONDS_PER_DAY), exists
+    seconds = np.where(exists, days * SECONDS_PER_DAY + seconds - zone, 0)
+    is_zoned = exists & cells.each(lambda spelling: "zone" in spelling.words or "zone_sign" in spelling.words)
+    ticks = _with_fraction(cells, seconds)
+    name = zone_from_offsets(seconds[is_zoned], zone[is_zoned]) if is_zoned.any() else None
+    return Column(ticks.values, ticks.ticks * SECONDS_PER_DAY, zone=name), exists
 
 
 def duration_signs(cells: TextCells) -> Masks:
@@ -78,7 +101,7 @@ def duration_signs(cells: TextCells) -> Masks:
     return {
         ("two parts", ""): _length(cells, "leading") > 0,
         ("clock", "hh:mm"): has_half,
-        ("clock", "mm:ss"): has_seconds | (cells.whole("leading") > 24),
+        ("clock", "mm:ss"): has_seconds,
     }
 
 
@@ -92,12 +115,14 @@ def duration_values(cells: TextCells, clock: str) -> tuple[Column, Mask]:
 
 
 def past_midnight(column: Column, valid: Mask) -> Mask:
-    """The row at which times of day, rising through one night, drop back to the small hours."""
+    """The rows at which times of day, rising through the night, drop back to the small hours."""
     places = np.flatnonzero(valid)
     seconds = column.floats()[places]
-    falls, found = np.flatnonzero(np.diff(seconds) < 0), np.zeros(len(valid), bool)
-    if len(falls) == 1 and len(seconds) > 3 and seconds[-1] < seconds[0] and seconds.max() <= SECONDS_PER_DAY:
-        found[places[falls + 1]] = seconds[falls] - seconds[falls + 1] > SECONDS_PER_DAY * 0.75
+    steps, found = np.diff(seconds), np.zeros(len(valid), bool)
+    falls = np.flatnonzero(steps < 0)
+    if 0 < 3 * len(falls) <= len(steps) and seconds.max() <= SECONDS_PER_DAY:
+        longest = min(max(SECONDS_PER_DAY / 4, 2 * steps.max()), SECONDS_PER_DAY / 2)
+        found[places[falls + 1]] = (steps[falls] + SECONDS_PER_DAY < longest).all()
     return found
 
 

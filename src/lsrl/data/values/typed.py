@@ -17,7 +17,7 @@ from lsrl.data.sources.memory import MemoryTable, as_column
 from lsrl.data.table import Table
 from lsrl.data.values.cells import SECONDS_PER_DAY, Numbers, cells_of
 from lsrl.data.values.formats import Setting
-from lsrl.data.values.labels import labels_of
+from lsrl.data.values.labels import compact_text
 from lsrl.data.values.spelling import VALUES, spelling_of
 from lsrl.data.variable import Variable, require_same_unit
 from lsrl.errors import DataError
@@ -48,6 +48,8 @@ def typed_value(text: str, variable: Variable, options: ReadOptions, extent: flo
         ).column
     except DataError:
         raise unreadable from None
+    if spelling.kind == "date" and variable.zone and column.zone:
+        return text  # a NumPy date would lose its zone, and be taken for one by the local clock
     if spelling.kind == "date":
         return np.datetime64(int(column.values[0]), _TIME_UNITS.get(column.ticks // SECONDS_PER_DAY, "D"))
     return (column.values if column.ticks == 1 else column.floats())[0].item()
@@ -63,7 +65,8 @@ def read_column(
 ) -> Numbers:
     """By the reader's own rules, so that "$1,200" and "5 March 2024" mean here what they do in a file."""
     raw = as_column(values, variable.name)
-    if isinstance(cells := cells_of(raw), Numbers):
+    cells = cells_of(raw)  # a date may come as the number 20240105
+    if isinstance(cells, Numbers) and (variable.kind, cells.kind) != ("date", "number"):
         return cells
     request = Request(xs=("@1",), needs_y=False, is_lenient=is_lenient, options=options)
     source = Source(MemoryTable([variable.name], [raw]), request)
@@ -94,7 +97,7 @@ def first_values(table: Table, index: int, options: ReadOptions) -> Numbers:
 def loose_values(raw: Any, table: Table, index: int, options: ReadOptions) -> Numbers:
     """For a look at a column: an ambiguous format is guessed, and nothing is refused."""
     kind = table.kind(index)
-    cells = labels_of(raw).cast(str).str.strip_suffix(".0") if kind == "compact date" else cells_of(raw)
+    cells = compact_text(raw) if kind == "compact date" else cells_of(raw)
     if isinstance(cells, Numbers):
         return cells
     from lsrl.data.values.text_column import read_text_column

@@ -1,0 +1,111 @@
+"""Finds the rows whose label says total, average or the like. A label only earns a row a hearing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lsrl.core.column import Ints
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_ANYWHERE = {
+    "grand total": r"grand ?totals?",
+    "total": r"(?:sub-?)?totals?|total[ei]|totaal|totalt|sum|summe|suma|somme|(?:ins)?gesamt\w*|итого|всего"
+    r"|合計|合计|总计",
+    "mean": r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media|среднее|平均",
+    "all": r"overall|^all",
+}
+_ALONE = {
+    "count": r"n|count",
+    "min": r"min(?:imum)?|lowest",
+    "max": r"max(?:imum)?|highest",
+    "median": r"median",
+    "range": r"range",
+    "se": r"s\.?e\.?m?|st(?:d|andard)?\.? ?err(?:or)?\.?",
+    "sd": r"s\.?d\.?|std|st(?:d|andard)?\.? ?dev(?:iation|\.?[sp]|\.)?",
+    "variance": r"var|variance",
+}
+_LABEL = rf"(?i)\b(?:{'|'.join(_ANYWHERE.values())})\b"
+SUMMARY = rf"{_LABEL}|^\s*(?:{'|'.join(_ALONE.values())}):?\s*$"
+FOOT_ROWS = 30
+_HEAD_ROWS = 200
+_LONGEST_LABEL = 50
+
+
+@lru_cache(maxsize=1024)
+def meaning_of(label: str) -> tuple[str, bool]:
+    """Its word, and whether the label is plainly that: "North total" is, but "Total Wine" is not."""
+    text = re.sub(r"\s*\(.*\)$", "", label.lower()).strip(" :*")
+    if word := next((word for word, pattern in _ALONE.items() if re.fullmatch(pattern, text)), None):
+        return word, True
+    for word, pattern in _ANYWHERE.items():
+        if found := re.search(rf"\b(?:{pattern})\b", text):
+            return word, found.end() == len(text) and ("total" in word or not found.start())
+    return "blank", False
+
+
+def labelled_rows(usual: Sequence[pl.Series], others: Sequence[pl.Series]) -> dict[int, str]:
+    """By position. To search all `others` would outlast the fit, so each must first show such a word."""
+    found: dict[int, str] = {}
+    columns = [*usual, *others]
+    if not columns:
+        return found
+    count, ends = len(columns[0]), _telling_rows(columns[0])
+    for at, column in enumerate(columns):
+        if _ends_have_word(column.gather(ends)) or (at < len(usual) and _has_word(column)):
+            positions = _summaries_in(column)
+            found = dict(zip(positions.tolist(), column.gather(positions).to_list())) | found
+    if usual and 0 < usual[0].null_count() <= count / 3:
+        found = dict.fromkeys(usual[0].is_null().arg_true().to_list(), "") | found
+    return found
+
+
+def _telling_rows(first: pl.Series) -> Ints:
+    """The head, the foot, and rows that start with an empty cell, as those with a label far along do."""
+    count = len(first)
+    blank = first.is_null().arg_true().head(_HEAD_ROWS).to_list() if first.has_nulls() else []
+    return np.unique([*range(min(_HEAD_ROWS, count)), *range(max(count - FOOT_ROWS, 0), count), *blank])
+
+
+def _ends_have_word(cells: pl.Series) -> bool:
+    return _has_letters(cells) and bool(cells.str.contains(SUMMARY).any())
+
+
+def _has_letters(column: pl.Series) -> bool:
+    return not (str(column[0] or "") < "A" and "!" <= str(column.max() or "!") < "A")
+
+
+def _has_word(column: pl.Series) -> bool:
+    return len(column) > _HEAD_ROWS and _has_letters(column) and _distinct(column).str.contains(_LABEL).any()
+
+
+def _summaries_in(column: pl.Series) -> Ints:
+    labels = _distinct(column)
+    labels = labels.filter(labels.str.contains(SUMMARY) & (labels.str.len_chars() <= _LONGEST_LABEL)).unique()
+    # A label that often follows itself is a category, unless it is a total for each value of another column.
+    head = column.head(10 * _HEAD_ROWS)
+    again = head.filter(head == head.shift()).drop_nulls().alias("label").value_counts()
+    common = [cell for cell, times in again.iter_rows() if times > 20 and not _is_plain_total(cell)]
+    rare = column.is_in(labels.filter(~labels.is_in(common)).implode()).fill_null(False).to_numpy().copy()
+    rare[-FOOT_ROWS:] = column.tail(FOOT_ROWS).is_in(labels.implode()).fill_null(False).to_numpy()
+    return np.flatnonzero(rare)
+
+
+def _is_plain_total(label: str) -> bool:
+    return meaning_of(label) in (("total", True), ("all", True))
+
+
+def _distinct(column: pl.Series) -> pl.Series:
+    """Each value once where they are few, which is several times quicker to search than every row."""
+    if len(column) <= 10_000 or len(first := column.head(1000).unique()) >= 200:
+        return column
+    hashes = column.hash()
+    if len(first) <= 8 and sum((hashes == each).sum() for each in first.hash()) == len(column):
+        return first
+    return column.gather(hashes.arg_unique())
