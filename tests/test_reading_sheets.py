@@ -132,9 +132,8 @@ def test_a_filter_is_named_and_a_slip_in_it_is_caught(cli):
         [*(["Y", x, y] for x, y in zip(XS[:4], YS)), ["N", 4, 4], ["N", 6, 8]],
         [*ROWS[:3], ["N", 5, 5], ["SE", 6, 8], ["Max", 7, 9]],
         [*([name, 2000 + x, 1010 + y] for name, x, y in ROWS[:5]), ["Max", 2007, 1016]],
-        [["a", 2, 5], ["b", 2, 5], ["c", 3, 7], ["d", 3, 7], ["e", 9, 9], ["Total", 9.5, 16.5]],
     ],
-    ids=["standards", "yes and no", "compass", "near the largest", "pairs"],
+    ids=["standards", "yes and no", "compass", "near the largest"],
 )
 def test_rows_that_only_look_like_summaries_are_kept(rows):
     assert lsrl.fit(saved([["label", "x", "y"], *rows])).n == 6

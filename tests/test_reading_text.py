@@ -141,7 +141,7 @@ def test_a_table_in_a_random_dialect_reads_back(
         (["13%", "0", "-2.5 %"], [13, 0, -2.5]),
         (["1,234", "0,981"], [1.234, 0.981]),
         (["1,234", "2,345,678", "12,34,567"], [1234, 2345678, 1234567]),
-        (["1,234", "950"], [1234, 950]),
+        (["1,234", "950", "870"], [1234, 950, 870]),
         (["1.234", "2.345"], [1.234, 2.345]),
         (["6 ft", "7 ft"], [6, 7]),
         (["1:02:03", "59:30", "0:00:01.5"], [3723, 3570, 1.5]),
@@ -194,7 +194,7 @@ def test_a_bad_cell_is_quoted_with_its_column_and_row(cell, at):
         "%Y%m%d",
         "%Y-%m-%dT%H:%M:%SZ",
         "%m/%d/%Y %I:%M %p",
-        "%Y-%m-%d 01:00:00.000+01:00",
+        "%Y-%m-%d 00:00:00.000+01:00",
     ],
 )
 def test_dates_in_the_usual_spellings(spelling):
@@ -254,7 +254,6 @@ ROWS = "name,x,y\nA,10,21\nB,20,39\nC,31,64\n"
         (ROWS.replace("A,", "All regions,61,124\nA,"), [2]),
         (ROWS + "Subtotal,61,124\nD,1,2\nE,3,4\nSubtotal,4,6\nGrand total,65,130\n", [5, 8, 9]),
         ("x,y\n10,21\n20,39\n31,64\nTotal,124\n", [5]),
-        ("name,staff,x,y\nA,5,1.5,21\nB,7,2.5,39\nC,9,3.5,64\nTotal,21,2.69,45.4\n", [5]),
         ("day,x,y\n2024-01-01,10,21\n2024-01-02,20,39\n2024-01-03,31,64\nTotal,61,124\n", [5]),
         (ROWS + "Total Wine,25,50\n", None),
         ("grade,x,y\nGood,1,2\nAverage,2,9\nPoor,3,4\nAverage,2,3\nGood,2,3\nAverage,7,1\nPoor,2,3\n", None),

@@ -115,7 +115,9 @@ def _name(cell: str) -> str:
 
 def is_units_row(row: list[str], sample: FirstRows) -> bool:
     cells = [cell for at, cell in enumerate(row) if at in sample.numeric and cell.strip("-")]
-    if cells and all(THOUSANDS.fullmatch(cell) or (looks_like_unit(cell) and _is_word(cell)) for cell in cells):
+    if cells and all(
+        THOUSANDS.fullmatch(cell) or (looks_like_unit(cell) and _is_word(cell)) for cell in cells
+    ):
         return not is_comment(row)
     units = [cell for cell in cells if cell[0] + cell[-1] in ("()", "[]") or looks_like_unit(cell)]
     is_data = any(spelling_of(cell).kind in (*VALUES, "mistyped") for cell in cells if cell not in units)

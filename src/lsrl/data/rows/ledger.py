@@ -38,6 +38,7 @@ class Ledger:
     known: set[int] = field(default_factory=set)
     """The rows of a pivot table's sums."""
 
+    @np.errstate(all="ignore")
     def merge(self, later: Ledger) -> Ledger:
         joint = pooled(np.stack([self.runs[:, -1], later.runs[:, 0]], axis=1), [0])
         return Ledger(
@@ -60,6 +61,7 @@ def pooled(runs: Any, starts: Sequence[int] | Ints) -> Floats:
     return np.array([join.reduceat(figure, starts) for join, figure in zip(_POOLING, runs)])
 
 
+@np.errstate(all="ignore")
 def block_ledger(
     columns: Sequence[Floats], labels: Mapping[int, str], first_id: int, *, finds_unnamed: bool
 ) -> Ledger:

@@ -43,7 +43,7 @@ def meaning_of(label: str) -> tuple[str, bool]:
     """Its word, and whether the label is plainly that: "North total" is, but "Total Wine" is not."""
     text = re.sub(r"\s*\(.*\)$", "", label.lower()).strip(" :*")
     if word := next((word for word, pattern in _ALONE.items() if re.fullmatch(pattern, text)), None):
-        return word, True
+        return word, label.strip() != "N"  # more often no, or north
     for word, pattern in _ANYWHERE.items():
         if found := re.search(rf"\b(?:{pattern})\b", text):
             return word, found.end() == len(text) and ("total" in word or not found.start())

@@ -12,6 +12,8 @@ from lsrl.data.rows.ledger import UNNAMED, Ledger, pooled
 SUMS = ("total", "grand total", "all", "blank", UNNAMED)
 # A total of figures that were themselves rounded may be out by this share.
 _LEEWAY = 0.002
+# One that plainly says so, and is as large as this many rows together, may be out by more.
+_MANY_ROWS, _WIDE_LEEWAY = 30, 0.1
 # One over the height of a normal curve, in sds.
 _SPREAD = 2.5
 _NEAR = 0.5
@@ -45,18 +47,22 @@ def agreement(ledger: Ledger) -> Agreement:
     return Agreement(chances.min(axis=0), copies.min(axis=0), near[:2].any(axis=0))
 
 
-def joint_chance(ledger: Ledger, chosen: Mask, *, of_means: bool) -> float:
-    """Totals for each year or sex need not follow their rows, but between them they hold every row."""
+def joint_chance(ledger: Ledger, chosen: Mask, *, of_means: bool) -> tuple[float, bool]:
+    """Totals for each year or sex need not follow their rows, but between them they hold every row.
+
+    It is not exact if a column just misses, as it does when one of these rows is no total.
+    """
     whole, values = pooled(ledger.runs, [0])[:, 0], ledger.values[chosen]
     count, mean, sd = len(values), whole[1] / whole[0], _sd(whole)
     if count < 2 or whole[0].max() < 1.8 * count:
-        return 1
+        return 1, False
     gap = np.abs(np.nansum(values, axis=0) - (mean * count if of_means else whole[1]))
     step = _last_place(values).min(axis=0)
     agrees = gap <= (step * count / 2 if of_means else np.maximum(step / 2, np.abs(whole[1]) * _LEEWAY))
     z = 0 if of_means else (whole[1] - mean * count) / (sd * count**0.5)
     chances = np.where(agrees, _chance(np.maximum(step, 2 * gap), sd * count**0.5, z), 3)
-    return float(min(chances.prod(), 1)) if (agrees.all() if of_means else agrees.any()) else 1
+    is_sound = agrees.all() if of_means else agrees.any()
+    return float(chances.prod()) if is_sound else 1, not (~agrees & (gap < np.abs(whole[1]) / 4)).any()
 
 
 def _against(ledger: Ledger, scope: Floats, overall_sd: Floats) -> tuple[Floats, Floats, Mask]:
@@ -73,7 +79,8 @@ def _against(ledger: Ledger, scope: Floats, overall_sd: Floats) -> tuple[Floats,
         first, second = (np.where(words == word, *each) for each in zip(statistics[word], (first, second)))
     shown = _last_place(values)
     slack = shown / 2 + np.abs(values) * 1e-9
-    is_sum = adds & (values != 0) & (np.abs(values - total) <= np.maximum(slack, np.abs(total) * _LEEWAY))
+    leeway = np.where(ledger.claims["is_plain"][:, None] & (count >= _MANY_ROWS), _WIDE_LEEWAY, _LEEWAY)
+    is_sum = adds & (values != 0) & (np.abs(values - total) <= np.maximum(slack, np.abs(total) * leeway))
     gap = np.fmin(np.abs(values - first), np.abs(values - second))
     agrees, counts = is_sum | (gap <= slack), np.isfinite(values) & (count > 0)
 

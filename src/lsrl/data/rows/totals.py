@@ -43,8 +43,8 @@ def judge(ledger: Ledger) -> tuple[frozenset[int], NDArray[Any]]:
 def _trials(ledger: Ledger, found: Mask) -> Iterator[Mask]:
     """Sets of claims to take for summaries, since the rest may be data that those add up."""
     words, places, tried = ledger.claims["word"], np.arange(len(found)), set()
-    last = places[-_MOST_IN_A_FOOT:]
-    sets = [~np.isin(words, (UNNAMED, "blank")), *(words == word for word in np.unique(words))]
+    last, kinds = places[-_MOST_IN_A_FOOT:], _kinds(ledger.claims)
+    sets = [~np.isin(words, (UNNAMED, "blank")), *(kinds == kind for kind in np.unique(kinds))]
     sets += [places >= at for at in last if not ledger.runs[0, at + 1 :].any()]
     for chosen in [*sets, *(places == at for at in sorted({0, *last}))]:
         if (chosen & ~found).any() and (key := (chosen | found).tobytes()) not in tried:
@@ -52,60 +52,75 @@ def _trials(ledger: Ledger, found: Mask) -> Iterator[Mask]:
             yield chosen | found
 
 
+def _kinds(claims: NDArray[Any]) -> NDArray[Any]:
+    """Rows are judged together if they have one word, and are alike in whether it is all that they say."""
+    return np.char.add(claims["word"], np.where(claims["is_plain"], "", " and more"))
+
+
 def _try(full: Ledger, chosen: Mask, known: Mask) -> tuple[Mask, Mask]:
-    ledger = full.only(chosen)
-    claims, figures = ledger.claims, agreement(ledger)
+    """Of the chosen claims, those that are totals and those in doubt."""
+    ledger, all_kinds = full.only(chosen), _kinds(full.claims)
+    claims, figures, kinds = ledger.claims, agreement(ledger), all_kinds[chosen]
     words, is_plain, whole = claims["word"], claims["is_plain"], pooled(ledger.runs, [0])[:, 0]
     rows_above = ledger.runs[0].max(axis=1).cumsum()
-    is_foot = rows_above[:-1] == rows_above[-1]
+    is_foot, agrees = rows_above[:-1] == rows_above[-1], figures.chance < 1
     at_end = is_foot | (rows_above[:-1] == 0)
     says_total = is_plain & np.isin(words, ("total", "grand total"))
-    chance, is_only, unsure = figures.chance.copy(), np.zeros(len(claims), bool), np.zeros(len(claims), bool)
-    for word in np.unique(words):
-        mine, every = words == word, full.claims["row"][full.claims["word"] == word]
+    is_no_name = is_foot & is_plain & agrees & np.isin(words, ("count", "median", "variance"))
+    chance, is_only, is_last = figures.chance.copy(), np.zeros_like(at_end), np.zeros_like(at_end)
+    for kind in np.unique(kinds):
+        mine, every = kinds == kind, full.claims["row"][all_kinds == kind]
         is_only |= mine & (len(every) == 1)
+        is_last |= claims["row"] == every[-1]
         is_outermost = at_end & np.isin(claims["row"], every[[0, -1]])
-        rarity = 1 if len(every) > 1 else _AT_AN_END**3 if word == "count" else _AT_AN_END
+        rarity = 1 if len(every) > 1 else np.where(is_no_name, _SURE, _AT_AN_END)
         chance[mine] *= np.where(is_outermost, rarity, 3 * len(every))[mine]
         if len(every) > 1:  # a label that repeats is mostly a category, so only strong evidence counts
             chance[mine & ~is_outermost & (chance > _SURE)] = 1
-        if mine.sum() == len(every) > 1 and word != UNNAMED:
-            together, agreeing = _together(ledger, mine, figures.copy_chance, figures.is_near & says_total)
-            chance[agreeing] = np.minimum(chance[agreeing], together)
-            unsure |= mine & is_plain & (together < _SUSPECT)
-    foot = is_foot & is_only & is_plain
-    if (sound := foot & (figures.chance < 1)).sum() > 1:
-        chance[sound] = np.minimum(chance[sound], figures.chance[sound].prod() * _AT_AN_END)
+        if mine.sum() > 1 and (mine.sum() == len(every) or is_foot[mine].all()):
+            together = _together(ledger, mine, figures.copy_chance, figures.is_near & says_total)
+            chance = np.minimum(chance, np.where(is_plain | (together < _SURE), together, 1))
     chance[words == UNNAMED] = _unnamed_chance(ledger, chance, at_end, whole)[words == UNNAMED]
+
+    # The rows of a foot vouch for each other, and two for any below, whose formulas may differ from these.
+    foot = is_foot & is_last & is_plain
+    if (statistics := foot & agrees & ~np.isin(words, SUMS)).sum() > 1:
+        chance[statistics] = np.minimum(chance[statistics], figures.chance[statistics].prod() * _AT_AN_END)
     sure = chance < _SURE
-    sure |= foot & (np.cumsum(foot & (sure | known)) > 1)  # two vouch for the rest, whose formulas may differ
+    vouchers = np.cumsum(is_foot & (sure | known))
+    sure |= foot & (vouchers + agrees > 1)
     # A row with a word for a value cannot be fitted, so all that is at stake is an error.
-    sure |= claims["is_text"] & ((chance < _SUSPECT) | (is_foot & (says_total | is_plain & (chance < 1))))
+    sure |= claims["is_text"] & ((chance < _SUSPECT) | (is_foot & (says_total | is_plain & agrees)))
 
     towers = (np.abs(ledger.values) > 2 * np.maximum(whole[4], -whole[3])) & (whole[0] > 2)
     is_half = np.isclose(2 * ledger.values, whole[1], rtol=1e-3, atol=0).all(axis=1) & (whole[0].max() > 4)
-    looks_like_sum = np.where(at_end, towers.any(axis=1) | is_half, towers.all(axis=1) & says_total)
-    unsure |= looks_like_sum & np.isin(words, SUMS) & (says_total | at_end & is_plain & is_only)
-    unsure |= foot & (says_total | (words == "median")) & figures.is_near
+    is_large = np.where(at_end, towers.any(axis=1) | is_half, towers.all(axis=1))
+    unsure = is_large & np.isin(words, SUMS) & (says_total | at_end & is_plain & is_only)
+    unsure |= foot & is_only & (says_total | (words == "median")) & figures.is_near
+    unsure |= foot & ((vouchers > 0) | (words == "mean") & (figures.chance < _AT_AN_END))
     return sure, unsure | (chance < _SUSPECT)
 
 
-def _together(ledger: Ledger, mine: Mask, chances: Floats, is_near: Mask) -> tuple[float, Mask]:
-    """The chance that the rows with one word would agree as they do, and the rows that agree."""
+def _together(ledger: Ledger, mine: Mask, chances: Floats, is_near: Mask) -> Floats:
+    """The chance that the rows of one kind would agree as they do, for those that share in it."""
     count, word = int(mine.sum()), ledger.claims["word"][mine][0]
     sizes = ledger.runs[0, :-1].max(axis=1)[mine]
     # Rates agree only roughly, which counts where groups of several sizes each end with their total.
-    if count >= 8 and not ledger.runs[0, -1].any() and len(np.unique(sizes)) > 3 and (sizes == 0).sum() < 2:
+    is_tiled = count >= 8 and not ledger.runs[0, -1].any() and (sizes == 0).sum() < 2
+    if is_rough := is_tiled and len(np.unique(sizes)) > 3:
         chances = np.where(is_near, np.minimum(chances, _NEAR_BY_CHANCE / 3), chances)
     agreeing = mine & (chances < 1)
     misses = count - int(agreeing.sum())
     ways = np.log(np.arange(count - misses, count) + 1).sum() - np.log(np.arange(misses) + 1).sum()
     each = np.exp(np.log(np.minimum(3 * chances[agreeing], 1)).sum() + ways) if misses <= count / 4 else 1
     is_block = not sizes[1:].any() and not ledger.runs[0, -1].any()
-    is_joint = word in SUMS or (word == "mean" and is_block)
-    joint = joint_chance(ledger, mine, of_means=word == "mean") if is_joint else 1
-    is_all = joint < _SUSPECT or is_near[mine].sum() > count / 2
-    return float(min(each, joint)), mine if is_all else agreeing
+    if (word in SUMS or (word == "mean" and is_block)) and chances[mine].min() > _SURE:
+        joint, is_exact = joint_chance(ledger, mine, of_means=word == "mean")
+        if joint < min(each, _SUSPECT):
+            return np.where(mine, joint if is_exact else max(joint, _SURE), 1)
+    # One that disagrees among many that agree is asked about.
+    others = each if is_rough else max(each, _SURE) if each < _SURE else 1
+    return np.where(agreeing, each, np.where(mine & ledger.claims["is_plain"], others, 1))
 
 
 def _unnamed_chance(ledger: Ledger, chance: Floats, at_end: Mask, whole: Floats) -> Floats:

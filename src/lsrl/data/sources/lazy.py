@@ -110,7 +110,7 @@ class TypedFile(LazyTable):
         if not self.is_large or not texts:
             return not self.is_large
         with self._reading():
-            foot = self._scan().select(pl.nth(map(self.headers.index, texts))).tail(FOOT_ROWS).collect()
+            foot = self._scan().select(pl.nth(list(map(self.headers.index, texts)))).tail(FOOT_ROWS).collect()
         ends = [pl.concat([self._head[name].cast(str), foot[name].cast(str)]) for name in texts]
         return ends[0][-1] is None or any(column.str.contains(SUMMARY).any() for column in ends)
 

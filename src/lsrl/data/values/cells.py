@@ -27,7 +27,7 @@ SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _TEXT_SAMPLE = 200
 _LAST_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
-_LAST_DAYS = ("MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN")
+_LAST_DAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,7 +204,7 @@ def _from_periods(ordinals: pl.Series, frequency: str) -> Numbers:
     if months := {"Y": 12, "A": 12, "Q": 3}.get(name):
         counts, name = counts * months + _LAST_MONTHS.index(end or "DEC") - 11, "M"
     elif name == "W":
-        counts, name = counts * 7 + _LAST_DAYS.index(end or "SUN") - 16, "D"
+        counts, name = counts * 7 + _LAST_DAYS.index(end or "SUN") - 10, "D"
     elif name == "B":
         counts, name = np.busday_offset("1970-01-01", counts).view(np.int64), "D"
     unit = {"min": "m", "T": "m", "H": "h", "S": "s", "L": "ms", "U": "us", "N": "ns"}.get(name, name)

@@ -128,7 +128,7 @@ def spelling_of_shape(shape: str, compact_date: bool = False) -> Spelling:
         return Spelling("missing")
     if dash := _DASH.fullmatch(shape):
         return Spelling("dash", unit=dash["before"] or dash["after"] or "")
-    if "9" not in shape:
+    if "9" not in shape or re.fullmatch(r"9(st|nd|rd|th)", shape):  # 1st class
         return Spelling(
             "mistyped" if re.fullmatch(r"[-+]?(inf(inity)?|∞)|#+", shape, re.IGNORECASE) else "text"
         )

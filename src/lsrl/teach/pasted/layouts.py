@@ -6,20 +6,9 @@ import re
 
 from lsrl.data.naming import quote
 from lsrl.errors import DataError
-from lsrl.teach.pasted.text import NUMBER
+from lsrl.teach.pasted.packages import from_package
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_SPSS_SUMMARY = re.compile(
-    rf"^Model R R Square Adjusted R Square Std\. Error of the Estimate\n"
-    rf"1 {NUMBER} ?a? ({NUMBER}) {NUMBER} ({NUMBER})$",
-    _FLAGS,
-)
-_SPSS_TABLE = re.compile(
-    rf"^.*Unstandardi[sz]ed .*\n(?:.*\bBeta\b.*\n)?1 (\(Constant\) .*)\n"
-    rf"(.+? {NUMBER} {NUMBER}) {NUMBER} ({NUMBER} \S+)$",
-    _FLAGS,
-)
-_SPSS_FREEDOM = re.compile(rf"^(1 Regression {NUMBER} 1) .*\nResidual {NUMBER} ([0-9]+) .*", _FLAGS)
 
 
 def in_plain_layout(text: str) -> str:
@@ -27,10 +16,7 @@ def in_plain_layout(text: str) -> str:
     text = re.sub(r"^(S R-sq(?: [a-z][^ =\n]*)*)\n(.*)", _labelled, text, flags=_FLAGS)
     # R prints a bare lm() with the names on one line and the coefficients on the next.
     text = re.sub(r"^(\(Intercept\)(?: [^\W\d]\S*)+)\n(.*)", _upright, text, flags=re.MULTILINE)
-    text = _SPSS_SUMMARY.sub(r"R Square = \1\nS = \2", text)
-    # The slope's row has a standardised coefficient too, between its error and its t.
-    text = _SPSS_TABLE.sub(r"Term Coef SE t p\n\1\n\2 \3", text)
-    return _SPSS_FREEDOM.sub(r"\1\ndf = \2", text)
+    return from_package(text)
 
 
 def _labelled(match: re.Match[str]) -> str:

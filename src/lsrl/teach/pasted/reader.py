@@ -15,20 +15,13 @@ from lsrl.teach.pasted.calculator import assign_letters, take_forms
 from lsrl.teach.pasted.equation import take_equations
 from lsrl.teach.pasted.labels import read_labels
 from lsrl.teach.pasted.layouts import in_plain_layout
+from lsrl.teach.pasted.other_models import has_other_errors, require_least_squares
 from lsrl.teach.pasted.reading import Printout, rounding_of
 from lsrl.teach.pasted.table import read_table
 from lsrl.teach.pasted.text import tidy
 
 MOST_CHARACTERS = 100_000
 _FIGURES = ("slope", "intercept", "r", "r_squared", "residual_sd", "slope_error", "intercept_error")
-# Their output looks much like a line's, and its figures mean something else.
-_OTHER_MODELS = {
-    r"\b(?:quad|cubic|quart|exp|ln|log|pwr|power|sin) ?reg\b": "a curve",
-    r"\bmed-med\b|\bmedian-median\b": "a median-median line",
-    r"\b(?:glm|rlm|nls|lmer)\(|\bz[- ]value\b|\bdeviance\b|\blogistic reg|\blogit reg": "another model",
-    r"\bweighted (?:residuals|analysis)\b|\bwls reg|^weights \w": "a weighted fit",
-    r"\bcoded coefficients\b": "a fit to coded values of x",
-}
 _RESPONSE = re.compile(
     r"formula = ([^~\n]+?) ?~|^regression analysis: (.+) versus "
     r"|^(?:a\. )?dependent variable(?: is)?:? (.+?)(?= AIC:|$)"
@@ -66,16 +59,17 @@ def _read(text: str) -> Printout:
         raise DataError(
             f"The text is too long to be one regression: the limit is {MOST_CHARACTERS:,} characters."
         )
-    text, reading = in_plain_layout(tidy(text)), Printout()
-    for pattern, what in _OTHER_MODELS.items():
-        if re.search(pattern, text, re.IGNORECASE | re.MULTILINE):
-            raise DataError(f"This is the output of {what}, not of an ordinary least-squares line.")
+    pasted, reading = tidy(text), Printout()
+    require_least_squares(pasted)
+    text = in_plain_layout(pasted)
     if named := _RESPONSE.search(text):
         reading.y = next(name for name in named.groups() if name)
     has_table = read_table(text, reading)
     text, slope_letters = take_forms(text)
     read_labels(take_equations(text, reading, has_table=has_table), reading, has_table=has_table)
     assign_letters(reading, slope_letters)
+    for name in ("slope_error", "intercept_error", "t") if has_other_errors(pasted) else ():
+        reading.figures.pop(name, None)
     if absent := [name for name in ("slope", "intercept") if name not in reading.figures]:
         raise DataError(
             f"Found no {' or '.join(absent)} in the text. Paste a calculator's LinReg screen, the output of "

@@ -32,6 +32,8 @@ def tidy(text: str) -> str:
         text = "\n".join(" ".join(line.replace(saved[1], " ").split()) for line in text.splitlines())
     # A calculator's interval, whose comma is neither a decimal mark nor a thousands separator.
     text = re.sub(r"^\(-?[0-9]*\.[0-9]+,-?[0-9]*\.[0-9]+\)\n", "", text, flags=re.MULTILINE)
+    # Minitab's intervals for a prediction, and Stata's degrees of freedom.
+    text = re.sub(r"(\( ?-?[0-9]*\.[0-9]+,|\bF\( ?[0-9]+,)(?=-?[0-9.]+\))", r"\1 ", text)
     return _without_commas(text)
 
 
