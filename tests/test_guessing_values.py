@@ -158,7 +158,7 @@ def test_a_typed_date_is_by_the_datas_own_clock(zone, form, cli):
     assert fit.predictions("new.csv")["predicted"][0] == last
     assert "2024-03-01 to 2024-04-10" in " ".join(str(fit).split())
     for typed in ("2024-04-10", moment.isoformat()):
-        ran = cli("predict", "model.json", "--predict", typed, "--json")
+        ran = cli("predict", "model.json", typed, "--json")
         assert json.loads(ran.out)["predictions"][0]["predicted"] == last
 
 

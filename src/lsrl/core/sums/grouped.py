@@ -186,6 +186,8 @@ def _gaps(values: Column, origins: Column, codes: Ints) -> Floats:
             origins.values.take(codes).astype(np.int64, copy=False),
         )
         gaps = mine - theirs
-        if not (((mine ^ theirs) & (mine ^ gaps)) < 0).any():  # no overflow
+        if (
+            values.values.dtype == np.uint64 or not (((mine ^ theirs) & (mine ^ gaps)) < 0).any()
+        ):  # no overflow
             return gaps / values.ticks
     return values.floats() - Column(origins.values.take(codes), origins.ticks).floats()

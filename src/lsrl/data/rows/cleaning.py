@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lsrl.advice import option
-from lsrl.core.column import Column, Ints, Mask
+from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
 from lsrl.data.naming import quote
@@ -20,7 +19,7 @@ from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Evidence, Plan
 from lsrl.data.rows.filtering import matches
 from lsrl.data.rows.ledger import UNNAMED, block_ledger
 from lsrl.data.rows.questions import bad_cell
-from lsrl.data.rows.summary_labels import labelled_rows
+from lsrl.data.rows.summary_labels import blank_rows, labelled_rows
 from lsrl.data.rows.totals import judge, pivot_rows
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
@@ -30,9 +29,6 @@ from lsrl.data.values.labels import labels_of
 from lsrl.data.values.same_level import MOST_SPELLINGS
 from lsrl.data.weights import weights_by_rule
 from lsrl.errors import DataError
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _MOST_COLUMNS_SEARCHED = 60
 
@@ -168,7 +164,7 @@ class Cleaning:
                     "them, open the workbook in a spreadsheet program and save it again."
                 )
 
-    def _drop_ids(self, reason: str, ids: frozenset[int]) -> None:
+    def _drop_ids(self, reason: str, ids: Collection[int]) -> None:
         if ids:
             self._drop(reason, self._mask(np.fromiter(ids, np.int64) - self._first_id))
 
@@ -220,52 +216,40 @@ class Cleaning:
         if self.plan:
             self._drop_ids("total", self.plan.totals)
             return
-        texts = self._reader.texts.values()
-        labels = labelled_rows([each.words for each in texts if each.unreadable.any()], [])
-        in_place_of_values = list(labels)
-        if not self.request.options.keep_totals:
-            labels = labelled_rows(*self._label_columns()) | labels
         # A total adds up excluded and unselected rows too.
-        notes = self.reasons.get("note")
+        notes, nothing = self.reasons.get("note"), np.broadcast_to(np.nan, self.block.count)
         figures = [each if notes is None else each.without(notes) for each in self.numbers]
-        columns = [
-            np.full(self.block.count, np.nan) if each.kind == "date" else each.floats() for each in figures
-        ]
-        ledger = block_ledger(
-            columns, labels, self._first_id, finds_unnamed=not self.request.options.keep_totals
+        columns = [nothing if each.kind == "date" else each.floats() for each in figures]
+        words = labelled_rows(
+            [text.words for text in self._reader.texts.values() if text.unreadable.any()], []
         )
-        self.evidence.ledgers[self.part] = ledger
+        seeks = not self.request.options.keep_totals
+        labels = self._labels(columns) | words if seeks else words
+        ledger = self.evidence.ledgers[self.part] = block_ledger(
+            columns, labels, self._first_id, finds_unnamed=seeks
+        )
         if not len(claims := ledger.claims):
             return
         positions = claims["row"] - self._first_id
-        claims["is_text"] = np.isin(positions, in_place_of_values)
+        claims["is_text"] = np.isin(positions, list(words))
         is_complete = ~np.any([each.gaps[positions] for each in self.numbers], axis=0)
         claims["is_used"] = self._used[positions] & (is_complete | claims["is_text"])
-        for at in positions[claims["is_text"]].tolist()[:MOST_ROWS_LISTED]:
-            self.evidence.words_for_values[self._first_id + at] = (
-                self._bad_cell(self._mask(np.array([at]))) or ""
-            )
         if not self.table.is_large and len(sums := positions[np.char.endswith(claims["word"], "total")]):
             ledger.known.update(self._first_id + at for at in pivot_rows(columns, int(sums[-1])))
         # What is in doubt will be either asked about or, given the other blocks, borne out.
         totals, doubts = judge(ledger)
-        taken = totals | set(doubts["row"][doubts["word"] != UNNAMED].tolist())
-        self.evidence.taken_for_totals = set(taken)
-        self._drop_ids("total", taken)
+        for row in doubts["row"][doubts["is_text"]].tolist()[:MOST_ROWS_LISTED]:
+            self.evidence.words_for_values[row] = self._bad_cell(self._mask(np.array([row - self._first_id])))
+        self.evidence.taken_for_totals = {*totals, *doubts["row"][doubts["word"] != UNNAMED].tolist()}
+        self._drop_ids("total", self.evidence.taken_for_totals)
 
-    def _label_columns(self) -> tuple[list[pl.Series], list[pl.Series]]:
-        """Those in which a total is usually named, and the rest."""
-        columns, usual = self.block.columns, self.selection.total_labels
-        others = [
-            at
-            for at in columns
-            if self.table.is_printed and at not in (*self.selection.measured, *self.selection.where, *usual)
-        ]
-        mine, rest = (
-            [columns[at].cast(str) for at in indices if columns[at].dtype.to_python() is str]
-            for indices in (usual, others[:_MOST_COLUMNS_SEARCHED])
-        )
-        return mine, rest
+    def _labels(self, figures: list[Floats]) -> dict[int, str]:
+        chosen = self.selection
+        columns = {at: raw for at, raw in self.block.columns.items() if raw.dtype.to_python() is str}
+        usual = [columns[at].cast(str) for at in chosen.total_labels if at in columns]
+        rest = sorted(columns.keys() - {*chosen.measured, *chosen.where, *chosen.total_labels})
+        found = labelled_rows(usual, [columns[at].cast(str) for at in rest[:_MOST_COLUMNS_SEARCHED]])
+        return dict.fromkeys(blank_rows(usual[0], figures) if usual else (), "") | found
 
     def _filter(self, at: int, index: int, wanted: Sequence[str]) -> Mask:
         """The rows that it does not select."""
@@ -324,6 +308,11 @@ class Cleaning:
                 self.numbers[slot] = self.numbers[slot].without(coded)
                 self._drop("code", coded)
 
+    def _ends(self, slot: int) -> Floats | None:
+        """A column's least and greatest values, if the search for totals has found them."""
+        ledger = self.evidence.ledgers.get(self.part)
+        return ledger.runs[3:, 0, slot] if ledger and not len(ledger.claims) else None
+
     def _guess_codes(self, slot: int) -> frozenset[float]:
         numbers = self.numbers[slot]
         if numbers.kind != "number":
@@ -331,7 +320,7 @@ class Cleaning:
         values = numbers.column.values
         unused = [mask for mask in (self.dropped, numbers.missing) if mask is not None]
         used = ~np.any(unused, axis=0) if unused else slice(None)
-        span = self.evidence.spans[slot] = span_of(values[used])
+        span = self.evidence.spans[slot] = span_of(values[used], None if unused else self._ends(slot))
         codes, suspects = span.codes(), set(span.suspects)
         if self.selection.by and min([span.low, *suspects - codes]) <= -99:
             keys = [labels_of(self.block.columns[at]) for at in self.selection.by]

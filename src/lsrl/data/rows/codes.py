@@ -51,8 +51,10 @@ class LowValues:
         return frozenset()
 
 
-def span_of(values: Floats) -> LowValues:
+def span_of(values: Floats, ends: Floats | None = None) -> LowValues:
     suspects: Counter[float] = Counter()
+    if ends is not None and ends[0] > -9:
+        return LowValues(suspects, *ends.tolist())
     while len(values):
         low = float(values.min())
         if math.isnan(low):

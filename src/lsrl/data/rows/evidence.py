@@ -55,7 +55,7 @@ class Evidence:
     ledgers: dict[int, Ledger] = field(default_factory=dict)
     """One for each part."""
     taken_for_totals: set[int] = field(default_factory=set)
-    words_for_values: dict[int, str] = field(default_factory=dict)
+    words_for_values: dict[int, str | None] = field(default_factory=dict)
     """By row: the error, should it prove to be no total."""
     fault: str | None = None
     """The first bad cell, if it is bad only under a guess that may yet change."""

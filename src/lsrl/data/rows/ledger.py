@@ -101,9 +101,12 @@ def _whole(column: Floats) -> list[float]:
 def _towering_ends(columns: Sequence[Floats]) -> set[int]:
     """The first and last rows with values, if they stand so far above the next that they may be sums."""
     count, found = len(columns[0]), set()
-    for near in (np.arange(min(_NEIGHBOURS, count)), count - 1 - np.arange(min(_NEIGHBOURS, count))):
-        sizes = np.nan_to_num(np.abs([column[near] for column in columns]))
-        if len(filled := np.flatnonzero(sizes.any(axis=0))):
-            rest = sizes[:, filled[1:]].max(axis=1, initial=0)
-            found |= {int(near[filled[0]])} if (sizes[:, filled[0]] > 2 * rest).any() else set()
+    head, foot = (
+        np.abs([column[part] for column in columns])
+        for part in (slice(_NEIGHBOURS), slice(None, -_NEIGHBOURS, -1))
+    )
+    for sizes, start, step in ((head, 0, 1), (foot, count - 1, -1)):
+        at = int((sizes > 0).any(axis=0).argmax())
+        if (sizes[:, at] > 2 * np.fmax.reduce(sizes[:, at + 1 :], axis=1, initial=0)).any():
+            found.add(start + step * at)
     return found

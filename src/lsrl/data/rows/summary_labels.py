@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsrl.core.column import Ints
+from lsrl.core.column import Floats, Ints
 
 if TYPE_CHECKING:
     import polars as pl
@@ -54,27 +55,39 @@ def labelled_rows(usual: Sequence[pl.Series], others: Sequence[pl.Series]) -> di
     """By position. To search all `others` would outlast the fit, so each must first show such a word."""
     found: dict[int, str] = {}
     columns = [*usual, *others]
-    if not columns:
-        return found
-    count, ends = len(columns[0]), _telling_rows(columns[0])
+    ends = _telling_rows(columns[0]) if columns else None
     for at, column in enumerate(columns):
-        if _ends_have_word(column.gather(ends)) or (at < len(usual) and _has_word(column)):
+        if shows_summary(column if ends is None else column[ends]) or (at < len(usual) and _has_word(column)):
             positions = _summaries_in(column)
             found = dict(zip(positions.tolist(), column.gather(positions).to_list())) | found
-    if usual and 0 < usual[0].null_count() <= count / 3:
-        found = dict.fromkeys(usual[0].is_null().arg_true().to_list(), "") | found
     return found
 
 
-def _telling_rows(first: pl.Series) -> Ints:
+def blank_rows(labels: pl.Series, columns: Sequence[Floats]) -> list[int]:
+    """A total may have no label. Where many rows have none, they must be larger than the rest."""
+    if not 0 < labels.null_count() <= len(labels) / 3:
+        return []
+    found = labels.is_null().arg_true().to_numpy()
+    first = found[:_HEAD_ROWS]
+    sizes = (np.abs(np.nan_to_num(column[: first[-1] + 1])) for column in columns)
+    is_large = any(size[first].mean() > 1.3 * size.mean() for size in sizes)
+    blank: list[int] = (found if is_large else found[found >= len(labels) - FOOT_ROWS]).tolist()
+    return blank
+
+
+def shows_summary(cells: pl.Series) -> bool:
+    """Among a few cells. A short label that is common there, such as N, is a category."""
+    if not _has_letters(cells) or (found := cells.filter(cells.str.contains(SUMMARY))).is_empty():
+        return False
+    return any(len(label) > 3 or times < 10 for label, times in Counter(found).items())
+
+
+def _telling_rows(first: pl.Series) -> Ints | None:
     """The head, the foot, and rows that start with an empty cell, as those with a label far along do."""
-    count = len(first)
-    blank = first.is_null().arg_true().head(_HEAD_ROWS).to_list() if first.has_nulls() else []
-    return np.unique([*range(min(_HEAD_ROWS, count)), *range(max(count - FOOT_ROWS, 0), count), *blank])
-
-
-def _ends_have_word(cells: pl.Series) -> bool:
-    return _has_letters(cells) and bool(cells.str.contains(SUMMARY).any())
+    if (count := len(first)) <= _HEAD_ROWS:
+        return None
+    blank = first.is_null().arg_true().head(_HEAD_ROWS).to_numpy() if first.has_nulls() else np.zeros(0, int)
+    return np.r_[:_HEAD_ROWS, count - FOOT_ROWS : count, blank]
 
 
 def _has_letters(column: pl.Series) -> bool:
@@ -91,7 +104,7 @@ def _summaries_in(column: pl.Series) -> Ints:
     # A label that often follows itself is a category, unless it is a total for each value of another column.
     head = column.head(10 * _HEAD_ROWS)
     again = head.filter(head == head.shift()).drop_nulls().alias("label").value_counts()
-    common = [cell for cell, times in again.iter_rows() if times > 20 and not _is_plain_total(cell)]
+    common = [cell for cell, times in again.iter_rows() if times > 10 and not _is_plain_total(cell)]
     rare = column.is_in(labels.filter(~labels.is_in(common)).implode()).fill_null(False).to_numpy().copy()
     rare[-FOOT_ROWS:] = column.tail(FOOT_ROWS).is_in(labels.implode()).fill_null(False).to_numpy()
     return np.flatnonzero(rare)

@@ -15,7 +15,7 @@ from typing import Any
 import polars as pl
 
 from lsrl.data.naming import matching
-from lsrl.data.rows.summary_labels import FOOT_ROWS, SUMMARY
+from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
 from lsrl.data.table import Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
@@ -112,7 +112,7 @@ class TypedFile(LazyTable):
         with self._reading():
             foot = self._scan().select(pl.nth(list(map(self.headers.index, texts)))).tail(FOOT_ROWS).collect()
         ends = [pl.concat([self._head[name].cast(str), foot[name].cast(str)]) for name in texts]
-        return ends[0][-1] is None or any(column.str.contains(SUMMARY).any() for column in ends)
+        return ends[0][-1] is None or any(map(shows_summary, ends))
 
 
 def _from_json(content: bytes) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import posixpath
 import re
 import zipfile
 from functools import partial
+from itertools import chain
 from xml.etree import ElementTree
 
 from lsrl.data import limits
@@ -15,7 +16,7 @@ _CHUNK_BYTES = 4 << 20
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _FORMULA = re.compile(rb"f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v>0?</|</(?:\w+:)?c>)")
 _ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'][A-Z]*(\d{1,9})""")
-_WIDE_COLUMN = re.compile(rb"""=\s*["']([A-Z]{2,3})\d""")
+_WIDE_COLUMN = re.compile(rb""" r=["']([A-Z]{2,3})\d""")
 _STATED_END = re.compile(rb"""dimension\s+ref\s*=\s*["'][A-Z\d]+:([A-Z]{1,3})(\d{1,9})""")
 
 
@@ -36,7 +37,7 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
         each.get("fullCalcOnLoad") in ("1", "true")
         for each in _elements(archive, "workbook.xml", "{*}calcPr")
     )
-    is_filtered, has_formulas, may_be_vast = _glance(archive, part)
+    is_filtered, has_formulas, may_be_vast = _glance(archive, part, is_stale=is_stale)
     reads_all = is_filtered or has_formulas or may_be_vast
     row, width, zeros, has_results = -1, 0, {}, False
     for _, element in ElementTree.iterparse(archive.open(part)) if reads_all or any(formats.values()) else ():
@@ -66,24 +67,35 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
     return markup
 
 
-def _glance(archive: zipfile.ZipFile, part: str) -> tuple[bool, bool, bool]:
+def _glance(archive: zipfile.ZipFile, part: str, *, is_stale: bool) -> tuple[bool, bool, bool]:
     """Whether the sheet may have a filter in force, formulas with no value, and too many cells."""
     tables = (each for each in archive.namelist() if each.startswith("xl/tables/"))
-    is_filtered, has_formulas = any(b"filterColumn" in archive.read(each) for each in tables), False
+    is_filtered = any(b"filterColumn" in archive.read(each) for each in tables)
+    has_formulas, letters = False, {b"Z"}
     with archive.open(part) as stream:
-        stated = _STATED_END.search(end := stream.read(4096))
-        for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
-            has_formulas = has_formulas or bool(_FORMULA.search(end[-4096:] + chunk))
+        stated = _STATED_END.search(end := stream.read(_CHUNK_BYTES), 0, 4096)
+        rest = iter(partial(stream.read, _CHUNK_BYTES), b"")
+        # A long sheet that a spreadsheet program saved is taken at its word.
+        if (
+            stated
+            and not is_stale
+            and b"_FilterDatabase" not in archive.read("xl/workbook.xml")
+            and next(rest, b"")
+        ):
+            return (
+                is_filtered,
+                False,
+                int(stated[2]) * _column_number(stated[1].decode()) > limits.WORKBOOK_CELLS,
+            )
+        for chunk in chain([end], rest):
             end = end[-(1 << 16) :] + chunk
-    has_formulas |= bool(_FORMULA.search(end[:4096]))
+            has_formulas = has_formulas or (b"f" in end and bool(_FORMULA.search(end)))
+            letters.update(() if stated else _WIDE_COLUMN.findall(end))
     last = end.rfind(b"sheetData>")
     height = max(map(int, _ROW_NUMBER.findall(end[max(last - 4096, 0) : last])), default=0)
-    width = _column_number(stated[1].decode()) if stated and int(stated[2]) >= height else 0
-    if not width and height > limits.WORKBOOK_CELLS // limits.COLUMNS:  # it states no span, or a wrong one
-        width = max(
-            (_column_number(each.decode()) for each in set(_WIDE_COLUMN.findall(archive.read(part)))),
-            default=26,
-        )
+    if stated:  # but a span that ends above the last row is wrong
+        letters.update(_WIDE_COLUMN.findall(end) if int(stated[2]) < height else [stated[1]])
+    width = max(_column_number(each.decode()) for each in letters)
     return is_filtered or b"filterColumn" in end[last:], has_formulas, height * width > limits.WORKBOOK_CELLS
 
 

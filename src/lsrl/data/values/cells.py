@@ -170,14 +170,16 @@ def _from_numpy(array: NDArray[Any]) -> Numbers | pl.Series:
         return _from_times(array, missing)
     if kind == "b":
         array = array.view(np.uint8)
-    elif array.itemsize > 8 or (array.dtype == np.uint64 and array.size and _is_wide(array)):
+    elif array.itemsize > 8 or (
+        array.dtype == np.uint64 and is_wide(array if missing is None else array[~missing])
+    ):
         array = array.astype(np.float64)
     return Numbers(Column(array), "number", missing)
 
 
-def _is_wide(array: NDArray[Any]) -> bool:
+def is_wide(values: NDArray[Any]) -> bool:
     """Whether differences of unsigned values may overflow. They are then too large for rounding to matter."""
-    return bool(array.max() >= 2**63 and array.min() < 2**62)
+    return bool(values.size and values.max() >= 2**63 and values.max() - values.min() >= 2**62)
 
 
 def _zoned(dates: Any, zone: object) -> Numbers:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Column, Mask
+from lsrl.data.values.cells import is_wide
 from lsrl.data.values.spelling import GROUPING, MULTIPLE, Spelling
 from lsrl.data.values.text_cells import TextCells
 
@@ -77,7 +78,8 @@ def number_values(cells: TextCells, decimal: str, *, has_multiples: bool = False
         with_point += pl.Series(cells.each(_exponent, str))
     values = with_point.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
     if np.abs(values).max() >= 2**53:
-        is_unsigned = values[values != 0].min() >= 2**62 and not cells.any(lambda spelling: spelling.negative)
+        is_unsigned = values.max() >= 2**63 and not is_wide(values[(digits != "").to_numpy()])
+        is_unsigned &= not cells.any(lambda spelling: spelling.negative)
         whole = with_point.replace("", "0").cast(pl.UInt64 if is_unsigned else pl.Int64, strict=False)
         values = values if whole.has_nulls() else whole.to_numpy()
     if cells.any(lambda spelling: spelling.negative):
