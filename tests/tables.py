@@ -1,4 +1,4 @@
-"""Random tables for trying the reader's guesses from both sides. benchmarks/fuzz_totals.py tries many more."""
+"""Random tables, to try the reader's guesses from both sides. benchmarks/fuzz_totals.py tries more."""
 
 import csv
 from collections import Counter

@@ -85,7 +85,8 @@ def _steps(zone: str) -> tuple[Ints, Ints]:
 
 
 def _seconds(dates: Column) -> Ints:
-    return np.rint(np.nan_to_num(dates.floats() * _DAY).clip(-_MOST_SECONDS, _MOST_SECONDS)).astype(np.int64)
+    seconds = np.nan_to_num(dates.floats() * _DAY).clip(-_MOST_SECONDS, _MOST_SECONDS)
+    return np.asarray(np.rint(seconds), np.int64)
 
 
 def _moved(dates: Column, seconds: Ints, zone: str | None) -> Column:

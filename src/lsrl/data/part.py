@@ -15,6 +15,7 @@ from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.rows.screening import screen
 from lsrl.data.selection import Selection
 from lsrl.errors import DataError
+from lsrl.forks import require_working_polars
 
 T = TypeVar("T")
 
@@ -42,6 +43,8 @@ def cleanings(
     selection: Selection, request: Request, plan: Plan | None, part: int, extra: list[int]
 ) -> Iterator[Cleaning]:
     table = selection.table
+    if table.is_file:
+        require_working_polars()
     others = [*selection.categories, *selection.by, *selection.where, *extra]
     for block in table.blocks(
         selection.measured, others + selection.total_labels if table.may_hold_totals else others

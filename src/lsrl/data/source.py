@@ -21,14 +21,11 @@ from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.request import Request
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
-from lsrl.data.rows.filtering import exactly_spelt, require_matches
-from lsrl.data.rows.questions import maybe_code, maybe_total
-from lsrl.data.rows.totals import judge
 from lsrl.data.selection import Selection, select
+from lsrl.data.settling import require_sound, settle
 from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
 from lsrl.data.values import formats
 from lsrl.data.values.cells import library_of
-from lsrl.data.values.same_level import respellings
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
 
@@ -97,7 +94,7 @@ class Source:
     def read(self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
         result, self._evidence = self._run(job)
-        self._plan, guessed_right = self._settle(self._evidence)
+        self._plan, guessed_right = settle(self, self._evidence)
         if not guessed_right:
             if not self.selection.table.is_repeatable:
                 raise DataError(
@@ -111,7 +108,7 @@ class Source:
                     + "."
                 )
             result, self._evidence = self._run(job)
-        self._require_sound(self._evidence)
+        require_sound(self, self._evidence)
         return result
 
     def swapped(self) -> Source:
@@ -236,79 +233,6 @@ class Source:
         for later in outcomes:
             outcome = join(job, outcome, later)
         return outcome
-
-    def _settle(self, evidence: Evidence) -> tuple[Plan, bool]:
-        readings = {
-            column: formats.settle(signs, evidence.settings[column])
-            for column, signs in evidence.signs.items()
-        }
-        for slot in range(len(self.selection.measured)) if len(self.files) > 1 else ():
-            columns = [
-                (file.name, (at, slot)) for at, file in enumerate(self.files) if (at, slot) in readings
-            ]
-            formats.require_alike({name: (evidence.signs[at], evidence.settings[at]) for name, at in columns})
-        codes, totals = self._codes(evidence), self._totals(evidence)
-        spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
-        exact = exactly_spelt(evidence.matched, spellings)
-        guessed_right = (
-            not exact
-            and not any(spellings.values())
-            and totals == evidence.taken_for_totals
-            and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
-            and all(
-                set(formats.seen(evidence.signs[column], "guessed " + topic)) <= {reading}
-                for column, chosen in readings.items()
-                for topic, reading in chosen.items()
-            )
-        )
-        return Plan(readings, codes, totals, spellings, exact), guessed_right
-
-    def _codes(self, evidence: Evidence) -> dict[int, frozenset[float]]:
-        codes = {slot: span.codes() for slot, span in evidence.spans.items()}
-        for (slot, value), place in evidence.suspects.items() if self.request.needs_y else ():
-            is_code = value in codes[slot]
-            if value in evidence.spans[slot].prices if is_code else (slot, value) in evidence.group_codes:
-                raise maybe_code(self.selection.table.headers[self.selection.measured[slot]], value, place)
-        return codes
-
-    def _totals(self, evidence: Evidence) -> frozenset[int]:
-        found: frozenset[int] = frozenset()
-        for part, ledger in evidence.ledgers.items():
-            totals, doubts = judge(ledger)
-            found |= totals
-            if len(doubts) and not self.request.is_lenient:
-                row = int(doubts["row"][0])
-                if fault := evidence.words_for_values.get(row):
-                    raise DataError(fault)
-                table = self.files[part].open(self.request) if part else self.selection.table
-                raise maybe_total(table.place(self.row_number(row)), doubts["label"][0], len(doubts) - 1)
-        return found
-
-    def _require_sound(self, evidence: Evidence) -> None:
-        if evidence.fault:
-            raise DataError(evidence.fault)
-        for part, (row, example) in evidence.headings.items():
-            if evidence.last_data.get(part, -1) > row:
-                raise DataError(
-                    f"{example} is not a number, nor is the rest of its row: another table may start there. "
-                    "With " + option("exclude") + ", leave out every row of one table or, to fit them all "
-                    "together, that row alone."
-                )
-        counts = (
-            {reason: tally.count for reason, tally in evidence.left_out.items()}
-            if self.request.exclude or self.request.where
-            else {}
-        )
-        name = self.selection.table.name
-        if counts.get("excluded", 0) < len(self.request.exclude):
-            first = self.selection.table.first_row
-            last = first + sum(evidence.counts.values()) - 1
-            raise DataError(
-                f"Cannot exclude a row that is not there: the rows of {name} run from {first} to {last}."
-            )
-        if self.request.where:
-            is_empty = sum(counts.values()) >= sum(evidence.counts.values())
-            require_matches(self.request.where, evidence, name, is_empty=is_empty)
 
 
 def _as_ids(positions: frozenset[int], lengths: list[int]) -> frozenset[int]:

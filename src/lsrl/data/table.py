@@ -86,10 +86,13 @@ class Table(ABC):
         if not _NAMES_A_DATE.search(self.headers[index].lower()):
             return False
         cells = (str(cell).removeprefix(EXACT).removesuffix(".0") for cell in self.head(index))
-        values = [cell for cell in cells if cell[-1:].isdigit()]
-        return bool(values) and any(
-            all(re.fullmatch(form, cell) for cell in values) for form in _COMPACT_DATES
-        )
+        forms, starts = set(_COMPACT_DATES), set()
+        for cell in (cell for cell in cells if cell[-1:].isdigit()):
+            if not (forms := {form for form in forms if re.fullmatch(form, cell)}):
+                return False
+            starts.add(cell.partition(".")[0])
+        # 1.2003 above 1.1998 is a pendulum's period, and no two Januaries.
+        return len(starts) > (forms == {_COMPACT_DATES[-1]})
 
     def place(self, row: int) -> str:
         return f"{self.row_word} {row}" + (f" of {self.name}" if self.is_file else "")

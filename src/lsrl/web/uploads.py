@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from lsrl.data.sources.markup import check_span
 from lsrl.data.sources.opening import TYPED_FILES, File, form_of
-from lsrl.data.sources.sheet_span import check_span, span_of_xml
+from lsrl.data.sources.xlsx import column_number
 from lsrl.errors import DataError
 from lsrl.web import limits
 from lsrl.web.form import Upload
 
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
+# Whatever the order of its attributes. A cell that is only formatted closes its own tag, and is not loaded.
+_FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^<>]{0,200}\s)?r=["']([A-Z]{1,3})([0-9]{1,9})[^<>/]{0,200}>""")
 
 
 @contextmanager
@@ -67,5 +71,7 @@ def _unzipped_size(content: bytes, name: str) -> int:
                 part = stream.read(limits.UNPACKED_BYTES + 1 - size)
             if (size := size + len(part)) > limits.UNPACKED_BYTES:
                 break
-            check_span(*span_of_xml([part]), limits.SHEET_CELLS, f"a sheet of {name}")
+            cells = _FILLED_CELL.findall(part) or [(b"A", b"1")]
+            width = max(column_number(letters.decode()) for letters in {letters for letters, _ in cells})
+            check_span(max(int(row) for _, row in cells), width, f"a sheet of {name}", limits.SHEET_CELLS)
     return size

@@ -88,6 +88,7 @@ def find_notes(
     is_heading &= np.all(is_unreadable, axis=0)
     # The header again under a new title starts another table; under the old one, only another page.
     titles = cells.select(pl.coalesce(pl.all())).to_series()
+    title |= np.roll(blank, 1) & is_prose & ~comment & ~repeated & ~summary  # with a comma in it
     filled = np.flatnonzero(~blank & ~rule)
     for at in filled[1:][repeated[filled[1:]] & title[filled[:-1]]]:
         text = titles[int(np.searchsorted(doubtful, filled[np.searchsorted(filled, at) - 1]))]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from lsrl.advice import option
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
@@ -16,9 +15,9 @@ from lsrl.data.naming import quote
 from lsrl.data.request import Request
 from lsrl.data.rows.codes import codes_of_a_group, span_of
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Evidence, Plan
-from lsrl.data.rows.filtering import matches
+from lsrl.data.rows.filtering import unselected
 from lsrl.data.rows.ledger import UNNAMED, block_ledger
-from lsrl.data.rows.questions import bad_cell
+from lsrl.data.rows.questions import bad_cell, hidden_rows, never_calculated, ragged_row
 from lsrl.data.rows.summary_labels import blank_rows, labelled_rows
 from lsrl.data.rows.totals import judge, pivot_rows
 from lsrl.data.selection import Selection
@@ -51,7 +50,10 @@ class Cleaning:
         if self.table.is_printed:
             self._unify_spellings()
         self._drop_ids("excluded", request.exclude)
-        unwanted = [self._filter(at, *each) for at, each in enumerate(selection.where.items())]
+        unwanted = [
+            unselected(self.block.columns[index], at, wanted, plan, self.evidence)
+            for at, (index, wanted) in enumerate(selection.where.items())
+        ]
         self._unwanted = np.any(unwanted, axis=0) if unwanted else None
         if self.table.hidden:
             self._drop_hidden()
@@ -149,20 +151,16 @@ class Cleaning:
     def _drop_hidden(self) -> None:
         hidden, choice = self._among(self.table.hidden), self.request.options.hidden
         if choice is None and self.request.needs_y and hidden.any():
-            raise DataError(
-                f"A filter hides {hidden.sum():,} of the rows, from {self._reader.place(int(hidden.argmax()))}. "
-                "Say what to do with hidden rows: " + option("hidden", "skip", "keep") + "."
-            )
+            raise hidden_rows(int(hidden.sum()), self._first(hidden))
         self._drop("hidden", hidden if choice == "skip" else None)
 
     def _refuse_formulas(self) -> None:
         for index in self.table.uncalculated.keys() & {*self.selection.fitted, *self.selection.by}:
             if (rows := self._among(self.table.uncalculated[index])).any():
-                raise DataError(
-                    f"{quote(self.table.headers[index])} has no values for its formulas, from "
-                    f"{self._reader.place(int(rows.argmax()))}: they were never calculated. To calculate "
-                    "them, open the workbook in a spreadsheet program and save it again."
-                )
+                raise never_calculated(self.table.headers[index], self._first(rows))
+
+    def _first(self, rows: Mask) -> str:
+        return self._reader.place(int(rows.argmax()))
 
     def _drop_ids(self, reason: str, ids: Collection[int]) -> None:
         if ids:
@@ -251,31 +249,10 @@ class Cleaning:
         found = labelled_rows(usual, [columns[at].cast(str) for at in rest[:_MOST_COLUMNS_SEARCHED]])
         return dict.fromkeys(blank_rows(usual[0], figures) if usual else (), "") | found
 
-    def _filter(self, at: int, index: int, wanted: Sequence[str]) -> Mask:
-        """The rows that it does not select."""
-        labels = labels_of(self.block.columns[index])
-        found = {value: matches(labels, value) for value in wanted}
-        for value, mask in found.items() if labels.dtype.to_python() is str else ():
-            if self.plan and (at, value) in self.plan.exact:
-                found[value] = (
-                    (labels == self.plan.spellings.get(at, {}).get(value, value)).fill_null(False).to_numpy()
-                )
-            self.evidence.matched[at, value] = set(labels.filter(mask).drop_nulls().unique().cast(str))
-        self.evidence.values_found |= {value for value, mask in found.items() if mask.any()}
-        seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)
-        self.evidence.values_seen |= dict.fromkeys(map(str, seen))
-        unwanted: Mask = ~np.any(list(found.values()), axis=0)
-        return unwanted
-
     def _refuse_bad_cells(self) -> None:
         kept = self.kept
         if self.block.ragged is not None and (ragged := self.block.ragged & kept).any():
-            raise DataError(
-                f"The fields in {self._reader.place(int(ragged.argmax()))} do not match the "
-                f"{len(self.table.headers)} columns, so its values cannot be told apart. A cell that "
-                "contains the separator needs quotation marks. Correct the "
-                "row" + (", or leave it out with " + option("exclude") if self.request.needs_y else "") + "."
-            )
+            raise ragged_row(self._first(ragged), len(self.table.headers), can_exclude=self.request.needs_y)
         if not self.request.is_lenient and (fault := self._bad_cell(kept)):
             guesses = (topic for text in self._reader.texts.values() for topic, _ in text.format_signs)
             if self.plan or "guessed order" not in guesses:
@@ -328,8 +305,6 @@ class Cleaning:
             self.evidence.group_codes |= {(slot, value) for value in hidden}
             suspects |= hidden
         for value in suspects:
-            self.evidence.suspects[slot, value] = self._reader.place(
-                int((self.kept & (values == value)).argmax())
-            )
+            self.evidence.suspects[slot, value] = self._first(self.kept & (values == value))
         self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
         return codes

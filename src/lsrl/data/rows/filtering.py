@@ -5,13 +5,14 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lsrl.core.column import Mask
 from lsrl.data.naming import listing, quote
-from lsrl.data.rows.evidence import Evidence
+from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.values.labels import labels_of
 from lsrl.errors import DataError
 
 if TYPE_CHECKING:
@@ -37,6 +38,21 @@ def matches(labels: pl.Series, wanted: str) -> Mask:
         if number is not None and abs(number) < 2**53:
             found |= text.cast(pl.Float64, strict=False) == number
     return found.fill_null(False).to_numpy()
+
+
+def unselected(raw: Any, at: int, wanted: Sequence[str], plan: Plan | None, evidence: Evidence) -> Mask:
+    """The rows of a block that one column of `where` leaves out."""
+    labels = labels_of(raw)
+    found = {value: matches(labels, value) for value in wanted}
+    for value, mask in found.items() if labels.dtype.to_python() is str else ():
+        if plan and (at, value) in plan.exact:
+            spelt = plan.spellings.get(at, {}).get(value, value)
+            found[value] = (labels == spelt).fill_null(False).to_numpy()
+        evidence.matched[at, value] = set(labels.filter(mask).drop_nulls().unique().cast(str))
+    evidence.values_found |= {value for value, mask in found.items() if mask.any()}
+    seen = labels.head(1000).drop_nulls().unique(maintain_order=True).head(20)
+    evidence.values_seen |= dict.fromkeys(map(str, seen))
+    return np.asarray(~np.any(list(found.values()), axis=0))
 
 
 def exactly_spelt(

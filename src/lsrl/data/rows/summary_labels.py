@@ -87,7 +87,7 @@ def _telling_rows(first: pl.Series) -> Ints | None:
     if (count := len(first)) <= _HEAD_ROWS:
         return None
     blank = first.is_null().arg_true().head(_HEAD_ROWS).to_numpy() if first.has_nulls() else np.zeros(0, int)
-    return np.r_[:_HEAD_ROWS, count - FOOT_ROWS : count, blank]
+    return np.concatenate([np.arange(_HEAD_ROWS), np.arange(count - FOOT_ROWS, count), blank])
 
 
 def _has_letters(column: pl.Series) -> bool:

@@ -44,7 +44,7 @@ def agreement(ledger: Ledger) -> Agreement:
         wider[:, ends] = pooled(runs, np.r_[0, ends + 1])[:, :-1]
     found = [_against(ledger, scope, _sd(whole)) for scope in (whole, runs[:, above], runs[:, below], wider)]
     chances, copies, near = map(np.array, zip(*found))
-    return Agreement(chances.min(axis=0), copies.min(axis=0), near[:2].any(axis=0))
+    return Agreement(chances.min(axis=0), copies.min(axis=0), near[0] | near[1])
 
 
 def joint_chance(ledger: Ledger, chosen: Mask, *, of_means: bool) -> tuple[float, bool]:

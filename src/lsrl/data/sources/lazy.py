@@ -103,7 +103,7 @@ class TypedFile(LazyTable):
 
     @cached_property
     def may_hold_totals(self) -> bool:  # type: ignore[override]
-        """To read every label would double the work on a long table, so its first or last rows must show one."""
+        """Reading labels doubles the work on a long table, so its first or last rows must show a total."""
         texts = [
             name for name, dtype in self._head.schema.items() if dtype in (pl.String, pl.Categorical, pl.Enum)
         ]

@@ -56,12 +56,12 @@ def format_of(code: str) -> Format | None:
     return Format(sign[0]) if sign else None
 
 
-def check_span(height: int, width: int, name: str) -> None:
+def check_span(height: int, width: int, name: str, most: int = limits.WORKBOOK_CELLS) -> None:
     """One stray cell far from the rest makes a small sheet vast, since loading fills in the gap."""
-    if height * width > limits.WORKBOOK_CELLS:
+    if height * width > most:
         raise DataError(
             f"The cells of {name} span {height:,} rows and {width:,} columns, and the limit is "
-            f"{limits.WORKBOOK_CELLS:,} cells. Delete any stray cells far from the table, or copy the table "
+            f"{most:,} cells. Delete any stray cells far from the table, or copy the table "
             "to a new sheet."
         )
 

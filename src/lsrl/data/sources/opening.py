@@ -44,7 +44,7 @@ _SIGNATURES = {
     b"HEADER RECORD*******": "SAS",
 }
 WORKBOOKS = ("zipped workbook", "old workbook")
-TYPED_FILES = ("parquet", "arrow", "arrow stream", "json", "json lines")
+TYPED_FILES = ("parquet", "arrow", "arrow stream")
 _WAYS_OUT = {
     "Stata": "export delimited, or read it with pandas.read_stata",
     "SPSS": "File > Export > CSV Data, or read it with pandas.read_spss",
@@ -96,8 +96,8 @@ class File:
                 shutil.copyfileobj(stream, copy)
         except OSError as error:
             raise DataError(
-                f"Cannot copy {name} to a temporary file: {error.strerror or error}. Name the file itself, or "
-                "set TMPDIR to a folder that has room."
+                f"Cannot copy {name} to a temporary file: {error.strerror or error}. Name the file itself, "
+                "or set TMPDIR to a folder that has room."
             ) from error
         return file
 
@@ -124,11 +124,11 @@ class File:
             return open_workbook(self.path, self.name, request)
         if form in _WAYS_OUT:
             raise DataError(
-                f"{self.name} is a file of {form}'s, which lsrl does not read. Save it as CSV with {_WAYS_OUT[form]}."
+                f"lsrl does not read {form} files such as {self.name}. Save it as CSV with {_WAYS_OUT[form]}."
             )
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
-        if form in TYPED_FILES:
+        if form in (*TYPED_FILES, "json", "json lines"):
             from lsrl.data.sources.lazy import TypedFile
 
             return TypedFile(self.path, self.name, form, [*request.names, *request.by, *request.where])

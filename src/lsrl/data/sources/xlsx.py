@@ -1,4 +1,4 @@
-"""The markup of an xlsx sheet. To parse it all would outlast loading it, so its bytes must first show cause."""
+"""The markup of an xlsx sheet. Parsing it all outlasts loading it, so its bytes must first show cause."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from itertools import chain
 from xml.etree import ElementTree
 
 from lsrl.data import limits
-from lsrl.data.sources.markup import FORMATTED_ROWS, Markup, check_span, format_of
+from lsrl.data.sources.markup import FORMATTED_ROWS, Markup, Place, check_span, format_of
 
 _CHUNK_BYTES = 4 << 20
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
@@ -39,7 +39,7 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
     )
     is_filtered, has_formulas, may_be_vast = _glance(archive, part, is_stale=is_stale)
     reads_all = is_filtered or has_formulas or may_be_vast
-    row, width, zeros, has_results = -1, 0, {}, False
+    row, width, zeros, has_results = -1, 0, dict[Place, bool](), False
     for _, element in ElementTree.iterparse(archive.open(part)) if reads_all or any(formats.values()) else ():
         if element.tag.rpartition("}")[2] != "row":
             continue
@@ -50,7 +50,7 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
             markup.hidden.add(row)
         for cell in element:
             letters = cell.get("r", "").rstrip("0123456789")
-            column = _column_number(letters) - 1 if letters else column + 1
+            column = column_number(letters) - 1 if letters else column + 1
             if row < FORMATTED_ROWS and (found := formats.get(cell.get("s", "0"))):
                 markup.formats[row, column] = found
             if len(cell):  # a cell that is only formatted is not loaded
@@ -85,7 +85,7 @@ def _glance(archive: zipfile.ZipFile, part: str, *, is_stale: bool) -> tuple[boo
             return (
                 is_filtered,
                 False,
-                int(stated[2]) * _column_number(stated[1].decode()) > limits.WORKBOOK_CELLS,
+                int(stated[2]) * column_number(stated[1].decode()) > limits.WORKBOOK_CELLS,
             )
         for chunk in chain([end], rest):
             end = end[-(1 << 16) :] + chunk
@@ -95,7 +95,7 @@ def _glance(archive: zipfile.ZipFile, part: str, *, is_stale: bool) -> tuple[boo
     height = max(map(int, _ROW_NUMBER.findall(end[max(last - 4096, 0) : last])), default=0)
     if stated:  # but a span that ends above the last row is wrong
         letters.update(_WIDE_COLUMN.findall(end) if int(stated[2]) < height else [stated[1]])
-    width = max(_column_number(each.decode()) for each in letters)
+    width = max(column_number(each.decode()) for each in letters)
     return is_filtered or b"filterColumn" in end[last:], has_formulas, height * width > limits.WORKBOOK_CELLS
 
 
@@ -116,5 +116,5 @@ def _part_of(archive: zipfile.ZipFile, sheet: str) -> str | None:
     return next((part for part in parts if part in archive.namelist()), None)
 
 
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**at for at, letter in enumerate(reversed(letters)))

@@ -53,7 +53,8 @@ class Numbers:
 
 def library_of(value: object) -> str:
     """Tells pandas from Polars and the rest without importing them."""
-    return _library_of(type(value))
+    kind: type = type(value)
+    return _library_of(kind)
 
 
 @lru_cache(maxsize=256)
@@ -208,7 +209,7 @@ def _from_periods(ordinals: pl.Series, frequency: str) -> Numbers:
     elif name == "W":
         counts, name = counts * 7 + _LAST_DAYS.index(end or "SUN") - 10, "D"
     elif name == "B":
-        counts, name = np.busday_offset("1970-01-01", counts).view(np.int64), "D"
+        counts, name = np.busday_offset(np.zeros(1, "M8[D]"), counts).view(np.int64), "D"
     unit = {"min": "m", "T": "m", "H": "h", "S": "s", "L": "ms", "U": "us", "N": "ns"}.get(name, name)
     return _from_times(counts.astype(f"M8[{unit}]"), ordinals.is_null().to_numpy())
 

@@ -165,9 +165,7 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
         and ("month of a year", "") not in signs
         and setting.request.needs_y
     ):
-        _ask(
-            f"In {column}, {example} could be a month, or a span of two years. Write one year, or a full date."
-        )
+        _ask(f"In {column}, {example} could be a month or a span of two years. Write one year, or a date.")
     is_cycle = re.search("time.?of.?day", setting.header.lower()) or not setting.request.needs_y
     if (example := signs.get(("midnight", ""))) and not is_cycle:
         _ask(
@@ -192,7 +190,8 @@ def _require_one_century(signs: Signs, setting: Setting) -> None:
     for (earlier, first), (later, second) in pairwise(years):
         if later - earlier > 100 - (years[-1][0] - years[0][0]):
             _ask(
-                f"In {quote(setting.header)}, the century of {first} or {second} is in doubt. Write the years in full."
+                f"In {quote(setting.header)}, the century of {first} or {second} is in doubt. "
+                "Write the years in full."
             )
 
 
@@ -210,9 +209,7 @@ def require_alike(columns: Mapping[str, tuple[Signs, Setting]]) -> None:
     ):
         if len(found) > 1:
             ways = " but ".join(f"{way} in {name}" for way, name in found.items())
-            _ask(
-                f"{quote(split_unit(setting.header)[0])} is {ways}. Convert one of them, or fit the files apart."
-            )
+            _ask(f"{quote(split_unit(setting.header)[0])} is {ways}. Convert one, or fit them apart.")
 
 
 def _require_agreement(signs: Signs, setting: Setting) -> None:

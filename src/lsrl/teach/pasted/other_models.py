@@ -12,17 +12,23 @@ _OTHER_MODELS = {
     "a curve": r"\b(?:quad|cubic|quart|exp|ln|log|pwr|power|sin) ?reg\b",
     "a median-median line": r"\bmed-med\b|\bmedian-median\b",
     "a weighted fit": r"\bweighted (?:residuals|analysis|least|by|regression)\b|\bwls\b|^weights? ?: ?\w"
-    r"|^weights [^\W\d]\S*$|^(?:call: ?)?lm\([^=]*=(?s:.){0,300}?,\s(?:weights?|w) = |\bsum of wgt is|\[[afip]w\w* ?=",
+    r"|^weights [^\W\d]\S*$|^(?:call: ?)?lm\([^=]*=(?s:.){0,300}?,\s(?:weights?|w) = "
+    r"|\bsum of wgt is|\[[afip]w\w* ?=",
     "a model with an offset": r"\boffset ?\(|,\soffset = ",
     "a quantile regression": r"\bquant(?:reg|ile regression)\b|^median regression|^tau:",
-    "a robust regression": r"\brobust (?:linear model )?regression\b|\brobustreg\b|\bm[- ]estimat|\btheil-sen\b",
+    "a robust regression": r"\brobust (?:linear model )?regression\b|\brobustreg\b|\bm[- ]estimat"
+    r"|\btheil-sen\b",
     "a fit to coded values of x": r"\bcoded coefficients\b",
-    "another model": r"\b(?:glm|rlm|rq|nls|lmer?|gls|lmrob)\(|^call:\s(?!(?:stats::)?(?:lm|aov|lm_robust)\()[\w.:]+\("
-    r"|\bz[- ]value\b|\bdeviance\b|\bpseudo r|^model: (?!ols\b|model\d)(?:\w+ (?:adj\. r|df |no\. |scale|aic|log-)|[gm]ls)"
+    "another model": r"\b(?:glm|rlm|rq|nls|lmer?|gls|lmrob)\(|\bz[- ]value\b|\bdeviance\b|\bpseudo r"
+    r"|^call:\s(?!(?:stats::)?(?:lm|aov|lm_robust)\()[\w.:]+\("
+    r"|^model: (?!ols\b|model\d)(?:\w+ (?:adj\. r|df |no\. |scale|aic|log-)|[gm]ls)"
     r"|\b(?:logistic|logit|probit|tobit|poisson|ridge|deming|orthogonal|2sls|gls|within|ar\(1)\)? reg"
     r"|^the (?!reg |glm )\w+ procedure$|^\. (?:svy|xt|iv|q|r|sq|bsq|a|cns|eiv)(?::|reg)|^survey: ",
 }
-_OTHER_ERRORS = r"^(?:robust|newey-west|bootstrap)(?: hc\d)?$|\bstd\. err\. adjusted|covariance type: (?!nonrobust)|lm_robust\("
+_OTHER_ERRORS = (
+    r"^(?:robust|newey-west|bootstrap)(?: hc\d)?$|\bstd\. err\. adjusted|covariance type: (?!nonrobust)"
+    r"|lm_robust\("
+)
 
 
 def require_least_squares(text: str) -> None:

@@ -1,0 +1,92 @@
+"""What the evidence of a whole pass settles, and what it leaves to be asked."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lsrl.advice import option
+from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.rows.filtering import exactly_spelt, require_matches
+from lsrl.data.rows.questions import maybe_code, maybe_total
+from lsrl.data.rows.totals import judge
+from lsrl.data.values import formats
+from lsrl.data.values.same_level import respellings
+from lsrl.errors import DataError
+
+if TYPE_CHECKING:
+    from lsrl.data.source import Source
+
+
+def settle(source: Source, evidence: Evidence) -> tuple[Plan, bool]:
+    """And whether every block guessed right."""
+    readings = {
+        column: formats.settle(signs, evidence.settings[column]) for column, signs in evidence.signs.items()
+    }
+    for slot in range(len(source.selection.measured)) if len(source.files) > 1 else ():
+        columns = [(file.name, (at, slot)) for at, file in enumerate(source.files) if (at, slot) in readings]
+        formats.require_alike({name: (evidence.signs[at], evidence.settings[at]) for name, at in columns})
+    codes, totals = _codes(source, evidence), _totals(source, evidence)
+    spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
+    exact = exactly_spelt(evidence.matched, spellings)
+    guessed_right = (
+        not exact
+        and not any(spellings.values())
+        and totals == evidence.taken_for_totals
+        and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
+        and all(
+            set(formats.seen(evidence.signs[column], "guessed " + topic)) <= {reading}
+            for column, chosen in readings.items()
+            for topic, reading in chosen.items()
+        )
+    )
+    return Plan(readings, codes, totals, spellings, exact), guessed_right
+
+
+def _codes(source: Source, evidence: Evidence) -> dict[int, frozenset[float]]:
+    codes = {slot: span.codes() for slot, span in evidence.spans.items()}
+    for (slot, value), place in evidence.suspects.items() if source.request.needs_y else ():
+        is_code = value in codes[slot]
+        if value in evidence.spans[slot].prices if is_code else (slot, value) in evidence.group_codes:
+            raise maybe_code(source.selection.table.headers[source.selection.measured[slot]], value, place)
+    return codes
+
+
+def _totals(source: Source, evidence: Evidence) -> frozenset[int]:
+    found: frozenset[int] = frozenset()
+    for part, ledger in evidence.ledgers.items():
+        totals, doubts = judge(ledger)
+        found |= totals
+        if len(doubts) and not source.request.is_lenient:
+            row = int(doubts["row"][0])
+            if fault := evidence.words_for_values.get(row):
+                raise DataError(fault)
+            table = source.files[part].open(source.request) if part else source.selection.table
+            raise maybe_total(table.place(source.row_number(row)), doubts["label"][0], len(doubts) - 1)
+    return found
+
+
+def require_sound(source: Source, evidence: Evidence) -> None:
+    if evidence.fault:
+        raise DataError(evidence.fault)
+    for part, (row, example) in evidence.headings.items():
+        if evidence.last_data.get(part, -1) > row:
+            raise DataError(
+                f"{example} is not a number, nor is the rest of its row: another table may start there. "
+                "With " + option("exclude") + ", leave out every row of one table or, to fit them all "
+                "together, that row alone."
+            )
+    counts = (
+        {reason: tally.count for reason, tally in evidence.left_out.items()}
+        if source.request.exclude or source.request.where
+        else {}
+    )
+    name = source.selection.table.name
+    if counts.get("excluded", 0) < len(source.request.exclude):
+        first = source.selection.table.first_row
+        last = first + sum(evidence.counts.values()) - 1
+        raise DataError(
+            f"Cannot exclude a row that is not there: the rows of {name} run from {first} to {last}."
+        )
+    if source.request.where:
+        is_empty = sum(counts.values()) >= sum(evidence.counts.values())
+        require_matches(source.request.where, evidence, name, is_empty=is_empty)
