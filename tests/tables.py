@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 
 import numpy as np
+import polars as pl
 
 import lsrl
 
@@ -17,6 +18,7 @@ COLUMNS = {
     "measures": lambda random, n: random.normal(50, 12, n).round(1),
     "skewed": lambda random, n: random.lognormal(5, 0.8, n).round(),
 }
+FEET = ["total", "count", "late total", "subtotals"]
 SUMMARIES = ["total", "total on top", "average", "subtotals", "statistics", "no label", "total for each"]
 
 
@@ -72,3 +74,22 @@ def sweep(count, seed, path, form=None):
     random = np.random.default_rng(seed)
     tables = (ordinary(random) for _ in range(count))
     return Counter(outcome(with_summaries(rows, form) if form else rows, len(rows), path) for rows in tables)
+
+
+def long_table(n, foot):
+    random = np.random.default_rng(n)
+    frame = pl.DataFrame({"id": np.arange(n), "state": random.choice(["Poor", "Average", "Good"], n)})
+    frame = frame.with_columns(
+        grade=pl.lit("3"), x=random.integers(10, 99, n), y=random.integers(100, 999, n)
+    )
+    part = pl.col("id") // 5
+    sums = frame.group_by(part.alias("part"), maintain_order=True).agg(
+        pl.col("id").max(), pl.col("x", "y").sum()
+    )
+    extra = {
+        "total": frame.select(pl.col("x", "y").sum(), id=n, state=pl.lit("Total")),
+        "count": frame.select(x=n, y=n, id=n, state=pl.lit("Count")),
+        "late total": frame.select(pl.col("x", "y").sum(), id=n, grade=pl.lit("Total")),
+        "subtotals": sums.select("id", "x", "y", state=pl.format("Part {} total", "part")),
+    }[foot]
+    return frame, pl.concat([frame, extra], how="diagonal_relaxed").sort("id", maintain_order=True)

@@ -5,11 +5,10 @@ from pathlib import Path
 import dask.dataframe as dd
 import numpy as np
 import openpyxl
-import polars as pl
 import pytest
 from exact import exact_fit
 from pytest import approx
-from tables import SUMMARIES, sweep
+from tables import FEET, SUMMARIES, long_table, sweep
 
 import lsrl
 from lsrl.data.sources import lazy, text_stream
@@ -155,26 +154,7 @@ def test_a_refund_of_a_common_price_is_asked_about():
         fit("x,y\n1,99\n2,198\n-1,-99\n3,297\n1,99\n")
 
 
-def long_table(n, foot):
-    random = np.random.default_rng(n)
-    frame = pl.DataFrame({"id": np.arange(n), "state": random.choice(["Poor", "Average", "Good"], n)})
-    frame = frame.with_columns(
-        grade=pl.lit("3"), x=random.integers(10, 99, n), y=random.integers(100, 999, n)
-    )
-    part = pl.col("id") // 5
-    sums = frame.group_by(part.alias("part"), maintain_order=True).agg(
-        pl.col("id").max(), pl.col("x", "y").sum()
-    )
-    extra = {
-        "total": frame.select(pl.col("x", "y").sum(), id=n, state=pl.lit("Total")),
-        "count": frame.select(x=n, y=n, id=n, state=pl.lit("Count")),
-        "late total": frame.select(pl.col("x", "y").sum(), id=n, grade=pl.lit("Total")),
-        "subtotals": sums.select("id", "x", "y", state=pl.format("Part {} total", "part")),
-    }[foot]
-    return frame, pl.concat([frame, extra], how="diagonal_relaxed").sort("id", maintain_order=True)
-
-
-@pytest.mark.parametrize("foot", ["total", "count", "late total", "subtotals"])
+@pytest.mark.parametrize("foot", FEET)
 @pytest.mark.parametrize("n", [10, 1000, 30_000])
 def test_one_table_gives_one_result_at_any_size_and_from_any_file(n, foot, monkeypatch):
     monkeypatch.setattr(text_stream, "CHUNK_BYTES", 200_000)

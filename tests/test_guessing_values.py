@@ -28,7 +28,10 @@ def values(*arguments, **keywords):
 @pytest.mark.parametrize(
     ("cells", "separator", "beside", "expected"),
     [
-        (["1,025", "1,023"], ";", "a", [1.025, 1.023]),
+        (["1,025", "1,023"], ";", "a", None),
+        (["1,025", "1,023"], ";", "1,5", [1.025, 1.023]),
+        (["1.025", "1.023"], ";", "1,5", [1025, 1023]),
+        (["2,400", "1,900", "800"], "\t", "a", [2400, 1900, 800]),
         (["1,025", "1,023"], ";", "1.1", None),
         (["1,025", "1,023"], "\t", "1.1", None),
         (["1,025", "1,023"], "\t", "1,5", None),
@@ -102,7 +105,7 @@ def test_ordinals_are_a_category():
 
 
 def test_the_output_says_how_a_column_was_read_only_where_that_was_a_choice(cli):
-    Path("t.csv").write_text("day;mass\n13/01/2024;1,025\n14/01/2024;1,023\n16/01/2024;1,020\n")
+    Path("t.csv").write_text("day;mass\n13/01/2024;1,025\n14/01/2024;1,023\n16/01/2024;1,02\n")
     assert "Read day day first; mass with a decimal comma." in cli("fit", "t.csv").text
     record = json.loads(cli("fit", "t.csv", "--json").out)
     assert record["read_as"] == {"day": "day first", "mass": "with a decimal comma"}

@@ -80,10 +80,14 @@ class Selection:
         searched = range(min(len(self.table.headers), _MOST_COLUMNS_SEARCHED))
         return [index for index in searched if index not in self.measured]
 
+    def name_of(self, index: int) -> str:
+        """A header that is short may have it under another column's name."""
+        return self.table.headers[index] if self.table.names_line_up else f"column {index + 1}"
+
     def variables(self) -> list[Variable]:
         """The predictors and y. Two that would share a name keep their whole headers."""
         chosen = [*self.xs, *([] if self.y is None else [self.y])]
-        parts = [split_unit(self.table.headers[index]) for index in chosen]
+        parts = [split_unit(self.name_of(index)) for index in chosen]
         names = [name for name, _ in parts]
         variables = []
         for index, (name, unit) in zip(chosen, parts):
@@ -172,10 +176,10 @@ def _is_category(
 
 def find(table: Table, name: str) -> int:
     found = matching(name, table.headers)
-    if not table.names_line_up and not (found or re.fullmatch(r"@\d+", name)):
-        raise _misaligned(table)
     if not found:
         raise unknown("column", name, table.headers, table.name)
+    if not table.names_line_up and not re.fullmatch(r"@\d+", name):
+        raise _misaligned(table)
     if any(list(table.head(index)) != list(table.head(found[0])) for index in found[1:]):
         choices = ", ".join(f"@{index + 1} ({quote(table.headers[index])})" for index in found[:20])
         raise DataError(

@@ -167,13 +167,13 @@ class Source:
         """For each fitted column, by its header, the topics on which it was read in one of several ways."""
         table = self.selection.table
         found = {
-            table.headers[at]: [("category", "")]
+            self.selection.name_of(at): [("category", "")]
             for at in self.selection.categories
             if table.is_printed and any(cell[:1].isdigit() for cell in table.head(at))
         }
         for (file, slot), signs in self._evidence.signs.items():
             index = self.selection.measured[slot]
-            made = found.setdefault(table.headers[index], [])
+            made = found.setdefault(self.selection.name_of(index), [])
             made += formats.choices(signs, self._plan.readings[file, slot] if self._plan else {})
             made += [("unit", "%")] * (table.units.get(index) == "%" and not table.separator)
         return found

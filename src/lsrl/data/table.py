@@ -83,7 +83,7 @@ class Table(ABC):
 
     def has_compact_dates(self, index: int) -> bool:
         """Under a header such as Date, 20240105 is a day and 202401 a month. As numbers they would jump."""
-        if not _NAMES_A_DATE.search(self.headers[index].lower()):
+        if not (self.names_line_up and _NAMES_A_DATE.search(self.headers[index].lower())):
             return False
         cells = (str(cell).removeprefix(EXACT).removesuffix(".0") for cell in self.head(index))
         forms, starts = set(_COMPACT_DATES), set()

@@ -30,6 +30,7 @@ from lsrl.data.weights import weights_by_rule
 from lsrl.errors import DataError
 
 _MOST_COLUMNS_SEARCHED = 60
+_TEXT_TYPES = ("String", "Categorical", "Enum")
 
 
 class Cleaning:
@@ -243,7 +244,9 @@ class Cleaning:
 
     def _labels(self, figures: list[Floats]) -> dict[int, str]:
         chosen = self.selection
-        columns = {at: raw for at, raw in self.block.columns.items() if raw.dtype.to_python() is str}
+        columns = {
+            at: raw for at, raw in self.block.columns.items() if str(raw.dtype).startswith(_TEXT_TYPES)
+        }
         usual = [columns[at].cast(str) for at in chosen.total_labels if at in columns]
         rest = sorted(columns.keys() - {*chosen.measured, *chosen.where, *chosen.total_labels})
         found = labelled_rows(usual, [columns[at].cast(str) for at in rest[:_MOST_COLUMNS_SEARCHED]])

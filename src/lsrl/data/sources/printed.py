@@ -22,8 +22,7 @@ class PrintedTable(Table):
     def __init__(self, layout: Layout, name: str) -> None:
         self.layout, self.name = layout, name
         self.headers, self.units, self.names_line_up = layout.headers, layout.units, layout.names_line_up
-        if not layout.names_line_up:  # so that no column is called by another's name
-            self.headers, self.units = [f"column {at + 1}" for at in range(len(self.headers))], {}
+        self.units = self.units if layout.names_line_up else {}
         self.first_row, self.titles = layout.start + 1, layout.titles
         self._kinds: dict[int, str] = {}
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 def setting_of(selection: Selection, slot: int, request: Request) -> Setting:
     table, index = selection.table, selection.measured[slot]
-    header = table.headers[index]
+    header = selection.name_of(index)
     unit = split_unit(header)[1] or table.units.get(index)
     return Setting(header, unit, request, table.separator, table.decimal)
 

@@ -48,16 +48,20 @@ def decimal_mark(signs: Signs, setting: Setting) -> str | None:
     if mark := setting.options.decimal or next(iter(marks), None):
         return mark
     units = "".join([*seen(signs, "unit"), setting.unit or ""])
-    if len(either) > 1 or ("€" in units and setting.separator != ","):
+    has_points = bool(re.search("[$£¥₹]", units))
+    if len(either) > 1:
         return None
-    if setting.separator == "," or re.search("[$£¥₹]", units):
+    if (
+        setting.separator == ";" and not has_points
+    ):  # which is used for the sake of decimal commas, but not only
+        mark = "comma" if setting.table_decimal else None
+    elif "€" in units and setting.separator != ",":
+        mark = None
+    elif setting.separator == "," or has_points:
         mark = "point"
     elif "." in either:
         # 1.200 beside 950 may well be twelve hundred.
-        is_doubtful = setting.separator == ";" or setting.request.doubts_points or ("hundreds", "") in signs
-        mark = None if is_doubtful else "point"
-    elif setting.separator == ";":
-        mark = None if ("thousands", "") in signs else "comma"
+        mark = None if setting.request.doubts_points or ("hundreds", "") in signs else "point"
     else:
         mark = "point" if ("thousands", "") in signs else None
     return mark if setting.table_decimal in (None, mark) else None

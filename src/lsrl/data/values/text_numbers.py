@@ -32,7 +32,13 @@ def number_signs(cells: TextCells) -> Masks:
             signs["either", character] = has_it & ~below_one
         hundreds = cells.shaped(lambda shape: bool(re.fullmatch(r"[^9.,]*999[^9.,]*", shape)))
         signs["hundreds", ""] = hundreds
-        if hundreds.sum() > 1:  # 870 and 950 lead up to 1,234; but 100 lies among 98,125 and 101,016
+        # 870 and 950 lead up to 1,234, but 100 lies among 98,125 and 101,016. Whoever writes 800 with no
+        # decimals does not pad 2,4 to 2,400.
+        if (
+            hundreds.any()
+            and hundreds.sum() + (either & cells.piece("digits").str.ends_with("00").to_numpy()).sum() // 2
+            > 1
+        ):
             sizes = np.abs(number_values(cells, "comma").values)
             signs["thousands", ""] = hundreds & (sizes > 3 * sizes[signs["either", ","]].max(initial=0))
     for unit in {spelling.unit for spelling in cells.spellings}:
