@@ -41,7 +41,7 @@ def test_no_real_summary_is_fitted(form):
     [
         "name,staff,x,y\nA,5,1.5,21\nB,7,2.5,39\nC,9,3.5,64\nTotal,21,2.69,45.4\n",
         "name,x,y\na,2,5\nb,2,5\nc,3,7\nd,3,7\ne,9,9\nTotal,9.5,16.5\n",
-        ROWS + "Total,900,2000\n",
+        ROWS + "Total of all sites,900,2000\n",
         "name,x,y\nA,2010,5\nB,2011,7\nC,2012,6\nD,2013,9\nE,2014,8\nF,2015,4\nG,2016,7\nH,2017,9\nI,2018,55\n",
     ],
     ids=["rates", "half the sum", "of more than is listed", "no label and one column"],
@@ -130,6 +130,12 @@ def test_two_years_on_top_are_asked_about_unless_the_data_is_like_them():
     assert fit("2000,1950\n2001,2300\n2002,2650\n", x=None, y=None).slope == 350
 
 
+def test_a_title_after_a_gap_starts_another_table_unless_each_part_has_one():
+    with pytest.raises(lsrl.DataError, match="another table"):
+        fit("x,y\n1,2\n2,4\n\nWhole years\n10,3\n20,1\n")
+    assert fit("x,y\nNorth\n1,2\n2,4\n\nSouth\n10,3\n20,1\n").n == 4
+
+
 def test_unused_rows_do_not_decide_a_columns_type():
     text = "item,x,y\n" + "colour,red,blue\n" * 5 + "size,1,2\nsize,2,5\n"
     assert fit(text, where={"item": "size"}).slope == fit(text, exclude=range(2, 7)).slope == 3
@@ -152,6 +158,8 @@ def test_a_code_is_judged_alike_by_groups_and_by_a_filter():
 def test_a_refund_of_a_common_price_is_asked_about():
     with pytest.raises(lsrl.DataError, match="keep_codes"):
         fit("x,y\n1,99\n2,198\n-1,-99\n3,297\n1,99\n")
+    with pytest.raises(lsrl.DataError, match="keep_codes"):
+        fit("x,y\n1,49.99\n2,99.98\n-1,-99.99\n3,149.97\n")
 
 
 @pytest.mark.parametrize("foot", FEET)

@@ -59,6 +59,9 @@ def test_a_decimal_mark_comes_from_the_column_or_the_separator(cells, separator,
         ("x", ["Jan 5", "Feb 2", "Mar 8"], "a month and a day"),
         ("x", ["25/03/45", "14/07/48", "19/01/55"], "century"),
         ("x", ["2003-04", "2004-05", "2005-06"], "span of two years"),
+        ("Date", ["240130", "240131", "240201"], "a number or a date"),
+        ("Date", ["30012024", "01022024"], "a number or a date"),
+        ("Datum", ["15.01", "12.02"], "a number or a date"),
         ("x", ["37:30", "40:00", "20:15"], "clock="),
         ("x", [f"{hour % 24:02}:00:00" for hour in range(9, 70, 3)], "midnight"),
     ],
@@ -91,6 +94,8 @@ def test_dates_that_leave_no_doubt_are_read(header, cells, expected):
         ("date", ["2022.04", "2022.25"], [2022.04, 2022.25]),
         ("x", ["1.1K", "950", "2.05M"], [1100, 950, 2_050_000]),
         ("x", ["$640.5K", "$1.2bn"], [640_500, 1_200_000_000]),
+        ("date", ["45321", "45322"], [45321, 45322]),
+        ("period", ["1.2003", "1.1998"], [1.2003, 1.1998]),
         ("x", ["273K", "300K"], [273, 300]),
         ("time of day", ["20:00:00", "22:00:00", "23:00:00", "01:00:00"], [72000, 79200, 82800, 3600]),
         ("x", ["20:00:00", "09:00:00", "23:00:00", "11:00:00"], [72000, 32400, 82800, 39600]),
@@ -159,7 +164,8 @@ def test_a_typed_date_is_by_the_datas_own_clock(zone, form, cli):
             assert model.predict(typed) == last
     Path("new.csv").write_text("day\n2024-04-10\n")
     assert fit.predictions("new.csv")["predicted"][0] == last
-    assert "2024-03-01 to 2024-04-10" in " ".join(str(fit).split())
+    assert "2024-03-01 to 2024-04-10" in (text := " ".join(str(fit).split()))
+    assert "counted from 2024-03-01," in text
     for typed in ("2024-04-10", moment.isoformat()):
         ran = cli("predict", "model.json", typed, "--json")
         assert json.loads(ran.out)["predictions"][0]["predicted"] == last

@@ -83,6 +83,17 @@ def test_a_workbook_with_two_tables_asks_for_the_sheet():
     assert upload(stream.getvalue(), sheet="autumn").slope == 3
 
 
+def test_a_filtered_workbook_asks_about_its_hidden_rows():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in [("a", "b"), (1, 2), (2, 4), (3, 6), (4, 0)]:
+        book.active.append(row)
+    book.active.auto_filter.ref, book.active.row_dimensions[5].hidden = "A1:B5", True
+    book.active.auto_filter.add_filter_column(0, ["1", "2", "3"])
+    book.save(stream)
+    assert "“Hidden rows”" in upload(stream.getvalue()).errors["hidden"]
+    assert upload(stream.getvalue(), hidden="skip").slope == 2
+
+
 def test_insisting_holds_for_one_value_only():
     assert "Refused at 20" in Answer(text=STUDENTS, predict="20").text
     insisted = Answer(text=STUDENTS, predict="20", do="insist")

@@ -33,6 +33,8 @@ def zone_from_offsets(seconds: Ints, offsets: Ints) -> str:
 
 def zone_name(zone: object) -> str:
     """Of a tzinfo, or of the text that Arrow keeps, which may be an offset."""
+    if isinstance(zone, dt.tzinfo) and (offset := zone.utcoffset(None)) is not None:
+        return f"0={int(offset.total_seconds())}"
     name = str(getattr(zone, "key", None) or getattr(zone, "zone", None) or zone)
     if fixed := re.search(r"([-+])(\d\d):(\d\d)$", name):
         return f"0={int(fixed[1] + '1') * (int(fixed[2]) * 3600 + int(fixed[3]) * 60)}"

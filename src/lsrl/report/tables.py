@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.zones import on_local_clock
 from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.errors import DataError
 from lsrl.inference.analysis import Analysis
@@ -98,6 +99,7 @@ def beside(theirs: Iterable[pl.Series], ours: list[pl.Series]) -> pl.DataFrame:
 
 
 def value_series(kind: str, column: Column, missing: Mask | None = None) -> pl.Series:
+    column = on_local_clock(column)
     units: dict[int, Any] = {10**3: "ms", 10**6: "us", 10**9: "ns"}
     if kind == "category":
         series = pl.Series(column.levels, dtype=pl.String).gather(column.values).replace("", None)

@@ -130,7 +130,7 @@ def _indicator(model: Model, category: int, level: str) -> str:
 
 def equation_notes(model: Model) -> list[str]:
     notes = [
-        f"Here days are counted from {date_text(origin)}, the first {x.name} in the data."
+        f"Here days are counted from {date_text(origin, x.zone)}, the first {x.name} in the data."
         for x, origin in zip(model.xs, printed_origins(model))
         if x.kind == "date" and model.xs.index(x) in model.terms.numbers
     ]
@@ -146,5 +146,7 @@ def equation_notes(model: Model) -> list[str]:
 
 def dated_equation(model: Model) -> str:
     """For where it stands without its notes."""
-    dates = [date_text(origin) for x, origin in zip(model.xs, printed_origins(model)) if x.kind == "date"]
+    dates = [
+        date_text(origin, x.zone) for x, origin in zip(model.xs, printed_origins(model)) if x.kind == "date"
+    ]
     return equation(model) + (f" (from {joined(dates)})" if dates else "")

@@ -136,12 +136,14 @@ def is_numbering_row(row: list[str], sample: FirstRows) -> bool:
     filled = {at: cell.removeprefix(EXACT) for at, cell in enumerate(row) if cell}
     marks = [re.fullmatch(r"(\(|\[|-|)(\d{1,3})[)\]]?", cell) for cell in filled.values()]
     numbers, opened = [int(mark[2]) for mark in marks if mark], {mark[1] for mark in marks if mark}
-    if len(numbers) < max(len(marks), 2) or numbers != list(range(1, len(numbers) + 1)):
+    if len(numbers) < max(len(marks), 2) or numbers != sorted(set(numbers)):
         return False
-    is_above_text = len(numbers) > 2 and not filled.keys() <= sample.numeric
+    is_above_text = numbers[-1] == len(numbers) > 2 and not filled.keys() <= sample.numeric
     # A spreadsheet turns (1) into -1. Accountants' brackets would be seen in other rows too.
     below = (cell for index in sample.solid if sample.grid[index] is not row for cell in sample.grid[index])
-    return is_above_text or (opened <= {"(", "["} and not any(cell[:1] == "(" for cell in below))
+    return is_above_text or (
+        opened <= {"(", "["} and numbers[0] < 10 and not any(cell[:1] == "(" for cell in below)
+    )
 
 
 def has_row_names(lines: Sequence[str], rows: Grid, exact_width: bool) -> bool:

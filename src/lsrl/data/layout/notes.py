@@ -14,11 +14,12 @@ from lsrl.data.rows.summary_labels import SUMMARY
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
 from lsrl.data.values.labels import labels_of
+from lsrl.data.values.spelling import spelling_of
 from lsrl.data.values.text_column import TextColumn
 
 # Such as "Source: the census, 2020", whose year may land in a column of values.
 _CAPTION = r"^\p{L}[\p{L} ]{2,}:\s*\S"
-_NEW_PAGE = re.compile(r"\b(page|seite|cont(inued|'?d|\.))", re.IGNORECASE)
+_NEW_PAGE = re.compile(r"(?i)\b(page|seite|cont(inued|'?d|\.))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,16 @@ def find_notes(
     is_heading &= np.all(is_unreadable, axis=0)
     # The header again under a new title starts another table; under the old one, only another page.
     titles = cells.select(pl.coalesce(pl.all())).to_series()
+    # A title after a gap starts one too, unless the table has had such headings from its first row.
+    firsts = [cell for index in selection.measured for cell in selection.table.head(index)[:1]]
+    if not any(spelling_of(cell).kind == "text" for cell in firsts):
+        is_heading |= (
+            title
+            & wordy
+            & np.roll(blank, 1)
+            & ~where(pl.coalesce(pl.all()).str.contains(_NEW_PAGE.pattern))
+            & ~np.roll(repeated, -1)
+        )
     title |= np.roll(blank, 1) & is_prose & ~comment & ~repeated & ~summary  # with a comma in it
     filled = np.flatnonzero(~blank & ~rule)
     for at in filled[1:][repeated[filled[1:]] & title[filled[:-1]]]:

@@ -29,7 +29,7 @@ class LowValues:
     low: float
     high: float
     prices: frozenset[float] = frozenset()
-    """The suspects that are also common without their sign, as a refund's amount is."""
+    """The suspects that may be refunds: the amount, or its ending of .99, is common in the column."""
 
     def merge(self, other: LowValues) -> LowValues:
         low, high = min(self.low, other.low), max(self.high, other.high)
@@ -63,9 +63,14 @@ def span_of(values: Floats, ends: Floats | None = None) -> LowValues:
             suspects[low] = int(np.count_nonzero(values == low))
             values = values[values != low]
         else:
-            prices = (value for value in suspects if np.count_nonzero(values == -value) * 20 > len(values))
+            prices = (value for value in suspects if _is_a_price(value, values))
             return LowValues(suspects, low, float(values.max()), frozenset(prices))
     return LowValues(suspects, math.inf, -math.inf)
+
+
+def _is_a_price(value: float, others: Floats) -> bool:
+    is_alike = np.isclose(others % 1, 0.99) if math.isclose(-value % 1, 0.99) else others == -value
+    return bool(is_alike.sum() * 6 > len(others))
 
 
 def codes_of_a_group(values: Floats, keys: Sequence[pl.Series]) -> frozenset[float]:

@@ -96,6 +96,7 @@ def _try(full: Ledger, chosen: Mask, known: Mask) -> tuple[Mask, Mask]:
     is_half = np.isclose(2 * ledger.values, whole[1], rtol=1e-3, atol=0).all(axis=1) & (whole[0].max() > 4)
     is_large = np.where(at_end, towers.any(axis=1) | is_half, towers.all(axis=1))
     unsure = is_large & np.isin(words, SUMS) & (says_total | at_end & is_plain & is_only)
+    unsure |= at_end & is_only & towers.all(axis=1) & np.isin(words, ("total", "grand total", "all"))
     unsure |= foot & is_only & (says_total | (words == "median")) & figures.is_near
     unsure |= foot & ((vouchers > 0) | (words == "mean") & (figures.chance < _AT_AN_END))
     return sure, unsure | (chance < _SUSPECT)
@@ -127,6 +128,7 @@ def _unnamed_chance(ledger: Ledger, chance: Floats, at_end: Mask, whole: Floats)
     """With no label it takes more: 1, 2, 3, 4, 10 is a fair design, and y may be in proportion to it."""
     adds_up = np.isclose(ledger.values, whole[1], rtol=0.002, atol=0)
     everywhere, rows = (adds_up | np.isnan(ledger.values)).all(axis=1), whole[0].max()
+    rows = rows + ((np.abs(ledger.values) > 2.5 * np.maximum(whole[4], -whole[3])).all(axis=1) & everywhere)
     is_sure = everywhere & (adds_up.sum(axis=1) > 1) & (rows >= 6)
     is_suspect = adds_up.any(axis=1) & (rows >= np.where(everywhere, 5, 8)) & (chance < _SURE)
     return np.where(at_end & is_sure, chance, np.where(at_end & is_suspect, _SURE, 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -67,32 +68,34 @@ def check_span(height: int, width: int, name: str, most: int = limits.WORKBOOK_C
 
 
 def xls_markup(content: bytes, sheet_name: str) -> Markup:
-    try:
-        return _xls_markup(content, sheet_name)
-    except Exception as error:  # xlrd has no one error for a damaged file
-        raise ValueError(error) from error
-
-
-def _xls_markup(content: bytes, sheet_name: str) -> Markup:
     import xlrd
 
-    with xlrd.open_workbook(
-        file_contents=content,
-        formatting_info=True,
-        on_demand=True,
-        ragged_rows=True,
-        logfile=io.StringIO(),
-        ignore_workbook_corruption=True,
-    ) as book:
+    markup = Markup()
+    # It has no one error for a file that it cannot follow, whose values may still be read as they are stored.
+    with (
+        suppress(Exception),
+        xlrd.open_workbook(
+            file_contents=content,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+        ) as book,
+    ):
         codes = [getattr(book.format_map.get(style.format_key), "format_str", None) for style in book.xf_list]
-        formats, markup = [format_of(code or "") for code in codes], Markup()
+        formats = [
+            None if style.is_style else format_of(code or "") for style, code in zip(book.xf_list, codes)
+        ]
+        filtered = [name.scope for name in book.name_map.get("_filterdatabase", ())]
+        if not (filtered or any(formats)):
+            return markup
         sheet = book.sheet_by_name(sheet_name)
         for row in range(min(sheet.nrows, FORMATTED_ROWS)):
             styles = (sheet.cell_xf_index(row, column) for column in range(sheet.row_len(row)))
             markup.formats |= {
                 (row, at): found for at, style in enumerate(styles) if (found := formats[style])
             }
-        if any(name.scope == sheet.number for name in book.name_map.get("_filterdatabase", ())):
+        if sheet.number in filtered:
             markup.hidden = {row for row, about in sheet.rowinfo_map.items() if about.hidden}
     return markup
 

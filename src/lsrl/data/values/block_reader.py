@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -12,11 +13,11 @@ from lsrl.data.naming import quote
 from lsrl.data.request import Request
 from lsrl.data.rows.evidence import Plan
 from lsrl.data.selection import Selection
-from lsrl.data.table import Block
-from lsrl.data.values.cells import Numbers, cells_of, kind_of_texts
+from lsrl.data.table import Block, Table
+from lsrl.data.values.cells import Numbers, cells_of, kind_of_texts, level_name
 from lsrl.data.values.formats import Setting
 from lsrl.data.values.labels import compact_text
-from lsrl.data.values.spelling import VALUES, spelling_of
+from lsrl.data.values.spelling import EXACT, VALUES, spelling_of
 from lsrl.data.variable import split_unit
 from lsrl.errors import DataError
 
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     import polars as pl
 
     from lsrl.data.values.text_column import TextColumn
+
+_DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
+_RUN_TOGETHER = re.compile(rf"\d\d{_MONTH}{_DAY}|[0-3]?\d{_DAY}(19|20)\d\d|[0-3]?\d\.{_MONTH}")
 
 
 def setting_of(selection: Selection, slot: int, request: Request) -> Setting:
@@ -54,6 +58,11 @@ class BlockReader:
         if table.has_compact_dates(index):
             numbers = self._from_text(compact_text(self._block.columns[index]), "compact date", slot, heeded)
             self.signs[slot]["compact", ""] = ""
+        elif self._request.needs_y and (example := _run_together(table, index)):
+            raise DataError(
+                f"In {quote(table.headers[index])}, {quote(example)} could be a number or a date. Write "
+                "dates like 2024-01-30 or, if these are numbers, give the column another name."
+            )
         elif not isinstance(cells, Numbers):
             kind, markers = table.kind(index), self._request.options.missing
             if used is not None or (kind == "text" and markers):
@@ -102,6 +111,19 @@ class BlockReader:
             f"{quote(self._table.headers[index])} holds text, such as {quote(next(texts, ''))}, where "
             "numbers are needed."
         )
+
+
+def _run_together(table: Table, index: int) -> str | None:
+    """Under Date, 240130 and 30.01 would jump as numbers, and do not show their year or their order."""
+    if (
+        not re.search(r"\b(date|datum|fecha)\b", table.headers[index].lower())
+        or table.kind(index) != "number"
+    ):
+        return None
+    cells = [
+        text for cell in table.head(index) if (text := level_name(cell).removeprefix(EXACT))[-1:].isdigit()
+    ]
+    return cells[0] if cells and all(map(_RUN_TOGETHER.fullmatch, cells)) else None
 
 
 def _numeric(markers: tuple[str, ...], column: Column) -> Floats:

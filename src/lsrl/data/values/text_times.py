@@ -120,7 +120,7 @@ def past_midnight(column: Column, valid: Mask) -> Mask:
     seconds = column.floats()[places]
     steps, found = np.diff(seconds), np.zeros(len(valid), bool)
     falls = np.flatnonzero(steps < 0)
-    if 0 < 3 * len(falls) <= len(steps) and seconds.max() <= SECONDS_PER_DAY:
+    if 0 < 2 * len(falls) <= len(steps) and seconds.max() <= SECONDS_PER_DAY:
         longest = min(max(SECONDS_PER_DAY / 4, 2 * steps.max()), SECONDS_PER_DAY / 2)
         found[places[falls + 1]] = (steps[falls] + SECONDS_PER_DAY < longest).all()
     return found
