@@ -39,7 +39,16 @@ def zone_name(zone: object) -> str:
     if fixed := re.search(r"([-+])(\d\d):(\d\d)$", name):
         return f"0={int(fixed[1] + '1') * (int(fixed[2]) * 3600 + int(fixed[3]) * 60)}"
     named = re.search(r"(?:zoneinfo/|^)((?:[A-Z][\w+-]*/?)+)(?:'\))?$", name)
-    return named[1] if named else "UTC"
+    return named[1] if named and is_zone(named[1]) else "UTC"
+
+
+def is_zone(zone: str) -> bool:
+    from zoneinfo import ZoneInfo
+
+    try:
+        return bool(zone == "UTC" or re.fullmatch(r"(-?\d{1,12}=-?\d{1,6}( |$))+", zone) or ZoneInfo(zone))
+    except (KeyError, ValueError, OSError):
+        return False
 
 
 def joined_zone(zones: Iterable[str]) -> str | None:

@@ -13,6 +13,7 @@ from typing import Any
 from lsrl.advice import option
 from lsrl.core.moments import CellSums, Moments, symmetric
 from lsrl.core.terms import Cell, Terms, switched_terms
+from lsrl.core.zones import is_zone
 from lsrl.data import limits
 from lsrl.data.request import CHOICES
 from lsrl.data.source import RowList
@@ -168,6 +169,7 @@ def _variable(record: dict[str, Any]) -> Variable:
     _require(all(isinstance(level, str) for level in (*variable.order, variable.baseline or "")))
     _require(isinstance(variable.name, str) and isinstance(variable.unit, str | None))
     _require(variable.kind in ("number", "date", "duration", "category"))
+    _require(variable.zone is None or (variable.kind == "date" and is_zone(variable.zone)))
     return variable
 
 

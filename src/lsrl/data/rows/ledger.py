@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -53,8 +53,11 @@ class Ledger:
         runs = self.runs.copy()
         for at, figure in enumerate(_figures(np.where(chosen[:, None], np.nan, self.values))):
             runs[at, 1:] = _POOLING[at](runs[at, 1:], figure)
-        starts = [0, *(np.flatnonzero(chosen) + 1)]
-        return Ledger(self.claims[chosen], self.values[chosen], self.medians[chosen], pooled(runs, starts))
+        return replace(self, runs=runs).without(~chosen)
+
+    def without(self, gone: Mask) -> Ledger:
+        runs = pooled(self.runs, np.r_[0, np.flatnonzero(~gone) + 1])
+        return Ledger(self.claims[~gone], self.values[~gone], self.medians[~gone], runs, self.known)
 
 
 def pooled(runs: Any, starts: Sequence[int] | Ints) -> Floats:

@@ -33,7 +33,8 @@ _ALONE = {
     "variance": r"var|variance",
 }
 _LABEL = rf"(?i)\b(?:{'|'.join(_ANYWHERE.values())})\b"
-SUMMARY = rf"{_LABEL}|^\s*(?:{'|'.join(_ALONE.values())}):?\s*$"
+_STATISTIC = "|".join(_ALONE.values())
+SUMMARY = rf"{_LABEL}|^\s*(?:{_STATISTIC}):?\s*$"
 FOOT_ROWS = 30
 _HEAD_ROWS = 200
 _LONGEST_LABEL = 50
@@ -43,7 +44,8 @@ _LONGEST_LABEL = 50
 def meaning_of(label: str) -> tuple[str, bool]:
     """Its word, and whether the label is plainly that: "North total" is, but "Total Wine" is not."""
     text = re.sub(r"\s*\(.*\)$", "", label.lower()).strip(" :*")
-    if word := next((word for word, pattern in _ALONE.items() if re.fullmatch(pattern, text)), None):
+    if re.fullmatch(_STATISTIC, text):
+        word = next(word for word, pattern in _ALONE.items() if re.fullmatch(pattern, text))
         return word, label.strip() != "N"  # more often no, or north
     for word, pattern in _ANYWHERE.items():
         if found := re.search(rf"\b(?:{pattern})\b", text):

@@ -112,7 +112,10 @@ def _sd(runs: Floats) -> Floats:
 
 def _last_place(values: Floats) -> Floats:
     """0.1 for 20.3, and 1 for a whole number."""
-    scaled = np.abs(values[..., None]) * 10.0 ** np.arange(9)
-    is_rough = np.abs(scaled - np.rint(scaled)) > scaled * 1e-12
-    place: Floats = 10.0 ** -np.cumprod(is_rough, axis=-1).sum(axis=-1)
+    place, is_rough = np.ones(values.shape), np.ones(values.shape, bool)
+    for power in range(1, 10):
+        scaled = np.abs(values) * 10.0 ** (power - 1)
+        if not (is_rough := is_rough & (np.abs(scaled - np.rint(scaled)) > scaled * 1e-12)).any():
+            break
+        place[is_rough] = 10.0**-power
     return place

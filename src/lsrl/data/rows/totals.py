@@ -18,26 +18,31 @@ _SURE, _SUSPECT = 2e-5, 2e-3
 _AT_AN_END = 0.15
 _NEAR_BY_CHANCE = 0.25
 _MOST_IN_A_FOOT = 12
+_MANY_TOTALS = 500
 _MOST_PIVOT_ROWS = 5000
 
 
+@np.errstate(all="ignore")
 def judge(ledger: Ledger) -> tuple[frozenset[int], NDArray[Any]]:
     """The totals; and the claims of rows that would be fitted, which the figures neither prove nor clear."""
-    claims = ledger.claims
-    totals, doubts = np.zeros(len(claims), bool), np.zeros(len(claims), bool)
-    with np.errstate(all="ignore"):
-        while not totals.all():  # each total that is found may let another add up
-            found, doubts = totals.copy(), claims["is_text"].copy()
-            for chosen in _trials(ledger, found):
-                sure, unsure = _try(ledger, chosen, found[chosen])
-                found[chosen] |= sure
-                doubts[chosen] |= unsure
-            if (found == totals).all():
+    totals: set[int] = set()
+    found = doubts = np.zeros(len(ledger.claims), bool)
+    known = -1
+    while len(totals) > known and not found.all():  # each total that is found may let another add up
+        known, found, doubts = len(totals), found.copy(), ledger.claims["is_text"].copy()
+        for chosen in _trials(ledger, found):
+            sure, unsure = _try(ledger, chosen, found[chosen])
+            found[chosen] |= sure
+            doubts[chosen] |= unsure
+            if sure.sum() > _MANY_TOTALS and len(totals) < _MANY_TOTALS:
                 break
-            totals = found
-    if ledger.known and not np.isin(claims["row"][totals], list(ledger.known)).any():
-        return frozenset(ledger.known), claims[:0]
-    return frozenset(claims["row"][totals].tolist()), claims[doubts & ~totals & claims["is_used"]]
+        totals.update(ledger.claims["row"][found].tolist())
+        if len(totals) > _MANY_TOTALS:  # only those beside an open claim still matter
+            matters = np.convolve(~found, np.ones(7))[3:-3] > 0
+            ledger, found, doubts = ledger.without(~matters), found[matters], doubts[matters]
+    if ledger.known and not totals & ledger.known:
+        return frozenset(ledger.known), ledger.claims[:0]
+    return frozenset(totals), ledger.claims[doubts & ~found & ledger.claims["is_used"]]
 
 
 def _trials(ledger: Ledger, found: Mask) -> Iterator[Mask]:
