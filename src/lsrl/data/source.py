@@ -15,18 +15,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lsrl.advice import option
+from lsrl.core.zones import joined_zone
 from lsrl.data.batch import PART_BITS
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.request import Request
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
-from lsrl.data.rows.filtering import exactly_spelt, require_matches
 from lsrl.data.selection import Selection, select
-from lsrl.data.sources.opening import files_of, listed_if_files, table_of
+from lsrl.data.settling import require_sound, settle
+from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
 from lsrl.data.values import formats
-from lsrl.data.values.block_reader import setting_of
 from lsrl.data.values.cells import library_of
-from lsrl.data.values.same_level import respellings
 from lsrl.data.variable import Variable
 from lsrl.errors import DataError, UsageError
 
@@ -49,7 +48,7 @@ class RowList:
 class Source:
     def __init__(self, data: Any, request: Request, scheduler: str | None = None) -> None:
         data = listed_if_files(data)
-        self.files = files_of(data) or []
+        self.files, self.skipped = tables_among(files_of(data) or [], request)
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
         if self._is_dask or scheduler:
@@ -95,7 +94,7 @@ class Source:
     def read(self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
         result, self._evidence = self._run(job)
-        self._plan, guessed_right = self._settle(self._evidence)
+        self._plan, guessed_right = settle(self, self._evidence)
         if not guessed_right:
             if not self.selection.table.is_repeatable:
                 raise DataError(
@@ -109,7 +108,7 @@ class Source:
                     + "."
                 )
             result, self._evidence = self._run(job)
-        self._require_sound(self._evidence)
+        require_sound(self, self._evidence)
         return result
 
     def swapped(self) -> Source:
@@ -148,22 +147,43 @@ class Source:
     def variables(self) -> list[Variable]:
         variables = self.selection.variables()
         slots = [at for at, variable in enumerate(variables) if variable.kind != "category"]
-        for at, signs in self._evidence.signs.items():
+        for at, signs in self._signs().items():
             if at < len(slots):
                 slot = slots[at]
                 kind = next(iter(formats.seen(signs, "kind")), "number")
                 unit = {"date": "days", "duration": "seconds"}.get(kind) or variables[slot].unit
-                variables[slot] = replace(variables[slot], kind=kind, unit=unit or formats.unit_of(signs))
+                unit, zone = unit or formats.unit_of(signs), joined_zone(formats.seen(signs, "zone"))
+                variables[slot] = replace(variables[slot], kind=kind, unit=unit, zone=zone)
         return variables
 
     def settled_formats(self) -> dict[str, str]:
         """As fields of ReadOptions, for reading further values in the same way."""
-        settled: dict[str, str] = {}
-        for slot, signs in self._evidence.signs.items():
-            readings = self._plan.readings.get(slot, {}) if self._plan else {}
-            settled |= {{"order": "date_order"}.get(topic, topic): way for topic, way in readings.items()}
-            settled |= {"decimal": "comma"} if ("mark", "comma") in signs else {}
-        return settled
+        names = {"decimal": "decimal", "order": "date_order", "clock": "clock"}
+        return {
+            names[topic]: way for made in self.choices().values() for topic, way in made if topic in names
+        }
+
+    def choices(self) -> dict[str, list[tuple[str, str]]]:
+        """For each fitted column, by its header, the topics on which it was read in one of several ways."""
+        table = self.selection.table
+        found = {
+            self.selection.name_of(at): [("category", "")]
+            for at in self.selection.categories
+            if table.is_printed and any(cell[:1].isdigit() for cell in table.head(at))
+        }
+        for (file, slot), signs in self._evidence.signs.items():
+            index = self.selection.measured[slot]
+            made = found.setdefault(self.selection.name_of(index), [])
+            made += formats.choices(signs, self._plan.readings[file, slot] if self._plan else {})
+            made += [("unit", "%")] * (table.units.get(index) == "%" and not table.separator)
+        return found
+
+    def _signs(self) -> dict[int, dict[tuple[str, str], str]]:
+        """By slot, of all files together."""
+        merged: dict[int, dict[tuple[str, str], str]] = {}
+        for (_, slot), signs in self._evidence.signs.items():
+            merged.setdefault(slot, {}).update(signs)
+        return merged
 
     def left_out(self) -> dict[str, RowList]:
         return {
@@ -213,55 +233,6 @@ class Source:
         for later in outcomes:
             outcome = join(job, outcome, later)
         return outcome
-
-    def _settle(self, evidence: Evidence) -> tuple[Plan, bool]:
-        readings = {
-            slot: formats.settle(signs, setting_of(self.selection, slot, self.request))
-            for slot, signs in evidence.signs.items()
-        }
-        codes = {slot: span.codes() for slot, span in evidence.spans.items()}
-        totals = frozenset(row for ledger in evidence.ledgers.values() for row in ledger.borne_out())
-        spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
-        exact = exactly_spelt(evidence.matched, spellings)
-        guessed_right = (
-            not exact
-            and not any(spellings.values())
-            and totals == evidence.taken_for_totals
-            and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
-            and all(
-                set(formats.seen(evidence.signs[slot], "guessed " + topic)) <= {reading}
-                for slot, chosen in readings.items()
-                for topic, reading in chosen.items()
-            )
-        )
-        return Plan(readings, codes, totals, spellings, exact), guessed_right
-
-    def _require_sound(self, evidence: Evidence) -> None:
-        if evidence.fault:
-            raise DataError(evidence.fault)
-        for part, (row, example) in evidence.headings.items():
-            if evidence.last_data.get(part, -1) > row:
-                raise DataError(
-                    f"{example} is not a number, nor is the rest of its row: another table may start there. "
-                    "Correct the row or, to fit all the rows together, leave it out with "
-                    + option("exclude")
-                    + "."
-                )
-        counts = (
-            {reason: tally.count for reason, tally in evidence.left_out.items()}
-            if self.request.exclude or self.request.where
-            else {}
-        )
-        name = self.selection.table.name
-        if counts.get("excluded", 0) < len(self.request.exclude):
-            first = self.selection.table.first_row
-            last = first + sum(evidence.counts.values()) - 1
-            raise DataError(
-                f"Cannot exclude a row that is not there: the rows of {name} run from {first} to {last}."
-            )
-        if self.request.where:
-            is_empty = sum(counts.values()) >= sum(evidence.counts.values())
-            require_matches(self.request.where, evidence, name, is_empty=is_empty)
 
 
 def _as_ids(positions: frozenset[int], lengths: list[int]) -> frozenset[int]:
