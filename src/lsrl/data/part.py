@@ -73,7 +73,7 @@ def _visit(job: Job[T], batch: Batch, request: Request, evidence: Evidence) -> T
             pass
     result = None
     for piece in batch.pieces():
-        if len(clean := screen(piece, request, evidence)):
+        if len(piece) and len(clean := screen(piece, request, evidence)):
             try:
                 result = _merged(job, result, job.visit(clean))
             except UnusableValuesError:

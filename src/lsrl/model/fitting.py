@@ -46,7 +46,7 @@ def moments_job(terms: Terms, *, exact: bool = False) -> Job[Moments]:
 
 def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False) -> Moments:
     try:
-        return summarise(batch.rows, terms, exact=exact)
+        return summarise(batch.held, terms, batch.gaps, exact=exact)
     except TooManyLevelsError as error:
         names = [batch.selection.table.headers[batch.selection.xs[at]] for at in error.variables]
         raise too_many_levels(names, error.cells, error.rows) from None

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lsrl.core.column import Column, Floats, subtract
+from lsrl.core.column import Column, Floats, Ints, subtract
 from lsrl.core.elimination import MOST_MAGNIFICATION, MOST_TREND, magnifications, orthogonalise
 from lsrl.core.moments import Sums, add_multiple, symmetric
-from lsrl.core.rows import Rows, UnusableValuesError
+from lsrl.core.rows import Rows, UnusableValuesError, gaps_in
 from lsrl.core.sums.products import RUN, RUNS_PER_BLOCK, blocks, paired_products, stacked_products
 from lsrl.core.terms import Terms
 from lsrl.core.threads import share
@@ -36,23 +38,30 @@ class Shift:
     """Long runs are quicker, but have twice the error and need twice the room for any copy."""
 
 
-def rounded_sums(rows: Rows, terms: Terms) -> tuple[Sums, list[float], Extremes] | None:
+def rounded_sums(rows: Rows, terms: Terms, gaps: Ints) -> tuple[Sums, list[float], Extremes] | None:
     """Sums about the origins, the origins, and the range behind each scale; None if doubles will not do."""
     limit = min(
         MOST_MAGNIFICATION, len(rows) * max(terms.design.width - 2, 1)
     )  # fewer rows can afford more care
-    pilot = rows[:: len(rows) // (16 + 4 * terms.design.width) | 1].on_scale_of(terms)
+    step = len(rows) // (16 + 4 * terms.design.width) | 1
+    if len(gaps):
+        ranks = np.arange(0, len(rows) - len(gaps), step)
+        pilot = rows[ranks + (gaps - np.arange(len(gaps))).searchsorted(ranks, "right")].on_scale_of(terms)
+    else:
+        _require_finite(rows[: 2 * RUN])  # where values are missing, some usually are early on
+        pilot = rows[::step].on_scale_of(terms)
     samples = [sorted(variable.values.tolist()) for variable in pilot.variables]
     if any(not v.is_integer and len(set(s)) < len(s) * 0.9 for v, s in zip(pilot.variables, samples)):
         limit /= 8  # a repeated value is rounded the same way each time, so its errors do not cancel
     shifts = _promising_shifts(pilot, samples, terms, limit)
-    needs_no_copy = terms.is_plain_line and rows.weights is None and all(map(_is_ready, rows.variables))
-    if needs_no_copy and len(rows) > 2 * RUNS_PER_BLOCK * RUN and not any(_origin(s, 30) for s in samples):
+    is_plain = terms.is_plain_line and rows.weights is None and all(map(_is_ready, rows.variables))
+    is_large = len(rows) > 2 * RUNS_PER_BLOCK * RUN and not len(gaps)
+    if is_plain and is_large and not any(_origin(s, 30) for s in samples) and not _is_close(pilot):
         # The commonest large input. It is tried at once, because judging the pilot would add a twentieth.
         shifts = chain([Shift([0, 0], run=RUN)], shifts)
     with np.errstate(all="ignore"):
         for shift in shifts:
-            products, extremes = _sum_blocks(rows, terms, shift)
+            products, extremes = _sum_blocks(rows, gaps, terms, shift)
             if not math.isfinite(sum(map(sum, products))):
                 return None
             varies = [
@@ -87,6 +96,13 @@ def _promising_shifts(pilot: Rows, samples: list[list[float]], terms: Terms, lim
             return
         if _magnification(products, shift, [False] * len(products)) < limit:
             yield shift
+
+
+def _is_close(pilot: Rows) -> bool:
+    """Whether the points lie so near a line that it will have to be subtracted."""
+    x, y = (each.values - each.values[0] for each in pilot.variables)
+    with np.errstate(all="ignore"):
+        return bool(x.dot(y) ** 2 > 0.9998 * x.dot(x) * y.dot(y))
 
 
 def _origin(ordered: list[float], spreads: float = 1) -> float:
@@ -125,7 +141,7 @@ def _fill_matrix(matrix: Floats, rows: Rows, terms: Terms, shift: Shift) -> None
         matrix[0] = 1
 
 
-def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extremes]:
+def _sum_blocks(rows: Rows, gaps: Ints, terms: Terms, shift: Shift) -> tuple[Products, Extremes]:
     width = terms.design.width
     size = RUNS_PER_BLOCK * shift.run if width <= _MOST_PAIRED else max(_STACKED_BLOCK_CELLS // width, 2048)
     slices = blocks(len(rows), size)
@@ -139,7 +155,11 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
         )
         with np.errstate(all="ignore"):
             for index in indices:
-                totals[:, index], extremes[index] = _sum_block(rows[slices[index]], terms, shift, room)
+                block, skipped = rows[slices[index]], gaps_in(gaps, slices[index])
+                products, extremes[index] = _sum_block(block, skipped, terms, shift, room)
+                totals[:, index] = products
+                if not math.isfinite(sum(products.tolist())):
+                    _require_finite(block.without(skipped))
 
     share(work, len(slices), threaded=len(rows) > longest + RUN)
     ranges = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*extremes)]
@@ -147,13 +167,22 @@ def _sum_blocks(rows: Rows, terms: Terms, shift: Shift) -> tuple[Products, Extre
     return [list(islice(flat, i + 1)) for i in range(width)], ranges
 
 
-def _sum_block(rows: Rows, terms: Terms, shift: Shift, room: Mapping[int, Floats]) -> tuple[Floats, Extremes]:
+def _sum_block(
+    rows: Rows, gaps: Ints, terms: Terms, shift: Shift, room: Mapping[int, Floats]
+) -> tuple[Floats, Extremes]:
+    """A gap becomes a row of zeros. There are none among weighted rows."""
     scaled, count = rows.on_scale_of(terms), len(rows)
     if terms.design.width <= _MOST_PAIRED:
-        constant, columns = _columns(lambda at: room[at][:count], scaled, terms, shift, may_borrow=True)
+        constant, columns = _columns(
+            lambda at: room[at][:count], scaled, terms, shift, may_borrow=not len(gaps)
+        )
+        for column in columns if len(gaps) else ():
+            column[gaps] = 0
         products = paired_products(constant, columns, shift.run)
+        products[0] -= len(gaps)
     else:
         _fill_matrix(matrix := room[0][:, :count], scaled, terms, shift)
+        matrix[:, gaps] = 0
         columns, products = list(matrix[1:]), stacked_products(matrix)[np.tri(len(matrix), dtype=bool)]
         products = np.ascontiguousarray(products).sum(axis=1)
     extremes = []
@@ -161,9 +190,22 @@ def _sum_block(rows: Rows, terms: Terms, shift: Shift, room: Mapping[int, Floats
         x, copy = rows.xs[scale.variable], columns[terms.design.positions[at,] - 1]
         # A copy that is unchanged lies closer together in memory.
         is_same = x.values.dtype == np.float64 and not origin and scaled is rows and rows.weights is None
-        values = copy if is_same else x.values
-        extremes.append((np.minimum.reduce(values).item(), np.maximum.reduce(values).item()))
+        extremes.append(_extremes(copy if is_same and not len(gaps) else x.values, gaps))
     return products, extremes
+
+
+def _extremes(values: NDArray[Any], gaps: Ints) -> tuple[float, float]:
+    ends = np.fmin.reduce(values).item(), np.fmax.reduce(values).item()
+    if len(gaps) == len(values):
+        return math.inf, -math.inf
+    if len(gaps) and any((values[gaps] == end).any() for end in ends):
+        return _extremes(np.delete(values, gaps), gaps[:0])
+    return ends
+
+
+def _require_finite(rows: Rows) -> None:
+    if not all(each.is_integer or np.isfinite(each.values).all() for each in rows.variables):
+        raise UnusableValuesError
 
 
 def _is_ready(column: Column, origin: float = 0) -> bool:

@@ -81,17 +81,14 @@ class Cleaning:
             self._drop("missing", numbers.missing)
         rows = self._rows()
         whole = Batch(rows, range(self.block.count), self.block, self.selection, self.part)
-        for reason, mask in self.reasons.items():
-            if reason:
-                self.evidence.leave_out(reason, whole.tally(mask))
         if self.dropped is None:
             return whole
-        gaps = [
-            (reason, np.flatnonzero(mask))
-            for reason, mask in self.reasons.items()
-            if reason in ("missing", "code")
-        ]
-        return replace(whole[~self.dropped], dropped=tuple(gaps))
+        found = {reason: np.flatnonzero(mask) for reason, mask in self.reasons.items() if reason}
+        for reason, positions in found.items():
+            self.evidence.leave_out(reason, whole.tally(positions))
+        gaps = ((reason, positions) for reason, positions in found.items() if reason in ("missing", "code"))
+        unused = found["missing"] if self.reasons.keys() == {"missing"} else np.flatnonzero(self.dropped)
+        return replace(whole, gaps=unused, dropped=tuple(gaps))
 
     @cached_property
     def fitted(self) -> list[Numbers]:

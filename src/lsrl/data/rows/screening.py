@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 import numpy as np
 
 from lsrl.advice import option
-from lsrl.core.column import Column, Mask
+from lsrl.core.column import Column, Ints, Mask
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
@@ -24,30 +26,27 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     def reject(mask: Mask, message: str) -> Batch:
         if not request.is_tolerant:
             _refuse(batch, mask, message)
-        return _drop(batch, mask, "unusable", evidence)
+        return _drop(batch, np.flatnonzero(mask), "unusable", evidence)
 
     def columns() -> list[Column]:
         rows = batch.rows
         return [*rows.variables, *([] if rows.weights is None else [rows.weights])][: len(names)]
 
-    odd = [
-        slot
-        for slot, column in enumerate(columns())
-        if not column.is_integer and not np.isfinite(column.values).all()
-    ]
-    for slot in odd:
-        batch = reject(np.isinf(columns()[slot].values), f"{names[slot]} is infinite in {{}}.")
-    if odd:
-        batch = _drop(
-            batch, np.any([np.isnan(columns()[slot].values) for slot in odd], axis=0), "missing", evidence
-        )
+    odd = (~np.isfinite(column.values) for column in columns() if not column.is_integer)
+    if len(gaps := np.flatnonzero(reduce(np.logical_or, odd, np.zeros(len(batch), bool)))):
+        is_infinite = [np.isinf(column.values[gaps]).any() for column in columns()]
+        for slot in np.flatnonzero(is_infinite).tolist():
+            batch = reject(np.isinf(columns()[slot].values), f"{names[slot]} is infinite in {{}}.")
+        if any(is_infinite):
+            return screen(batch, request, evidence)
+        batch = _drop(batch, gaps, "missing", evidence)
     if selection.weight_power and (weights := batch.rows.weights) is not None:
         base = names[0 if selection.weights is None else -1]
         message = f"Weights of {request.weights} need {base} above zero, which it is not in {{}}."
         batch = reject(weights.values < 0, message)
     elif selection.weights is not None:
         batch = reject(columns()[-1].values < 0, f"A weight cannot be negative, but {names[-1]} is in {{}}.")
-        batch = _drop(batch, columns()[-1].values == 0, "zero weight", evidence)
+        batch = _drop(batch, np.flatnonzero(columns()[-1].values == 0), "zero weight", evidence)
     for at, name in request.transforms:
         slot, transform = at % (len(selection.xs) + 1), TRANSFORMS[name]
         if columns()[slot].levels is None:
@@ -56,11 +55,11 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     return batch
 
 
-def _drop(batch: Batch, mask: Mask, reason: str, evidence: Evidence) -> Batch:
-    if not mask.any():
+def _drop(batch: Batch, found: Ints, reason: str, evidence: Evidence) -> Batch:
+    if not len(found):
         return batch
-    evidence.leave_out(reason, batch.tally(mask))
-    return batch.without(mask, reason)
+    evidence.leave_out(reason, batch.tally(found))
+    return batch.without(found, reason)
 
 
 def _refuse(batch: Batch, mask: Mask, message: str) -> None:

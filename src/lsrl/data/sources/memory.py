@@ -15,7 +15,7 @@ from lsrl.data.table import Block, Table
 from lsrl.data.values.cells import declared_levels, kind_of, library_of, subset
 from lsrl.errors import DataError, UsageError
 
-BLOCK_ROWS = 1 << 18
+_BLOCK_ROWS = 1 << 20
 _UNLABELLED = "no labels of its own"
 
 
@@ -52,11 +52,11 @@ class MemoryTable(Table):
         columns = dict(
             zip(columns, paired_by_label(list(columns.values()), [self.headers[i] for i in columns]))
         )
-        if count <= BLOCK_ROWS or all(_is_plain(columns[index]) for index in measured):
+        if count <= _BLOCK_ROWS or all(_is_plain(columns[index]) for index in measured):
             yield Block(columns, 0, count)
             return
-        for start in range(0, count, BLOCK_ROWS):
-            piece = slice(start, min(start + BLOCK_ROWS, count))
+        for start in range(0, count, _BLOCK_ROWS):
+            piece = slice(start, min(start + _BLOCK_ROWS, count))
             yield Block(
                 {i: subset(column, piece) for i, column in columns.items()}, start, piece.stop - start
             )
