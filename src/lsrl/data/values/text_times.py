@@ -56,10 +56,10 @@ def _spans_of_years(cells: TextCells) -> Masks:
 def century_signs(cells: TextCells, order: str) -> Masks:
     if not cells.any(lambda spelling: len(range(*spelling.spans.get("year", (0, 0)))) == 2):
         return {}
-    is_first = (_length(cells, "first") > 0) & (order == "ymd")
-    years = np.where(
-        _length(cells, "year") == 2, np.where(is_first, *map(cells.whole, ("first", "year"))), -1
-    )
+    years = cells.whole("year")
+    if order == "ymd":
+        years = np.where(_length(cells, "first") > 0, cells.whole("first"), years)
+    years = np.where(_length(cells, "year") == 2, years, -1).astype(np.int8)
     return {("short year", str(year)): years == year for year in np.flatnonzero(np.bincount(years + 1)[1:])}
 
 
