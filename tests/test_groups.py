@@ -175,3 +175,35 @@ def test_groups_predict_and_show_their_tests_and_working(cli):
     assert north["steps"][0]["value"] == pytest.approx(x.mean())
     refused = cli(*asked, 50)
     assert refused.status == 3 and "The working: South" in refused.text and "std error" in refused.text
+
+
+@pytest.mark.parametrize("kind", ["decimals", "thirds", "nanoseconds", "cubic"])
+def test_many_groups_that_fit_perfectly_keep_their_digits(kind):
+    """What is left is nothing at all, or the rounding of y. Each group by itself is summed exactly."""
+    rng, keys = np.random.default_rng(3), np.arange(2400) // 8
+    x = rng.permutation(2400) * 3 if kind != "decimals" else rng.uniform(1, 9, 2400)
+    y = {"decimals": 0.1 + x * 0.7, "cubic": (x / 7) ** 3}.get(kind, x // 3 + keys)
+    x = (x * 10**13 + 1_700_000_000_000_000_001).astype("M8[ns]") if kind == "nanoseconds" else x
+    degree = 3 if kind == "cubic" else 1
+    table = lsrl.fit_groups({"x": x, "y": y, "g": keys}, x="x", y="y", by="g", degree=degree)
+    alone = [lsrl.fit(x=x[keys == key], y=y[keys == key], degree=degree) for key in range(0, 300, 7)]
+    assert table["residual_sd"][::7].to_list() == pytest.approx(
+        [each.residual_sd for each in alone], rel=1e-10, abs=0
+    )
+    assert table["slope"][::7].to_numpy() == pytest.approx(
+        [each.slope for each in alone], rel=1e-12, nan_ok=True
+    )
+
+
+@pytest.mark.parametrize("groups", [3, 4000, 60_000])
+def test_many_rows_of_text_keys_are_grouped_as_polars_groups_them(groups):
+    rng = np.random.default_rng(groups)
+    frame = pl.DataFrame(
+        {"x": rng.normal(size=90_000), "y": rng.normal(size=90_000), "k": rng.integers(0, groups, 90_000)}
+    )
+    frame = frame.with_columns(
+        a=pl.when(pl.col("k") > 0).then(pl.format("a long name {}", "k")), b=pl.col("k") % 7 / 2
+    )
+    for by in (["a"], ["b", "a"]):
+        expected = frame.group_by(by).len().sort(by, nulls_last=True)
+        assert lsrl.fit_groups(frame, x="x", y="y", by=by).select(*by, "n").rows() == expected.rows()

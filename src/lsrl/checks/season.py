@@ -15,7 +15,7 @@ from lsrl.core.terms import Terms
 
 # In days: one cycle, and one step of it.
 _LENGTHS = {"hour": (1, 1 / 24), "weekday": (7, 1), "month": (365.25, 30.4375), "quarter": (365.25, 91.3125)}
-_WAVE_RISK, _PATTERN_RISK = 0.009, 0.005
+_WAVE_RISK, _PATTERN_RISK = 0.011, 0.008
 _LEAST_SHARE = 0.1
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import mul
+from itertools import repeat
+from operator import mul, sub
 from typing import Any
 
 # Sums in doubles are good to about 1e-16, so magnifying their error this much leaves more than 11 digits.
@@ -40,7 +41,7 @@ def orthogonalise(
             overlap = sum(map(mul, theirs, row[skipped:j] if skipped else row), row[j])
             share = overlap / pivot
             left = left - share * overlap
-            mine[skipped:] = [*(old - share * value for old, value in zip(mine[skipped:], theirs)), -share]
+            mine[skipped:] = [*map(sub, mine[skipped:], map(mul, theirs, repeat(share))), -share]
         multipliers.append(mine)
         pivots.append(vet(mine, left))
     return multipliers, pivots

@@ -64,7 +64,7 @@ def on_own_rows(
 
 def _with_moments(terms: Terms, job: Job[T], is_lean: bool, batch: Batch) -> tuple[Moments, T]:
     # A visit builds the design, which may be far wider than the rows.
-    return summarise(batch.rows, terms), reduce(
+    return summarise(batch.held, terms, batch.gaps), reduce(
         job.merge,
         map(
             job.visit,

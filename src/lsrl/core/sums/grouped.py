@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lsrl.core.column import Column, Floats, Ints, Mask
-from lsrl.core.elimination import MOST_MAGNIFICATION, MOST_TREND, magnifications, orthogonalise
+from lsrl.core.elimination import MOST_MAGNIFICATION, magnifications, orthogonalise
 from lsrl.core.moments import add_multiple, symmetric
 from lsrl.core.rows import Rows
+from lsrl.core.sums.two_doubles import Pair, multiply, two_product, two_sum
 from lsrl.core.terms import Terms
-from lsrl.core.threads import share
 
 _BLOCK_ROWS = 1 << 16
+_SEARCHED_ROWS = 1 << 18
 _ACCUMULATORS = 1 << 14
+# Shares of y's squares. Residuals are good to 1e-31 of y, and the rounding of a double leaves about 1e-16.
+_LEAST_ERROR, _NOTHING = 1e-38, 1e-42
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,32 +62,24 @@ def group_sums(
     # The error of a running sum grows with its length, so a large group gets many.
     lanes = max(min(_ACCUMULATORS, len(rows) // 16) // groups, 1)
     offsets = np.arange(min(_BLOCK_ROWS, len(rows))) % lanes * groups
-    totals: list[NDArray[np.complex128]] = []
-
-    def work(blocks: Iterator[int]) -> None:
-        # Two sums travel as one complex number, because the cost is in reaching the group's entry.
-        sums = np.zeros((-(-(len(pairs) + (rows.weights is not None)) // 2), lanes * groups), np.complex128)
-        both = np.zeros((_BLOCK_ROWS, 2))
-        with np.errstate(all="ignore"):
-            for block in blocks:
-                piece = slice(block * _BLOCK_ROWS, (block + 1) * _BLOCK_ROWS)
-                at, part = codes[piece], rows[piece]
-                columns = _columns(part, at, origins, terms, trend)
-                weights = part.weight_values
-                weighted = columns if weights is None else [column * weights for column in columns]
-                # The count comes first. Without weights it is the constant's own sum.
-                factors = [(1.0, 1.0)] * (weights is not None) + [(weighted[i], columns[j]) for i, j in pairs]
-                at = at + offsets[: len(at)] if lanes > 1 else at
-                for slot, total in enumerate(sums):
-                    for side, (left, right) in enumerate(factors[2 * slot : 2 * slot + 2]):
-                        np.multiply(left, right, out=both[: len(at), side])
-                    np.add.at(total, at, both[: len(at)].view(np.complex128)[:, 0])
-        totals.append(
-            np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1)).sum(axis=2)
-        )
-
-    share(work, -(-len(rows) // _BLOCK_ROWS))
-    flat = [side.copy() for total in sum(totals[1:], totals[0]) for side in (total.real, total.imag)]
+    # Two sums travel as one complex number, because the cost is in reaching the group's entry.
+    sums = np.zeros((-(-(len(pairs) + (rows.weights is not None)) // 2), lanes * groups), np.complex128)
+    both = np.zeros((_BLOCK_ROWS, 2))
+    with np.errstate(all="ignore"):
+        for start in range(0, len(rows), _BLOCK_ROWS):  # on one thread, since two slow np.add.at down
+            at, part = codes[start : start + _BLOCK_ROWS], rows[start : start + _BLOCK_ROWS]
+            columns = _columns(part, at, origins, terms, trend)
+            weights = part.weight_values
+            weighted = columns if weights is None else [column * weights for column in columns]
+            # The count comes first. Without weights it is the constant's own sum.
+            factors = [(1.0, 1.0)] * (weights is not None) + [(weighted[i], columns[j]) for i, j in pairs]
+            at = at + offsets[: len(at)] if lanes > 1 else at
+            for slot, total in enumerate(sums):
+                for side, (left, right) in enumerate(factors[2 * slot : 2 * slot + 2]):
+                    np.multiply(left, right, out=both[: len(at), side])
+                np.add.at(total, at, both[: len(at)].view(np.complex128)[:, 0])
+    totals = np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1)).sum(axis=2)
+    flat = [side.copy() for total in totals for side in (total.real, total.imag)]
     entries = iter(flat[rows.weights is not None :])
     lower = [[next(entries) for _ in range(i + 1)] for i in range(width)]
     return GroupSums(flat[0].astype(np.int64), origins, lower, lanes)
@@ -135,8 +128,12 @@ def estimate_groups(groups: GroupSums, terms: Terms, earlier: GroupEstimates | N
             np.where(is_exact, 1, magnification[-1]),
         )
         limit = MOST_MAGNIFICATION / np.maximum(np.sqrt(groups.counts / groups.lanes) / 4, 1)
-        is_trusted = np.all([(each > 0) & (each < limit) for each in magnification], axis=0)
-        is_trusted &= np.all([(norm > 1e-100) & (norm < 1e100) for norm in norms], axis=0)
+        trusts = [
+            (each > 0) & (each < limit) & (norm > 1e-100) & (norm < 1e100)
+            for each, norm in zip(magnification, norms)
+        ]
+        is_sound = np.all(trusts[:-1], axis=0)
+        is_trusted = is_sound & trusts[-1]
         local = [np.zeros(len(norms[0]))] * first + [-b for b in multipliers[-1]]
         if earlier is None:
             overlaps = [
@@ -145,9 +142,13 @@ def estimate_groups(groups: GroupSums, terms: Terms, earlier: GroupEstimates | N
             ]
             explained = sum(overlaps[j] ** 2 / pivots[j] for j in range(terms.intercept, terms.parameters))
             return GroupEstimates(local, pivots[-1], np.asarray(explained), is_trusted)
-        is_trusted &= (earlier.explained < MOST_TREND * pivots[-1]) & (pivots[-1] > 0)
+        # The earlier slopes' own rounding is in what was summed. If nothing else is, the fit is exact.
+        is_perfect = np.abs(pivots[-1]) <= np.minimum(products[-1][-1] * 1e-12, earlier.explained * _NOTHING)
+        is_perfect &= earlier.explained > 1e-150
+        is_trusted = (is_trusted & (pivots[-1] > earlier.explained * _LEAST_ERROR)) | (is_perfect & is_sound)
+        error = np.where(is_perfect, 0, pivots[-1])
         return GroupEstimates(
-            [a + b for a, b in zip(earlier.local, local)], pivots[-1], earlier.explained, is_trusted
+            [a + b for a, b in zip(earlier.local, local)], error, earlier.explained, is_trusted
         )
 
 
@@ -164,8 +165,14 @@ def raw_coefficients(local: list[Floats], origins: list[Column], terms: Terms) -
 def _origins(variables: list[Column], codes: Ints, groups: int, terms: Terms) -> list[Column]:
     if not terms.intercept or not len(codes):
         return [Column(np.zeros(groups)) for _ in variables]
-    member = np.zeros(groups, np.min_scalar_type(len(codes)))
-    member[codes] = np.arange(len(codes), dtype=member.dtype)
+    member = np.full(groups, -1)
+    for start in range(
+        0, len(codes), step := max(_SEARCHED_ROWS, groups)
+    ):  # unless the rows are sorted, the first show every group
+        some = codes[start : start + step]
+        member[some] = np.arange(start, start + len(some))
+        if member.min() >= 0:
+            break
     return [variable[member] for variable in variables]
 
 
@@ -173,10 +180,35 @@ def _columns(
     rows: Rows, codes: Ints, origins: list[Column], terms: Terms, trend: list[Floats] | None
 ) -> list[Any]:
     *xs, y = (_gaps(variable, origin, codes) for variable, origin in zip(rows.variables, origins))
-    columns: list[Any] = [1.0, *terms.design.build(xs, np.multiply)]
-    for column, coefficient in zip(columns, trend or ()):
-        y -= column * coefficient.take(codes)
-    return [*columns, y]
+    if trend:
+        y = _residuals(rows, codes, origins, terms, trend)
+    return [1.0, *terms.design.build(xs, np.multiply), y]
+
+
+def _residuals(rows: Rows, codes: Ints, origins: list[Column], terms: Terms, trend: list[Floats]) -> Floats:
+    """To 32 digits of y, so that they are right however close the fit is."""
+    *xs, (high, low) = (
+        _exact_gaps(variable, origin, codes) for variable, origin in zip(rows.variables, origins)
+    )
+    columns = [(np.ones(len(codes)), None), *terms.design.build(list[Pair](xs), multiply)]
+    for column, coefficients in zip(columns, trend):
+        product, its_error = multiply(column, (-coefficients.take(codes), None))
+        high, error = two_sum(high, product)
+        low = low + (error + its_error)
+    return high + low
+
+
+def _exact_gaps(values: Column, origins: Column, codes: Ints) -> tuple[Floats, Floats]:
+    if not (values.is_integer and origins.is_integer and values.ticks == origins.ticks):
+        return two_sum(values.floats(), -origins[codes].floats())
+    # The last bits of a long integer go by themselves, so that both parts are exact as doubles.
+    mine, theirs = (
+        each.astype(each.dtype.kind + "8") for each in (values.values, origins.values.take(codes))
+    )
+    high, low = two_sum((mine - mine % 2048).astype(float), -(theirs - theirs % 2048).astype(float))
+    high, low = two_sum(high, low + mine % 2048 - theirs % 2048)
+    product, error = two_product(quotient := high / values.ticks, np.full(len(high), float(values.ticks)))
+    return quotient, (high - product - error + low) / values.ticks
 
 
 def _gaps(values: Column, origins: Column, codes: Ints) -> Floats:

@@ -230,10 +230,21 @@ def _magnification(products: Products, shift: Shift, varies: list[bool]) -> floa
     if len(present) < len(products):
         products = [[products[i][j] for j in present if j <= i] for i in present]
     try:
+        if len(products) > _MOST_PAIRED:
+            return _wide_magnification(products)
         multipliers, left = orthogonalise(products, lambda _, square: max(square, 0.0))
         return float(max(magnifications([math.sqrt(row[-1]) for row in products], multipliers, left)))
-    except ArithmeticError:
+    except (ArithmeticError, np.linalg.LinAlgError):
         return math.inf
+
+
+def _wide_magnification(products: Products) -> float:
+    """A row of the inverse of Cholesky's factor is a column's multipliers, over the root of its pivot."""
+    lower = np.zeros((len(products), len(products)))
+    lower[np.tri(len(products), dtype=bool)] = list(chain.from_iterable(products))
+    norms = np.sqrt(lower.diagonal())
+    factor = np.linalg.cholesky(lower / norms / norms[:, None])
+    return float(np.abs(np.linalg.inv(factor)).sum(axis=1).max() ** 2)
 
 
 def _slope_magnification(products: Products, shift: Shift) -> float:

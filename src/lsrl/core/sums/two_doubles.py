@@ -21,7 +21,7 @@ def two_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     return product, ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low
 
 
-def multiply(first: Pair, second: Pair) -> Pair:
+def multiply(first: Pair, second: Pair) -> tuple[Floats, Floats]:
     product, error = two_product(first[0], second[0])
     for (high, _), (_, low) in ((first, second), (second, first)):
         if low is not None:
