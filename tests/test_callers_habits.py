@@ -167,7 +167,7 @@ SLIPS = {
     "a name as log_x": lambda frame, _: lsrl.fit(frame, x=["a", "c"], y="b", log_x="a"),
     "text as units": lambda *_: lsrl.fit(x=X, y=Y, units="cm"),
     "a list as names": lambda *_: lsrl.fit(x=X, y=Y, names=["u", "v"]),
-    "a dict as read": lambda *_: lsrl.fit(x=X, y=Y, read={"decimal": "comma"}),
+    "a dict as read": lambda *_: lsrl.fit(x=X, y=Y, read={"decimals": "comma"}),
     "a number as x_range": lambda *_: lsrl.from_equation(slope=1, intercept=2, x_range=5),
     "a stream to save to": lambda _, line: line.save(io.StringIO()),
     "a stream to plot to": lambda _, line: line.plot(io.BytesIO()),

@@ -123,4 +123,4 @@ def test_r_is_not_left_to_call_a_curve_linear():
 
 def test_a_report_names_no_options():
     page = lsrl.fit(x=range(10), y=[x * x for x in range(10)]).report()
-    assert "a curve of degree 2 leaves no bend" in page
+    assert "Fitting the square root of y leaves no bend" in page
