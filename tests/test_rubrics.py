@@ -127,6 +127,38 @@ def test_what_cannot_be_followed_is_neither_passed_nor_accused(engines, about, t
     assert engines.review(text, about=about).grade == "unsure"
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "kind"),
+    [
+        (
+            "The biggest engines get the worst mpg.",
+            "The biggest engines get the best mpg.",
+            "wrong_direction",
+        ),
+        ("Size and mpg go in opposite directions.", "Size and mpg rise together.", "wrong_direction"),
+        ("Adding a car would weaken the correlation.", "Adding size would hurt your mpg.", "causal"),
+        ("Cars with more size produce lower mpg.", "More size produces lower mpg.", "causal"),
+        ("I doubt that size causes mpg.", "No doubt size causes mpg.", "causal"),
+        ("There must be other factors.", "A 3 liter car must get 27.1 mpg.", "deterministic"),
+        ("We use size to guess the mpg.", "We use mpg to guess how big the engine is.", "swapped_roles"),
+        ("Maybe there is no relationship.", "There is no relationship.", "wrong_strength"),
+        (
+            "The least squares line predicts about six and a half mpg less per liter.",
+            "The least squares line predicts about nine and a half mpg less per liter.",
+            "wrong_number",
+        ),
+        (
+            "Nine tenths of the variation in mpg is explained by size.",
+            "Two thirds of the variation in mpg is explained by size.",
+            "wrong_number",
+        ),
+    ],
+)
+def test_a_mistake_is_told_from_the_right_sentence_beside_it(engines, right, wrong, kind):
+    assert engines.review(right).mistakes == []
+    assert [mistake.kind for mistake in engines.review(wrong).mistakes] == [kind]
+
+
 @pytest.mark.parametrize("height", ["5'9\"", "5 foot 9", "5 ft 8.6 in", "174 cm"])
 def test_a_height_may_be_in_feet_and_inches(students, height):
     review = lsrl.fit(students).review(f"At size 9 the predicted height is {height}.", about="prediction")

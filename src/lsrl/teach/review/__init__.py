@@ -7,13 +7,11 @@ from lsrl.model.model import Model
 from lsrl.teach.review.cause import check_cause
 from lsrl.teach.review.direction import judge_direction
 from lsrl.teach.review.facts import Facts
-from lsrl.teach.review.figures import check_figures
+from lsrl.teach.review.figures import check_figures, check_roles
 from lsrl.teach.review.likeliest import likeliest_question
 from lsrl.teach.review.model_answer import model_answer
-from lsrl.teach.review.passage import Passage
-from lsrl.teach.review.reading import OPENING, Reading
-from lsrl.teach.review.roles import check_roles
-from lsrl.teach.review.rubrics import association, cases, closeness, interval, residual, slope, verdicts
+from lsrl.teach.review.reading import OPENING, Passage, Reading
+from lsrl.teach.review.rubrics import association, cases, closeness, residual, slope, verdicts
 from lsrl.teach.review.rubrics.shared import check_certainty, check_remarks
 from lsrl.teach.review.verdict import KINDS, QUESTIONS, Verdict
 
@@ -30,7 +28,7 @@ _RUBRICS = {
     "residual": residual.mark_residual,
     "extrapolation": verdicts.mark_extrapolation,
     "cause": verdicts.mark_cause,
-    "slope_interval": interval.mark_slope_interval,
+    "slope_interval": slope.mark_slope_interval,
 }
 _NO_QUESTION = "Could not tell what this answer is about. Name the variables, and what you are interpreting."
 _NO_RUBRIC = "lsrl has no rubric for this on a fit of this kind."
@@ -118,7 +116,7 @@ def _mark(reading: Reading) -> None:
     judge_direction(reading)
     if about not in ("association", "extrapolation"):
         association.judge_strength(reading)
-    if about not in ("residual", "residual_sd", "cause"):
+    if about not in ("residual", "residual_sd", "cause") or reading.found("causal"):
         check_certainty(reading)
     if reading.is_asked and about in _OF_A_FIGURE:
         _check_question(reading)

@@ -3,49 +3,51 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsrl.teach.review.lexicon import ADJECTIVES, COMPARATIVE, DOWN, LESS, MORE, UP
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.reading import Reading
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.lexicon import ADJECTIVES, COMPARATIVE, DOWN, LESS, MORE, UP, comparative_of
+from lsrl.teach.review.reading import RESPONSE, Hit, Reading
 
 SIGNS = dict.fromkeys(f"{UP}|{MORE}".split("|"), 1) | dict.fromkeys(f"{DOWN}|{LESS}".split("|"), -1)
 _VERBS = frozenset(f"{UP}|{DOWN}".split("|"))
 _IDIOMS = (
-    "@more|less likely|often|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precise*|certain",
+    "@more|less|most likely|often_than|accura*|reliab*|spread|scatter*|variation|data|or|than_#|precis*|sure",
     "@fall|falls|fell|falling on|within|inside|outside|near|close|right|exactly|along|above|below|between",
     "@high|low|large|small|big|higher|lower r|r2|correlation|residual|sample|slope|error*|enough|outlier*",
     *("r|r2|correlation|residual|slope is|was ~1 @high|low|large|small", "too @high|low|large|small"),
     *("end*|make*|made|show*|line*|set|round*|break*|come*|slow*|speed*|warm*|cool* @up|down", "@up to #"),
     *("is|are|be|was|were|way|far|typically|usually @off", "@hot chocolate|dog*|drink*", "more or @less"),
     *("how|V|# @old|tall|big|high|large|low|hot|cold|short", "one|point|outlier ~5 @high|low|higher|lower"),
+    *("X that|which @fall|falls|fell", "@least|best|most square*|fit*|guess|estimate|part", "@add* up to"),
 )
 _LINK = "association|relationship|correlation|slope|trend|direction|link|pattern|r"
 _WORDED = {1: "positive|positively|upward|uphill", -1: "negative|negatively|inverse*|downward|downhill"}
+_TOGETHER = (f"{UP}|{DOWN} @together", f"{UP}|{DOWN} ,? @so does|do the? other|X|Y", "up ,? the other ~1 @up")
+_APART = ("move*|go|goes|going in? the? @opposite|other_way", "up ,? the other ~1 @down")
 _FILLER = "the|a|an|its|their|your|his|her|predicted|expected|average|estimated|mean|of|amount*|number*"
 _VAGUE = frozenset(ADJECTIVES.split("|"))
 _X_RISES = ("as ~2 X ~2 goes_on|passes|go_by|goes_by", "with X .? $", "over the? X|time", "as ~3 ages")
+_BUCKING = "some|sometimes|even_though|despite|except*|may|might|could|still|outlier*"  # one case may differ
 _BREAKS = "for|with|per|as|when|if|than|and|,|to_have|have|has|had"
 
 
 class Move(NamedTuple):
     at: int
-    variable: int | None
-    """None where the word is said of something else, which may run either way."""
+    variable: int | None  # None where the word is said of something else, which may run either way
     sign: int
-    sign_of_y: int
-    """Its sign if it is said of y. 0 where that cannot be told."""
+    sign_of_y: int  # its sign if it is said of y, or 0 where that cannot be told
 
 
 def moves_in(reading: Reading) -> list[Move]:
     """Each "rises", "fewer" or "older"."""
     passage, signs = reading.passage, reading.facts.mentions.signs
     idioms = {hit.at for hit in passage.find(*_IDIOMS, "@more|less expensive|efficient")}
+    superlatives = {hit.at for hit in passage.find("the @*est|most|least|worst")}
     moves: list[Move] = []
     for at, token in enumerate(passage.tokens):
-        word = "better" if token.symbol.startswith("improve") else token.symbol
+        word = {"improv": "better", "worsen": "worse"}.get(token.symbol[:6], token.symbol)
+        word = (at in superlatives and comparative_of(word)) or word
         if at not in idioms and (word in SIGNS or signs.get(word) or word in _VAGUE):
             owners = signs.get(word, {})
-            variable = _subject(reading, at, owners)
+            variable = _subject(reading, at, word, owners)
             moved = moves[-1].variable if moves else None
             if len(owners) == 2 and moved in owners and variable in (None, moved):  # "long arms are shorter"
                 variable = min(owners.keys() - {moved})
@@ -55,9 +57,8 @@ def moves_in(reading: Reading) -> list[Move]:
     return moves
 
 
-def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
-    passage, tokens = reading.passage, reading.passage.tokens
-    word, is_verb = tokens[at].word, tokens[at].word in _VERBS
+def _subject(reading: Reading, at: int, word: str, owners: dict[int, int]) -> int | None:
+    passage, tokens, is_verb = reading.passage, reading.passage.tokens, word in _VERBS
     if word not in SIGNS and len(owners) < 2:
         return min(owners, default=None)
     for amount in reading.having("change", "step"):
@@ -76,7 +77,7 @@ def _subject(reading: Reading, at: int, owners: dict[int, int]) -> int | None:
     if len(owners) == 1 and not passage.follows(at, "X|Y is|are|was|be|gets|get|to_be"):
         return min(owners)
     if not is_verb and not passage.starting(at + 1, f"{_BREAKS}|at|on|in"):
-        is_fronted = passage.follows(at, "the")  # "the more you study"
+        is_fronted = passage.follows(at, "the") and word == tokens[at].word  # "the more you study"
         if (after := passage.starting(at + 1, "~3 @X|Y" if is_fronted else "~1 @X|Y")) or is_fronted:
             return tokens[after.at].variable if after else None
     nearest = passage.find(f"X|Y|{_BREAKS}", within=range(max(at - 8, passage.clause(at).start), at))
@@ -110,6 +111,7 @@ def _worded(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
             f"{_LINK} is|was|looks|seems|be {degree} @{worded}",
             f"{_LINK} between ~7 is|was {degree} @{worded}",
             f"line slopes|goes|trends|going @{worded}|{'up' if sign > 0 else 'down'}",
+            *(_TOGETHER if sign > 0 else _APART),
         )
         for hit in reading.passage.asserted(*patterns, *[worded] * is_subject):
             if not reading.passage.follows(hit.at, "r2 ~3"):
@@ -124,8 +126,7 @@ def _paired(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
         is_aside = reading.about in ("residual", "extrapolation") or reading.has("maybe|also|both")
         moves = [] if is_aside else [m for m in moves if not passage.has("#", within=passage.clause(m.at))]
     for sentence in passage.sentences:
-        # One case may buck the trend.
-        if passage.has("some|sometimes|even_though|despite|except*|may|might|could|still", within=sentence):
+        if passage.has(_BUCKING, within=sentence):
             continue
         own = [move for move in moves if move.at in sentence]
         if len(own) == 1 and (rise := next(passage.find(*_X_RISES, within=sentence), None)):

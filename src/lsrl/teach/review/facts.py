@@ -72,8 +72,7 @@ class Facts:
     @property
     def is_plain(self) -> bool:
         """Whether a slope is a change in y itself for a change in x itself."""
-        terms = self.model.terms
-        return terms.degree == 1 and not terms.is_transformed
+        return self.model.terms.degree == 1 and not self.model.terms.is_transformed
 
     def predicted(self, values: Sequence[float]) -> float:
         surface = self.model.surface

@@ -1,18 +1,29 @@
-"""Figures that an answer names outright, whatever its question: r, r², the slope, the intercept."""
+"""What an answer states outright, whatever its question: r, r², the coefficients, and which variable is y."""
 
 import math
 
 from lsrl.teach.review.direction import why_direction
-from lsrl.teach.review.lexicon import DOWN, LESS, PREDICTED
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import Reading
-from lsrl.teach.review.roles import why_swapped
+from lsrl.teach.review.lexicon import DOWN, EXPLAINED, LESS, PREDICTED, UP, VARIATION
+from lsrl.teach.review.reading import Quantity, Reading
 from lsrl.words.equation import equation, printed_coefficients
-from lsrl.words.numbers import correlation, percent
+from lsrl.words.numbers import correlation, joined, percent
 from lsrl.words.sentences import r_squared_symbol
 
 # A slope against time may be given per year, month, week, hour and so on.
 _PER = (365.25, 30.4375, 7, 1 / 24, 1 / 1440, 60, 3600, 86_400)
+_RESPONSE = "response|dependent|outcome|output"
+_EXPLANATORY = "explanatory|independent|predictor|input"
+_ITS = "the|a|an|its|their|his|her|your|our|how|much|many|number|amount|of|U?4"
+_IS = "variable? here|in_this_model|in_this_case? is|was|as|=|:|(|would_be"
+_PREDICTING = "predict|predicts|predicting|estimate|estimates|guess*|forecast|figure_out|work_out|tells_you"
+_SWAPPED = (
+    *(f"@X is|was|as|being the|our|a? {_RESPONSE}", f"@Y is|was|as|being the|our|an|a? {_EXPLANATORY}"),
+    *(f"{_RESPONSE} {_IS} {_ITS} @X", f"{_EXPLANATORY} {_IS} {_ITS} @Y", "regression of @X on Y"),
+    *("@X depends on the? Y", f"predicted|expected @X {UP}|{DOWN}|goes_up|goes_down by|about?2 #"),
+    f"Y is|was|being|used|to|can|helps|will?4 predict|predicts|estimate|explain {_ITS} @X",
+    f"@X is|can_be predicted|estimated from|by|using {_ITS} Y",
+    "# ~1 Y ~4 predicted|expected to have|be a|an|about|around?2 # @X",
+)
 
 
 def check_figures(reading: Reading) -> None:
@@ -21,10 +32,9 @@ def check_figures(reading: Reading) -> None:
         judge_r_squared(reading, quantity)
     for quantity in reading.having("r") if not math.isnan(model.r) else ():
         _judge_r(reading, quantity)
-    if reading.facts.is_plain and len(model.xs) == 1:
-        for quantity in reading.having("slope", "coefficient", "intercept", "constant"):
-            if not quantity.is_accounted and not quantity.is_bound:
-                _judge_coefficient(reading, quantity)
+    for quantity in reading.having("slope", "coefficient", "intercept", "constant"):
+        if reading.facts.is_plain and len(model.xs) == 1 and not (quantity.is_accounted or quantity.is_bound):
+            _judge_coefficient(reading, quantity)
     if reading.has("r|r2|correlation ~6 high|close|large|near|strong") and not reading.has("residual|plot"):
         hit = reading.says("linear|line ~2 is appropriate|suitable|right", "must be linear")
         reading.advise("form_from_r", hit, "A curve can have a high r too. Judge from the residual plot.")
@@ -95,7 +105,7 @@ def _judge_coefficient(reading: Reading, quantity: Quantity) -> None:
         advice = f'An equation gives the predicted {model.y.name}: write "predicted", or a hat.'
         reading.advise("say_predicted", quantity, advice)
     if is_written_out and reading.has("X )? = # +|-? # *|(? Y", "X )? = # *|(? Y"):
-        reading.accuse("swapped_roles", quantity, why_swapped(model))
+        reading.accuse("swapped_roles", quantity, why_swapped(reading))
     elif quantity.role in ("constant", "intercept"):
         if model.terms.intercept and not is_intercept(reading, quantity, sign):
             reading.accuse("wrong_number", quantity, why)
@@ -103,6 +113,33 @@ def _judge_coefficient(reading: Reading, quantity: Quantity) -> None:
         if sign * quantity.value * slope < 0 and not reading.has(f"{DOWN}|{LESS}|negative"):
             reading.accuse("wrong_direction", quantity, why_direction(reading))
     elif slope and quantity.is_near(1 / slope):
-        reading.accuse("swapped_roles", quantity, why_swapped(model))
+        reading.accuse("swapped_roles", quantity, why_swapped(reading))
     elif (quantity.value or not reading.has("would|if|test*|null")) and not reading.found("swapped_roles"):
         reading.accuse("wrong_number", quantity, why)
+
+
+def why_swapped(reading: Reading) -> str:
+    y, names = reading.model.y.name, joined([x.name for x in reading.model.xs])
+    return f"This fit predicts {y} from {names}. The other way round takes another line."
+
+
+def check_roles(reading: Reading) -> None:
+    passage = reading.passage
+    hits = [] if reading.has("need|needs|requires ~4 line|regression") else list(passage.asserted(*_SWAPPED))
+    if reading.has("use|uses|using|used|given|knowing|from|based_on|put_in|plug*_in ~4 Y"):
+        adjectives = [word for word, owners in reading.facts.mentions.signs.items() if [*owners] == [0]]
+        objects = f"{_ITS} ~1 @X", f"how ~3 @{'|'.join(['X', *adjectives])}"  # "how old it is"
+        predicted = passage.asserted(*(f"{_PREDICTING} {each}" for each in objects))
+        hits += (hit for hit in predicted if not passage.has("Y|for|from", within=range(hit.first, hit.at)))
+    # "Variation in y is explained by variation in x" has both.
+    if reading.has(EXPLAINED, "%") and not reading.has(f"{VARIATION} in|of {_ITS} ~2 Y", "Y variation"):
+        hits += passage.asserted(f"{VARIATION} in|of {_ITS} ~1 @X", "of the? @X variation")
+    if reading.has("# ~1 Y", "Y of|is|=? #"):
+        hits += passage.asserted("predicted|expected @X X? of_the_*|of_a_*? is|of|would|will|=|for|at")
+    for hit in passage.asserted("@X|Y is|goes|belongs on? the|our? @X|Y"):
+        pair = [passage.tokens[at] for at in hit.marks]
+        is_lettered = sum(each.word in ("x", "y") for each in pair) == 1
+        hits += [hit] if is_lettered and pair[0].symbol != pair[1].symbol else []
+    for hit in hits:
+        if not passage.starting(hit.at, "X X?2 of? Y"):  # in "study scores" the last word says what is meant
+            reading.accuse("swapped_roles", hit, why_swapped(reading))

@@ -1,8 +1,8 @@
 """Everyday words for what is commonly measured, and for its units."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 _IRREGULAR = {
     "slept": "sleep", "sold": "sell", "spent": "spend", "feet": "foot", "people": "person", "paid": "pay",
@@ -10,6 +10,7 @@ _IRREGULAR = {
     "won": "win", "bought": "buy", "children": "child", "grew": "grow", "grown": "grow",
     **{unit + "s": unit for unit in ("hr", "yr", "lb", "kg", "cm", "km", "mo", "pt", "wk")},
 }  # fmt: skip
+_SUPERLATIVES = {"most": "more", "least": "less", "best": "better", "worst": "worse"}
 
 
 @lru_cache(maxsize=8192)
@@ -21,13 +22,10 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)([bdgmnpt])\1$", r"\1", word)
 
 
-@dataclass(frozen=True, slots=True)
-class Family:
-    names: set[str]
-    """Stems, any of which in a variable's name puts it in the family."""
+class Family(NamedTuple):
+    names: set[str]  # stems, any of which in a variable's name puts it in the family
     related: set[str]
-    signs: dict[str, int]
-    """Adjectives for more of it and for less."""
+    signs: dict[str, int]  # adjectives for more of it and for less
     dimension: str
 
 
@@ -40,9 +38,16 @@ def word_meant(written: str, known: list[str]) -> str | None:
     return next((each for each in near if slips & _shortened(each, 1)), None)
 
 
+def inflected(verbs: str) -> str:
+    """The verbs in every regular form, as one element of a pattern. A form that is no word does no harm."""
+    roots = [(verb, root) for verb in verbs.split() for root in (verb.removesuffix("e"), verb + verb[-1])]
+    return "|".join(f"{verb}|{verb}s|{root}es|{root}ed|{root}ing" for verb, root in roots)
+
+
 def comparative_of(word: str) -> str | None:
-    """A learner of English writes "more fast" for "faster"."""
-    forms = (word + "er", word + "r", word + word[-1] + "er", word[:-1] + "ier")
+    """Of "fast", for a learner of English writes "more fast", and of "fastest"."""
+    word = _SUPERLATIVES.get(word) or re.sub("est$", "e", word)
+    forms = (word + "er", word + "r", word + word[-1] + "er", word[:-1] + "ier", word)
     return next((form for form in forms if form in COMPARATIVE.split("|")), None)
 
 
@@ -58,42 +63,40 @@ def _family(row: str) -> Family:
 
 
 # Names | other words for it | more | less | what its units measure
-FAMILIES = [
-    _family(row)
-    for row in (
-        "age | old aging ageing | older old | younger newer young | time",
-        "height stature | tall | taller tall | shorter short | length",
-        "weight mass | weigh heavy | heavier bigger | lighter smaller | mass",
-        "price cost value rent fare bill fee | worth sell resell pay charge | pricier costlier "
-        "expensive | cheaper | money",
-        "salary income wage earnings pay | earn | richer wealthier | poorer | money",
-        "sales revenue sold profit | sell buy | better | worse | money",
-        "spending budget expenditure | spend | | | money",
-        "advertising ads | ad advertise advertisement | | |",
-        "temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool "
-        "cools | heat",
-        "distance | far | farther further longer | closer nearer shorter | length",
-        "length span | | longer | shorter | length",
-        "depth | deep | deeper | shallower | length",
-        "width diameter girth circumference | wide | wider thicker | narrower thinner | length",
-        "altitude elevation | | higher | lower | length",
-        "time duration | take took | longer slower | shorter faster quicker sooner | time",
-        "lifespan longevity lifetime | life live | longer better | shorter worse | time",
-        "life | last | longer better | shorter worse | time",
-        "hours minutes sleep experience | | longer | shorter | time",
-        "speed velocity | fast | faster quicker | slower |",
-        "size area footage | | bigger larger big | smaller |",
-        "score grade mark gpa rating | result performance | better | worse | points",
-        "mpg economy efficiency | mileage | better efficient | worse |",
-        "rainfall rain precipitation | | wetter rainier | drier | length",
-        "yield harvest | crop | better | worse |",
-        "absences absent missed | miss skip | | |",
-        "exercise workout | | | |",
-        "pulse heartrate | | faster | slower |",
-        "noise loudness | loud | louder noisier | quieter |",
-        "year date | | later | earlier |",
-    )
-]
+_FAMILIES = """
+age | old aging ageing | older old | younger newer young | time
+height stature | tall | taller tall | shorter short | length
+weight mass | weigh heavy | heavier bigger | lighter smaller | mass
+price cost value rent fare bill fee | worth sell resell pay charge | pricier expensive | cheaper | money
+salary income wage earnings pay | earn | richer wealthier | poorer | money
+sales revenue sold profit | sell buy | better | worse | money
+spending budget expenditure | spend | | | money
+advertising ads | ad advertise advertisement | | |
+temperature temp | heat weather | warmer hotter warm hot warms | colder cooler cold cool cools | heat
+distance | far | farther further longer | closer nearer shorter | length
+length span | | longer | shorter | length
+depth | deep | deeper | shallower | length
+width diameter girth circumference | wide | wider thicker | narrower thinner | length
+altitude elevation | | higher | lower | length
+time duration delay wait | take took late | longer slower | shorter faster quicker sooner | time
+lifespan longevity lifetime | life live | longer better | shorter worse | time
+life | last | longer better | shorter worse | time
+hours minutes sleep experience | | longer | shorter | time
+speed velocity | fast | faster quicker | slower |
+size area footage | | bigger larger big | smaller |
+score grade mark gpa rating | result performance | better | worse | points
+satisfaction happiness turnout attendance accuracy | | better happier | worse |
+mpg economy efficiency | mileage | better efficient | worse |
+rainfall rain precipitation | | wetter rainier | drier | length
+yield harvest | crop | better | worse |
+absences absent missed | miss skip | | |
+exercise workout | | | |
+employees staff workers | hire | | |
+pulse heartrate | | faster | slower |
+noise loudness | loud | louder noisier | quieter |
+year date | | later | earlier |
+"""
+FAMILIES = [*map(_family, _FAMILIES.strip().splitlines())]
 # Whatever a variable is called, its unit says what "heavier" or "sooner" would do to it.
 BY_DIMENSION = (
     _family("| | longer slower later | shorter faster quicker sooner earlier | time"),
@@ -101,7 +104,8 @@ BY_DIMENSION = (
     *map(_family, ("| | heavier | lighter | mass", "| | expensive pricier | cheaper | money")),
 )
 # In "screen time" the first word says what is measured; in "car age" it says only whose age it is.
-VAGUE_HEADS = {stem(word) for word in ("time", "duration", "hours", "minutes", "spending", "sold", "missed")}
+_VAGUE_HEADS = "time duration hours minutes spending sold missed earned yield distance length"
+VAGUE_HEADS = {*map(stem, _VAGUE_HEADS.split())}
 
 # Spellings, of which the first is the standard one = its size in the dimension's base unit
 _UNITS = {
@@ -116,56 +120,37 @@ _UNITS = {
     "points": "point pt mark=1",
     "share": "%=1",
 }
-UNITS = {
+UNITS = {  # from a stem to the standard spelling, the dimension and the size
     stem(spelling): (spellings.split()[0], dimension, float(size))
     for dimension, units in _UNITS.items()
     for spellings, size in (unit.split("=") for unit in units.split(";"))
     for spelling in spellings.split()
 }
-"""From a stem to the standard spelling, the dimension and the size."""
 
-UNIT_PHRASES = [
-    spellings.split(", ")
-    for spellings in [
-        "mph, miles per hour, miles an hour",
-        "mpg, miles per gallon, miles to the gallon",
-        "bpm, beats per minute, beats",
-        "km/h, kph, kilometers per hour, kilometres per hour, km per hour",
-        "square feet, sq ft, sq. ft., sqft, ft², sq feet",
-        "square meters, square metres, sq m, m², m2",
-        "wpm, words per minute",
-        "kwh, kilowatt hours",
-        "calories, cal, kcal",
-        "horsepower, hp",
-        "mmhg, mm hg",
-        "°c, degrees celsius, degrees c, c, degrees",
-        "°f, degrees fahrenheit, degrees f, f, degrees",
-    ]
-]
+_UNIT_PHRASES = (
+    "mph, miles per hour, miles an hour; mpg, miles per gallon, miles to the gallon; mmhg, mm hg;"
+    "bpm, beats per minute, beats; km/h, kph, kilometers per hour, kilometres per hour, km per hour;"
+    "square feet, sq ft, sq. ft., sqft, ft², sq feet; square meters, square metres, sq m, m², m2;"
+    "wpm, words per minute, words a minute; kwh, kilowatt hours; calories, cal, kcal; horsepower, hp;"
+    "°c, degrees celsius, degrees c, c, degrees; °f, degrees fahrenheit, degrees f, f, degrees"
+)
+UNIT_PHRASES = [spellings.strip().split(", ") for spellings in _UNIT_PHRASES.split(";")]
 
-UP = (
-    "increase|increases|increased|increasing|rise|rises|rose|rising|grow|grows|grew|growing|gain|gains|gained|"
-    "gaining|climb|climbs|up|raise|raises|raised|raising|add|adds|added|adding|boost|boosts|jump|jumps|upward"
-)
-DOWN = (
-    "decrease|decreases|decreased|decreasing|fall|falls|fell|falling|drop|drops|dropped|dropping|down|dips|"
-    "decline|declines|declined|declining|lose|loses|lost|losing|loss|reduce|reduces|reduced|reducing|off|"
-    "reduction|lowers|lowering|shrink|shrinks|cut|cuts|cutting|depreciate|depreciates|downward|shortens"
-)
+UP = inflected("increase rise grow gain climb raise add boost jump") + "|rose|grew|up|upward"
+DOWN = inflected("decrease fall drop dip decline lose reduce shrink cut depreciate shorten remove")
+DOWN += "|fell|lost|loss|reduction|lowers|lowering|down|off|downward"
 MORE = "more|higher|greater|larger|bigger|longer|extra|additional|another|high|large"
 LESS = "less|fewer|lower|smaller|shorter|low|small"
 ADJECTIVES = "|".join(sorted({word for family in FAMILIES for word in family.signs}))
 COMPARATIVE = "|".join(["more|less|worse", *re.findall(r"\w+(?<!oth)er\b", f"{MORE}|{LESS}|{ADJECTIVES}")])
-ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some|like|maybe"
+ROUGHLY = "about|around|roughly|approximately|nearly|almost|close_to|near|some|like|maybe|basically"
 PREDICTED = "predict*|expect*|estimat*|forecast*|project*|guess*|anticipat*|fitted"
 VARIATION = "variation|differences|difference|spread|changes|change|scatter|variety|vary|varies|different"
 EXPLAINED = "explain*|account*|attribut*|captur*"
 ACTUAL = "actual*|observed|really|real|true|measured|recorded"
 MODEL = "line|model|equation|regression|curve|trend|formula"
-_SMALL = (
-    "a an the of in on at to for from by with and or per is are was be it its as that this not no each "
-    "every number amount total average mean level daily weekly monthly annual yearly"
-)
+_SMALL = "a an the of in on at to for from by with and or per is are was be it its as that this not no each"
+_SMALL += " every number amount total average mean level daily weekly monthly annual yearly"
 _MISSPELT = (
     "predicted predict prediction predictor average variation variability correlation correlated residual "
     "increases increase increased decreases decrease decreased extrapolation definitely approximately strong "

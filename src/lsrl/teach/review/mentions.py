@@ -4,7 +4,8 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from lsrl.data.variable import Variable
 from lsrl.model.model import Model
@@ -17,20 +18,18 @@ Phrase = tuple[str, ...]
 
 # Words that carry the sense of an answer. One of them in a name stands for it only as part of the whole name.
 _KEPT = SMALL_WORDS | {
-    *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}".split("|"),
+    *f"{lexicon.UP}|{lexicon.DOWN}|{lexicon.MORE}|{lexicon.LESS}|{lexicon.MODEL}|long|short".split("|"),
     *("predicted", "expected", "actual", "residual", "slope", "intercept", "variation", "r", "r2", "change"),
 }
+_DEEDS = {"jump", "climb"}  # in a name these are what is measured, and no rise
 _COUNTS = {"#", "a", "an", "each", "every", "per", "extra", "additional", "more", "fewer", "less", "another"}
 
 
-@dataclass(frozen=True, slots=True)
-class Counting:
-    """What a variable is counted in. `scale` is 1000 for thousands of dollars."""
-
-    unit: str | None
+class Counting(NamedTuple):
+    unit: str | None  # what a variable is counted in
     dimension: str
     size: float
-    scale: float
+    scale: float  # 1000 for thousands of dollars
 
 
 class Mentions:
@@ -42,8 +41,7 @@ class Mentions:
         self._words: dict[str, set[int]] = defaultdict(set)
         self._related: dict[str, set[int]] = defaultdict(set)
         self._loose: dict[str, set[int]] = defaultdict(set)
-        self.signs: dict[str, dict[int, int]] = defaultdict(dict)
-        """For "older" and its like: the variables it can describe, and which way."""
+        self.signs: dict[str, dict[int, int]] = defaultdict(dict)  # what "older" can describe, and which way
         self.measures = {at: _measure(variable) for at, variable in variables.items()}
         self._spellings = list(lexicon.OFTEN_MISSPELT)
         heads = [_name_words(variable.name)[-1:] for variable in variables.values()]
@@ -70,13 +68,19 @@ class Mentions:
             self._phrases[_phrase(name)].add(at)
         words = _name_words(name)
         stems = list(map(stem, words))
+        # People join the words of a name, and clip a compound: "flowerbeds", "snow", "tags" for hashtags.
+        clipped = re.findall(r"\w{4,}(?=(?:fall|ness|age)\b)|(?<=\w{4})\w{3}s\b", name.lower())
+        for word in (*map("".join, pairwise(words)), *clipped):
+            self._related[stem(word)].add(at)
         self._spellings += [word for word in words if len(word) > 5]
         families = [family for family in FAMILIES if family.names & set(stems)]
         # In "age of car" and "car age" alike, the car is only what is measured.
         telling = {each for family in families for each in family.names & set(stems)}
         is_enough = has_own_head and bool(telling) and not telling & VAGUE_HEADS
         for each in stems:
-            (self._loose if is_enough and each not in telling else self._words)[each].add(at)
+            (self._loose if is_enough and each not in telling | _DEEDS else self._words)[each].add(at)
+            if len(each) > 5 and each in self._words and each[:6] not in "|".join(lexicon.OFTEN_MISSPELT):
+                self._related[each[:6]].add(at)  # "satisfied" starts as "satisfaction" does
         for family in families:
             for each in family.related:
                 self._related[each].add(at)
@@ -139,9 +143,9 @@ class Mentions:
         key = stem(token.word)
         if key in UNITS and (is_counted or len(token.word) > 2) and self._mark_unit(token, key, is_counted):
             return
-        if token.word in _KEPT or token.word in self.signs:
+        if (token.word in _KEPT and key not in _DEEDS) or token.word in self.signs:
             return
-        if owners := self._words.get(key) or self._related.get(key):
+        if owners := self._words.get(key) or self._related.get(key) or self._related.get(token.word[:6]):
             if len(owners) == 1:
                 _assign(token, owners)
         elif len(owners := self._loose.get(key, set())) == 1:
@@ -192,7 +196,7 @@ def _phrase(text: str) -> Phrase:
 def _name_words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name[:200])
     words = [token.word for token in tokens_of(re.split(r" per ", spaced)[0])]
-    return [word for word in words if word[-1].isalpha() or word[0].isalpha() if word not in _KEPT]
+    return [word for word in words if word[-1].isalpha() or word[0].isalpha() if word not in _KEPT - _DEEDS]
 
 
 def _measure(variable: Variable) -> Counting:

@@ -6,7 +6,7 @@ from lsrl.core.column import Column
 from lsrl.inference.prediction import predict_at
 from lsrl.teach.review.cause import why_not_cause
 from lsrl.teach.review.reading import Reading
-from lsrl.teach.review.rubrics.interval import interval_sentence
+from lsrl.teach.review.rubrics.slope import interval_sentence
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.values import range_text
 

@@ -18,27 +18,27 @@ from lsrl.teach.review.tokens import Token
 _CLAUSE_STARTS = (
     "but|however|although|though|yet|whereas|while|instead|so|therefore|thus|hence|meaning|since|"
     "because|which|—|.",
-    ",|:|-|and it|they|there|this|we|you|i|that_is|that_means|only|just|rather",
-    ", and",
+    *(",|:|-|and it|they|there|this|we|you|i|that_is|that_means|only|just|rather", ", and"),
 )
 _DENIALS = (
     "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|few|"
-    "unlikely|wrong|incorrect|mistake|false|misleading|misconception|rather_than|instead_of|unless|without"
+    "doubt|unlikely|wrong|incorrect|mistake|false|mislead*|misconcep*|rather_than|instead_of|unless|without"
 )
 _NOT_DENIALS = (
     *("not only|surprising*", "no|without a|any? doubt|matter|exception*|question|fail|wonder", "a few"),
     *("no ~2 outlier*|unusual|gaps|clusters|curve*|X", "without ~1 X", "with|at no|none", "never X"),
     *("who|if|when ~2 do|does|did|has|have|had|can not|no", "X nobody|nothing|none"),
+    *("no way ~2 not", "nothing else", "no ~2 to doubt", "no problem*|issue*", "no more ,|and? no less"),
 )
 _DISOWNED = (
     "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards",
     "is|be|was not ~1 true|justified|shown|proven|proved|supported|established|the_case|what|something",
-    "that|this|which|he|she is not right|correct|how",
     "can not be concluded|said|claimed|shown|inferred|proven|proved|assumed|established|determined",
-    "we|you|i can not say|conclude|claim|prove|know that|this|so $",
+    *("that|this|which|he|she is not right|correct|how", "can not say|conclude|claim|prove|know that|this $"),
 )
+_SUPPOSING = "could|may|might|maybe|perhaps|possib*|if_it|if_r|test|to_prove|to_say|to_show|experiment*"
 _ASKING = "is|are|do|does|did|can|could|should|would|will|why|how|what"
-_REPORTING = "that|mean|means|say|says|show*|prove*|conclude|know|think|if"
+_REPORTING = "that|mean|means|say|says|show*|prove*|conclude|claim|know|think|if"
 _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
@@ -108,6 +108,10 @@ class Passage:
         start = self.clause(at).start
         return at in self._disowned or any(start <= each < at for each in self._denials)
 
+    def supposes(self, at: int) -> bool:
+        """Whether this is only put forward as possible."""
+        return self.has(_SUPPOSING, within=range(self.clause(at).start, at))
+
     def quote(self, first: int, last: int) -> str:
         end = max(token.end for token in self.tokens[first : last + 1])
         return " ".join(self.text[self.tokens[first].start : end].split()).lstrip(",:— ").rstrip(",.;! ")
@@ -121,9 +125,8 @@ class Passage:
     def _starts(self) -> list[int]:
         starts = {hit.first for hit in self.find(*_CLAUSE_STARTS)}
         # These do not end a denial: "it does not mean that sales fell because of the heat".
-        starts -= {hit.at for hit in self.find("@because|instead of", "not ~1 @so|yet|because")}
-        starts -= {hit.at for hit in self.find("no|not|any ~2 @meaning")}
-        starts -= {hit.at for hit in self.find("not say|mean|conclude|prove|show|claim ~12 @because")}
+        starts -= {hit.at for hit in self.find("@because|instead of", "not ~1 @so|yet|because", "@so much")}
+        starts -= {hit.at for hit in self.find("no|not|any ~2 @meaning", f"not {_REPORTING} ~12 @because")}
         return sorted({0, len(self), *starts})
 
     @cached_property

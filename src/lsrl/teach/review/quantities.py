@@ -9,7 +9,7 @@ from lsrl.teach.review.passage import Passage
 from lsrl.teach.review.tokens import RESPONSE
 
 _FILLER = f"{ROUGHLY}|only|just|exactly|precisely|a|an"
-_IS = f"is|was|=|:|of|equals|equal|be|being|to|value|coefficient|here|would|comes|came|out|(|,|{_FILLER}"
+_IS = f"is|was|=|:|of|equal*|be|being|to|value|coefficient|here|would|comes|came|works|out|(|,|{_FILLER}"
 _LATER = f"for|between|of|in|at|when ~8 is|was|=|equals {_FILLER}?2"
 _EXTRA = "extra|additional|added|more|single|further|full|whole"
 _AMOUNT = f"{_FILLER}|average|predicted|estimated|expected|of|,|on?6"
@@ -23,9 +23,14 @@ _ROLES = {
         *("from|between @# V|%?2 to|and|-|through #", "from|between # V|%?2 to|and|-|through @#"),
         *("@# V|%? to|- #", "# V|%? to|- @#", "# ( @# )", "@# ( # )", "@# )? ^", "root of|(?2 @#"),
         *(f"@# )? {_OPERATOR} #|(", f"#|)|r2|r {_OPERATOR} (? @#", "multiplied|divided by @#"),
-        *("@# standard|sd|sds|times|coefficients|predictors|rows", "@# % confiden*|level|interval"),
+        "@# standard|sd|sds|times_as|times_the|times_X|times_#|coefficients|predictors|rows",
         f"adjusted|adj|square|squaring|root|absolute|size|- of|the|value|(?3 r|r2|correlation {_IS}?6 @#",
-        *(f"n|p|t|factor|degree|z {_IS}?2 @#", "whose ~8 ) is @#"),
+        *(
+            f"n|p|t|factor|degree|z {_IS}?2 @#",
+            "whose ~8 ) is @#",
+            "out of @#",
+            "@# % confiden*|level|interval",
+        ),
     ),
     "r2": (f"r2 {_IS}?6 @#", f"r2 {_LATER} @#", "r2 = ~7 = @#"),
     "r": (f"r|correlation {_IS}?6 @#", f"r|correlation ~1 {_LATER} @#", "@# %? correlat*", "r = ~7 = @#"),
@@ -48,7 +53,8 @@ _ROLES = {
 }
 _UNIT_STEPS = (
     *(f"@each|every|per {_EXTRA}?2 V|%|unit", f"@each|every {_EXTRA}|increase|rise|doubling", "@another V"),
-    *("@an|a extra|additional|added V|unit", f"@a|an V {COMPARATIVE}", "# V|%?2 ~2 @a|an|/ X"),
+    *("@an|a extra|additional|added V|unit", f"@a|an V {COMPARATIVE}"),
+    *(f"{UP}|{DOWN} by|about?2 @a|an V", f"# V|%?2 {COMPARATIVE}|{UP}|{DOWN}|Y?2 @a|an|/ X"),
 )
 _LINKS = f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get?7"
 
@@ -59,8 +65,7 @@ class Quantity:
     last: int  # its last token, which may be its unit
     value: float
     precision: float
-    role: str
-    """A key of the table above, or "level": a value of a variable."""
+    role: str  # a key of the table above, or "level": a value of a variable
     unit: str | None = None
     variable: int | None = None
     is_rough: bool = False
@@ -71,11 +76,9 @@ class Quantity:
     def is_of_x(self) -> bool:
         return self.variable not in (None, RESPONSE)
 
-    def is_near(
-        self, truth: float, slack: float = 0, share: float = 0.02, by: Sequence[float] = (1,)
-    ) -> bool:
-        """Whether honest rounding, or cutting short, could turn `truth` into this size. Signs are ignored."""
-        size, truth = abs(self.value), abs(truth)
+    def is_near(self, true: float, slack: float = 0, share: float = 0.02, by: Sequence[float] = (1,)) -> bool:
+        """Whether honest rounding, or cutting short, could turn `true` into this size. Signs are ignored."""
+        size, truth = abs(self.value), abs(true)
         place = self.precision
         while place and size and (size / place / 10).is_integer():
             place *= 10
@@ -99,13 +102,17 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
         Quantity(at, at, token.value, token.precision, roles.get(at, "level"))
         for at, token in enumerate(passage.tokens)
         if token.symbol == "#"
-        and (token.word != "one" or passage.starting(at + 1, f"V|%|unit|{_EXTRA}|less|fewer"))
+        and (token.word not in ("one", "two") or passage.starting(at + 1, f"V|%|unit*|{_EXTRA}|less|fewer"))
     ]
     for at in sorted({hit.at for hit in passage.find(*_UNIT_STEPS)}):
         if not passage.starting(at + 1, f"{_EXTRA}|increase|rise|of?3 #", "increase|rise in V?2 of|by #"):
             found.append(Quantity(at, at, 1, 0, "step"))
     for quantity in found:
         _describe(quantity, passage, mentions)
+        # After "10 km more", "a point less" is the amount, and no step.
+        is_late = any(each.is_of_x and each.precision and each.at < quantity.at for each in found)
+        if is_late and quantity.variable == RESPONSE and passage.starting(quantity.at, "a|an"):
+            quantity.role, quantity.precision = "change", 1
     # The week of "miles per week" is part of a unit, and no step.
     units = {None, "own", *(each.unit for each in mentions.measures.values())}
     spurious = [q for q in found if not q.precision and q.unit not in units and passage.follows(q.at, "# X")]
@@ -129,6 +136,8 @@ def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:
     quantity.is_rough = bool(passage.follows(at, ROUGHLY))
     quantity.is_bound = bool(passage.follows(at, "over|under|above|below|than|least|most|<|>"))
     counted = passage.starting(at + 1, f"{_EXTRA}|fewer|less?2 @V|%")
+    if tokens[at].word == "fraction" and not counted:  # "half of them" is too loose to fault
+        quantity.is_bound |= not passage.starting(at + 1, "of? the variation")
     if counted:
         quantity.last = counted.at
         quantity.unit = "%" if tokens[counted.at].symbol == "%" else tokens[counted.at].unit

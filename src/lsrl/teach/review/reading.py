@@ -8,6 +8,8 @@ from lsrl.teach.review.quantities import Quantity, quantities_in
 from lsrl.teach.review.tokens import RESPONSE
 from lsrl.teach.review.verdict import Part, Remark
 
+__all__ = ["OPENING", "RESPONSE", "Hit", "Passage", "Quantity", "Reading"]  # what the rules work with
+
 OPENING = Hit(0, 0)
 
 
@@ -53,9 +55,7 @@ class Reading:
     def names(self, variable: int) -> bool:
         signs, own = self.facts.mentions.signs, (*self.model.xs, self.model.y)[variable]
         tokens = [token for token in self.whole.tokens if token.word not in ("x", "y")]
-        is_named = any(
-            each.variable == variable or [*signs.get(each.word, ())] == [variable] for each in tokens
-        )
+        is_named = any(t.variable == variable or [*signs.get(t.word, ())] == [variable] for t in tokens)
         return is_named or own.name in ("x", "y")
 
     def need(self, name: str, evidence: object) -> None:
@@ -77,10 +77,9 @@ class Reading:
 
     def words(self, where: Hit | Quantity) -> str:
         """A number is quoted with its unit, and anything else with its clause."""
-        passage = self.passage
-        return (
-            passage.quote_clause(where.at) if isinstance(where, Hit) else passage.quote(where.at, where.last)
-        )
+        if isinstance(where, Hit):
+            return self.passage.quote_clause(where.at)
+        return self.passage.quote(where.at, where.last)
 
     @property
     def x_name(self) -> str:

@@ -8,21 +8,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-RESPONSE = -1
-"""A token's `variable` is this for y, and otherwise the position of a predictor."""
+RESPONSE = -1  # a token's `variable` is this for y, and otherwise the position of a predictor
 
 _TOKEN = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)?)"
-    r"|(?P<feet>\b[1-8]) ?(?:['’′]|f(?:oo|ee)?t\.?,?) ?(?:and )?(?P<inches>(?:1[01]|\d)(?:\.\d+)?)(?!\d)"
+    r"|(?<![.,])\b(?P<feet>[1-9]\d?) ?(?:['’′]|f(?:oo|ee)?t\.?,?) ?(?:and )?"
+    r"(?P<inches>(?:1[01]|\d)(?:\.\d+)?)(?!\d)"
     r"(?: ?in(?:ch(?:es)?)?\b|(?! ?[^\W\d]*(?:year|month|day)))"
     r"|\b(?P<large>\d\d?)(?::(?=\d\d)| ?(?:(?P<hours>h)(?:ou)?r|min(?:ute)?)s? (?:and )?(?=\d+ ?(?:sec|min)))"
-    r"(?P<small>[0-5]?\d)(?!\d)(?: ?(?:sec|min)\w*)?|(?P<half>\bhalf an?\b)"
+    r"(?P<small>[0-5]?\d)(?!\d)(?: ?(?:sec|min)\w*)?"
+    r"|\b(?:(?P<parts>an?|one|two|three|four|five|six|seven|eight|nine)[- ]"
+    r"(?P<whole>third|quarter|fourth|fifth|tenth)s?(?= of)|half)\b(?P<fraction>(?: of)? an?\b|)"
     r"|(?P<r2>\br ?(?:²|\^ ?2|\*\*2|-? ?sq(?:uared?|rd)?\b)|\br2\b|coefficient of determination)"
     r"|(?P<hat>ŷ|y\u0302|\by[- _]?hat\b)"
     r"|(?P<sign>(?<![\w)%])[-+−–]|\b(?:negative|minus) (?=[\d.]))?(?P<money>[$€£¥₹])?(?P<late>(?<=[$€£])-)?"
     r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?<![(\d])\d+,\d+(?![,.]\d|\d)|\d+(?:\.\d+)?"
-    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?(?P<more> and a half)?"
-    r"|(?P<word>b/c\b|[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
+    r"|(?<![^\W\d])\.\d+)(?:(?:e| ?[×x*] ?10\^)(?P<power>[-+]?\d{1,3}))?(?P<k>ks?\b)?"
+    r"|(?P<word>b/c\b|and(?: a)? half\b|[^\W\d_²³]+\d*(?:['’][a-z]{1,2}\b)?)"
     r"|(?P<mark>(?<!\w)-|-(?![^\W\d])|[.,;:!?\n()~≠=≈+−–—×*/^²³√%°$€£¥₹<>±])",
     re.IGNORECASE,
 )
@@ -35,7 +37,7 @@ _SPELLINGS = (
     "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
     "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
     "no=nope nah; is not=aint ≠; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; really=rly;"
-    "relationship=relation; intercept=int; because=b/c"
+    "relationship=relation; intercept=int; because=b/c; years old=yo; want to=wanna; have to=gotta"
 )
 _SAME = {
     written: meant.strip()
@@ -47,6 +49,7 @@ _ENDINGS = {"ll": " will", "re": " are", "d": " would", "ve": " have", "m": " am
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
 _COUNTING += "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = dict(zip(_COUNTING.split(), [*range(20), *range(20, 100, 10)]))
+_WHOLES = {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 SCALES = {"hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 
 
@@ -55,12 +58,10 @@ class Token:
     word: str
     start: int
     end: int
-    symbol: str
-    """What patterns see: the word, # for a number, X or Y for a variable, or U for a unit of either."""
+    symbol: str  # what patterns see: the word, # for a number, X or Y for a variable, U for a unit of either
     value: float = math.nan
     precision: float = 0  # the value of the number's last written place
     is_signed: bool = False
-    is_date: bool = False
     variable: int | None = None
     unit: str | None = None
 
@@ -71,7 +72,11 @@ def tokens_of(text: str) -> list[Token]:
         for token in _read(match):
             # In "$2 million" the scale belongs to the number, which was put before its sign.
             back = 2 if tokens and tokens[-1].unit and token.word in SCALES else 1
-            if not (tokens and _absorbs(tokens[-back], token)):
+            whole = [each for each in tokens[-2:] if each.symbol in ("#", "a", "an")][-1:]
+            if whole and token.word in ("andahalf", "andhalf"):  # "two and a half", "a minute and a half"
+                value = whole[0].value if whole[0].symbol == "#" else 1
+                whole[0].symbol, whole[0].value, whole[0].precision = "#", value + 0.5, 0.5
+            elif not (tokens and _absorbs(tokens[-back], token)):
                 tokens.append(token)
     return tokens
 
@@ -84,8 +89,9 @@ def _read(match: re.Match[str]) -> Iterator[Token]:
         base, unit = (12, "inches") if match["feet"] else (60, "minutes" if match["hours"] else "seconds")
         value = base * int(match["feet"] or match["large"]) + float(match["inches"] or match["small"])
         yield from (Token("#", start, end, "#", value, 1), Token(unit, start, end, unit))
-    elif match["half"]:
-        yield Token("half", start, end, "#", 0.5, 0.1)
+    elif match["fraction"] is not None:
+        parts, whole = ((match[name] or "").lower() for name in ("parts", "whole"))
+        yield Token("fraction", start, end, "#", _NUMBER_WORDS.get(parts, 1) / _WHOLES.get(whole, 2), 0.1)
     elif match["digits"]:
         yield _number(match)
         if match["money"]:
@@ -111,7 +117,7 @@ def _number(match: re.Match[str]) -> Token:
     digits = digits.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) else ".")
     scale = float(f"1e{int(match['power'] or 0) + 3 * bool(match['k'])}")
     sign = match["sign"] or match["late"]
-    value = (float(digits) + 0.5 * bool(match["more"])) * scale * (-1 if sign and sign != "+" else 1)
+    value = float(digits) * scale * (-1 if sign and sign != "+" else 1)
     precision = 10.0 ** -len(digits.partition(".")[2]) * scale
     symbol = "#" if abs(value) < 1e150 else "huge"
     return Token(digits + "k" * bool(match["k"]), *match.span(), symbol, value, precision, bool(sign))
@@ -122,7 +128,7 @@ def _date(written: str, start: int, end: int) -> Token:
         days = float(np.datetime64(written.upper().replace(" ", "T"), "ms").astype(np.int64)) / 86_400_000
     except ValueError:
         return Token("date", start, end, "date")
-    return Token("date", start, end, "#", days, is_date=True)
+    return Token("date", start, end, "#", days)
 
 
 def _absorbs(last: Token, token: Token) -> bool:

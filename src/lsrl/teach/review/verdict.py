@@ -38,18 +38,14 @@ KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """A mistake or a piece of advice, with the writer's own words."""
-
-    kind: str
-    words: str
+    kind: str  # of mistake, or of advice
+    words: str  # the writer's own
     why: str
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One thing that a full answer needs."""
-
-    name: str
+    name: str  # of one thing that a full answer needs
     is_found: bool
 
 

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from lsrl.teach.review.direction import judge_direction
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.reading import OPENING, Reading
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.reading import OPENING, RESPONSE, Hit, Reading
 
 _LINK = "correlation|relationship|association|connection|link|pattern|trend"
-_STRONG, _WEAK = "strong|strongly|tight|tightly", "weak|weakly|loose|loosely"
+_STRONG, _WEAK = "strong|strongly|tight|tightly", "weak|weakly|loose|loosely|slight|faint"
 _SOMEWHAT = "moderately|fairly|pretty|somewhat|kind_of|decently|relatively|quite|semi|medium|moderate_to"
 # Courses draw the lines in different places. So each wording has the sizes of r for which it is fair, and
 # around those a margin in which it is neither credited nor called wrong. The first to match a word counts.
@@ -22,17 +20,16 @@ _STRENGTHS = (
     (f"very|really|super|extremely @{_STRONG}", 0.82, 1),
     (f"very|really|super|extremely @{_WEAK}", 0, 0.4),
     (f"@{_STRONG}", 0.68, 1),
-    (f"@{_WEAK}|barely", 0, 0.52),
+    (f"@{_WEAK}|barely|all_over_the_place|not_much_of_a|slightly_related|slightly_correlated", 0, 0.52),
     ("@moderate|moderately|medium|decent", 0.38, 0.85),
 )
 _MARGIN = 0.1
 _NONE = (
-    f"no|zero linear|real? {_LINK}",
+    *(f"no|zero linear|real? {_LINK}", f"not really? a|any {_LINK}"),
     "not really|even|at_all? related|correlated|associated|connected|linked",
-    f"not really? a|any {_LINK}",
-    "unrelated|uncorrelated|nothing_to_do",
+    "unrelated|uncorrelated|nothing_to_do|nonexistent|non_existent|just_random",
 )
-_CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|bend*|u_shaped"
+_CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|bend*|you_shape*"
 
 
 def mark_association(reading: Reading) -> None:
@@ -51,12 +48,13 @@ def mark_association(reading: Reading) -> None:
 
 
 def judge_strength(reading: Reading, *, is_subject: bool = False) -> bool:
-    size, is_fair = abs(reading.model.r), False
+    passage, size, is_fair = reading.passage, abs(reading.model.r), False
     for hit, least, most in _strengths(reading):
-        if not is_subject and not reading.passage.has(_LINK, within=reading.passage.clause(hit.at)):
+        is_stated = passage.has(_LINK, within=passage.clause(hit.at))
+        if not is_subject and (not is_stated or reading.has("interval*|significan*|evidence")):
             continue
         is_fair |= least <= size <= most or (reading.model.is_perfect and most == 1)
-        if not is_fair and (size < least - _MARGIN or size > most + _MARGIN):
+        if not is_fair and not passage.supposes(hit.at) and not least - _MARGIN <= size <= most + _MARGIN:
             reading.accuse("wrong_strength", hit, reading.facts.sentences.r)
     return is_fair
 
@@ -65,7 +63,8 @@ def _strengths(reading: Reading) -> Iterator[tuple[Hit, float, float]]:
     passage, seen = reading.passage, set()
     for pattern, least, most in _STRENGTHS:
         for hit in passage.find(pattern):
-            if hit.at not in seen and not passage.denies(hit.first):
+            is_of_form = passage.starting(hit.last + 1, f"{_CURVED}|outlier*")  # "a slight curve"
+            if hit.at not in seen and not passage.denies(hit.first) and not is_of_form:
                 seen.add(hit.at)
                 yield hit, least, most
     for hit in () if reading.has("residual") else passage.asserted(*_NONE):

@@ -6,34 +6,31 @@ from typing import NamedTuple
 
 from lsrl.teach.review.figures import is_intercept
 from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import OPENING, Reading
+from lsrl.teach.review.reading import OPENING, RESPONSE, Hit, Quantity, Reading
 from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
-from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.values import case_text, y_text
 
 NO_X = (
-    *("no|without|zero any? X", "brand new", "X nobody|nothing|none", "never X", "not ~2 X at_all"),
+    *("no|without|zero any? X", "brand_new|an_empty", "X nobody|nothing|none|free", "not ~2 X at_all"),
     *("new|newborn ~2 is|are|should|would|will|has|have|costs|starts", "who|you|they do|does|did not ~1 X"),
+    "never X",
 )
 _AT_START = "no|not|never|none|nobody|nothing|without|new|start*|begin*|before|initial*|base*|axis|cross*"
 _SWEEPING = "of_all|every|the_average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
-_NOT_A_VALUE = ("# % of ~2 have|had|are|were", f"Y ~3 {UP}|{DOWN} by #")
+_NOT_A_VALUE = ("# % of ~2 have|had|are|were|live*", f"Y ~3 {UP}|{DOWN} by #")
+_CONDITIONAL = "intercept|if|when|at|with|for|would|should"
+_PLACES = "inside|within|between|middle|in|outside|beyond|past|far"
 _CAUTION = (
-    "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly",
-    "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful",
-    "nobody|no_one|can_not",
+    "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly|nobody|can_not",
+    "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful|one",
 )
 
 
 class XValue(NamedTuple):
-    """`value` is in the predictor's own unit. A year stands for any day within its `margin`."""
-
     quantity: Quantity
     predictor: int
-    value: float
-    margin: float = 0
+    value: float  # in the predictor's own unit
+    margin: float = 0  # a year stands for any day within this
 
 
 def values_of_x(reading: Reading) -> list[XValue]:
@@ -45,7 +42,7 @@ def values_of_x(reading: Reading) -> list[XValue]:
         is_bare = each.variable is None and each.last == each.at and len(model.xs) == 1
         is_year = 1000 < each.value < 3000 and each.precision == 1 and each.last == each.at
         is_year = is_year and reading.before(each, "in|by|for|year|X =|of|is?")
-        if passage.tokens[each.at].is_date and len(dated) == 1:
+        if passage.tokens[each.at].word == "date" and len(dated) == 1:
             found.append(XValue(each, dated[0], each.value))
         elif is_year and len(dated) == 1:
             found.append(XValue(each, dated[0], (each.value - 1969.5) * 365.25, 183))
@@ -53,12 +50,21 @@ def values_of_x(reading: Reading) -> list[XValue]:
             found.append(XValue(each, yearly[0], each.value))
         elif each.variable in dated or (each.variable in yearly and each.unit):
             continue  # "after 3 years" has no known start
-        elif each.is_of_x or (is_bare and (each in put_in or reading.before(each, "at|for|plug*_in|yes|no"))):
+        elif each.is_of_x or (is_bare and (each in put_in or _is_placed_as_x(reading, each))):
             at = each.variable or 0
             values = [each.value * factor for factor in reading.facts.mentions.factors(at, each.unit)]
             inside = [value for value in values if not reading.facts.is_outside(at, value)]
             found.append(XValue(each, at, (inside or values)[0]))
     return found
+
+
+def _is_placed_as_x(reading: Reading, bare: Quantity) -> bool:
+    """A number's place may tell: "at 9", "9 is outside", "with 9 helpers". But not in "priced at 9"."""
+    if any(each.is_of_x and each.precision and each.role == "level" for each in reading.quantities):
+        return reading.before(bare, "for|plug*_in|at") and not reading.before(bare, "Y at|for")
+    is_count = not reading.model.xs[0].unit and reading.model.y.unit and reading.before(bare, "with|a|an")
+    is_placed = reading.after(bare, f"is|sits|falls|lies ~3 {_PLACES}") and not reading.before(bare, "r|of")
+    return bool(is_count) or is_placed or reading.before(bare, "at|for|plug*_in|yes|no")
 
 
 def cases_in(reading: Reading) -> list[list[float]]:
@@ -95,6 +101,7 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
                     other.is_accounted |= is_prediction(reading, other, case)
                 return each, True
     claimed = [q for q in numbers if not (q.is_bound or q.is_of_x or reading.before(q, "by ~1"))]
+    claimed = [q for q in claimed if q.value and [q.value] not in cases]
     claimed = [q for q in claimed if q.variable == RESPONSE or not (q.unit or reading.is_true_figure(q))]
     if not claimed or not cases or not math.isfinite(truth := reading.facts.predicted(cases[0])):
         return None, False
@@ -127,7 +134,7 @@ def mark_intercept(reading: Reading) -> None:
     is_at_zero = any(each.variable != RESPONSE for each in zeros) or reading.has(*NO_X)
     numbers = [each for each in reading.having("level", "change", "limit", "intercept") if each.value]
     numbers = numbers or zeros[1:]  # the intercept may be 0 too
-    is_swapped = bool(zeros) and not is_at_zero
+    is_swapped = not is_at_zero
     amounts = [each for each in numbers if is_intercept(reading, each) and not (each.is_of_x and is_swapped)]
     for each in numbers:
         each.is_accounted |= each in amounts
@@ -150,6 +157,8 @@ def mark_intercept(reading: Reading) -> None:
     elif low <= 0 <= high and (hit := reading.says(*_CAUTION)):
         reading.advise("intercept_inside", hit, "0 is inside the data, so this is no extrapolation.")
         reading.need("that 0 is inside the data", False)
+        is_dismissed = reading.is_asked and not amounts and low == 0
+        reading.accuse("wrong_meaning", hit if is_dismissed else None, f"The data include x = 0. {why}")
 
 
 def _is_vague(reading: Reading) -> bool:
@@ -157,4 +166,4 @@ def _is_vague(reading: Reading) -> bool:
     has_other_x = any(not each.quantity.is_accounted for each in values_of_x(reading))
     if reading.having("step") or has_other_x or reading.has(_SWEEPING, f"{UP}|{DOWN} ~2 #"):
         return reading.has(_AT_START, *_CAUTION)
-    return len(reading.passage) < 6 or reading.has(_AT_START, PREDICTED, "intercept|if|when|at|with|should")
+    return len(reading.passage) < 6 or reading.has(_AT_START, PREDICTED, _CONDITIONAL, *_CAUTION)

@@ -2,28 +2,23 @@
 
 from lsrl.teach.review.figures import judge_r_squared
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, DOWN, EXPLAINED, MODEL, PREDICTED, UP, VARIATION
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
 from lsrl.teach.review.rubrics.shared import need_unit
-from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.sentences import r_squared_symbol
 
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance|probability|sure|certain"
 _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|remainder"
 _COUNTED = (
     "all|every|each|most ~4 lie*|fall*|is|are|sit*|land* ~1 on the ~2 line",
-    "line ~1 through|touches|hits ~1 all|every|most",
     "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations",
-    "r2 ~5 how often|accurate",
+    *("line ~1 through|touches|hits ~1 all|every|most", "r2 ~5 how often|accurate"),
+    "how many ~5 on the line",
 )
 _TYPICAL = "typical*|usual*|average|general*|normally|tend*|expect*|mostly|normal"
 _MOVED_BY = f"{UP}|{DOWN.replace('|off', '')} by"
-_SWEEPING = (
-    "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total",
-    "never|no|none|not ~6 more|further|farther|over",
-)
+_SWEEPING = "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total"
 _ONE_SIDED = ("too_high|too_low|above|below|overest*|underest*|overpre*|underpre*", f"{COMPARATIVE} than")
+_NOT_A_MISS = ("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per|another ~1 X", "Y # V on")
 _MISS = "off|away|miss*|error*|differ*|deviat*|residual|wrong|far|from|vary|varies|within|distance"
 
 
@@ -54,16 +49,15 @@ def mark_r_squared(reading: Reading) -> None:
 
 def shares_in(reading: Reading) -> list[Quantity]:
     numbers = reading.having("level", "limit", "change", "r2")
-    parts = [
-        each for each in numbers if reading.after(each, "of the" if each.value < 1 else "out of #|every")
-    ]
+    parts = [q for q in numbers if reading.after(q, "of|the" if q.value < 1 else "~1 out of #|every")]
     return [each for each in numbers if each.role == "r2" or each.unit == "%" or each in parts]
 
 
 def _misreading(reading: Reading, share: Quantity) -> str | None:
     """A share of anything but the variation is no reading of r²."""
     passage, clause = reading.passage, reading.passage.clause(share.at)
-    if reading.after(share, f"of ~3 {VARIATION}|why|how") or passage.has(_REST, within=clause):
+    beside = clause if reading.has(EXPLAINED) else range(clause.start, share.at + 4)
+    if reading.after(share, f"of|the ~3 {VARIATION}|why|how") or passage.has(_REST, within=beside):
         return None
     if reading.after(share, f"{_RIGHT}|likely|of_the_time") or reading.before(share, f"{_RIGHT} ~3"):
         return "points_on_line"
@@ -83,16 +77,16 @@ def mark_residual_sd(reading: Reading) -> None:
     if numbers and not amounts and not numbers[-1].is_bound:
         reading.accuse("wrong_number", numbers[-1], why)
     if not model.is_perfect and not reading.has(_TYPICAL, "standard", "not ~2 all|every|always"):
-        reading.accuse("deterministic", says(*_SWEEPING), f"Some errors are larger, and some smaller. {why}")
+        sweeping = says(_SWEEPING, "never|no|none|not ~6 more|further|farther|over")
+        reading.accuse("deterministic", sweeping, f"Some errors are larger, and some smaller. {why}")
     is_about_line = reading.has(f"{PREDICTED}|{MODEL}|residual")
-    misread = says("from|around the|their? mean|average", "from each other", _MOVED_BY)
+    misread = says("from|around the|their? class? mean|average", "from each other", _MOVED_BY)
     misread = misread or (None if reading.has("or|either|both|sometimes") else says(*_ONE_SIDED))
     if not is_about_line and not reading.has("off|away|miss*|error*"):
-        misread = misread or says("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per ~1 X")
+        misread = misread or says(*_NOT_A_MISS)
     reading.accuse("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
-    reading.accuse(
-        "swapped_roles", None if reading.has("Y") else says(f"{ACTUAL}|predicted X", "X is|are"), why
-    )
+    of_x = None if reading.has("Y") else says(f"{ACTUAL}|predicted X", "X is|are")
+    reading.accuse("swapped_roles", of_x, why)
     reading.need("the amount", amounts)
     need_unit(reading, amounts)
     reading.need("that it is a typical size", reading.has(_TYPICAL))

@@ -3,31 +3,30 @@
 from collections.abc import Iterator
 
 from lsrl.teach.review.direction import SIGNS
-from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, MODEL, PREDICTED
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, MODEL, PREDICTED, inflected
+from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
 from lsrl.teach.review.rubrics.cases import cases_in, is_prediction
 from lsrl.teach.review.rubrics.shared import need_unit
-from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.numbers import signed
 from lsrl.words.values import y_text
 
 _BASELINE = f"{PREDICTED}|{MODEL}|{ACTUAL}|should|supposed|thought"
-_COMPARED = (
-    f"@{COMPARATIVE}|expensive ~5 than|then|that ~5 @{_BASELINE}",
-    f"@above|below|under|over|beneath|exceed*|beat|short_of ~3 @{_BASELINE}",
+_ABOVE = "above|over|past|outdid|outsold|" + inflected(
+    "beat exceed surpass outperform outlive outlast outscore"
 )
+_BELOW = "below|under|beneath|short|shy|" + inflected("underperform")
+_THAN = f"@{COMPARATIVE}|expensive ~5 than|then|that ~5 @{_BASELINE}"
+_COMPARED = (_THAN, f"@{_ABOVE}|{_BELOW} of? ~3 @{_BASELINE}")
+_TOO_MUCH = "high|much|many|big|large|far|long"
 _ERRS = (
-    "@overpredict*|overestimat*|oversho*|underpredict*|underestimat*|undersho*",
+    "@overpredict*|overestimat*|oversho*|underpredict*|underestimat*|undersho*|lowball*|highball*",
     "@over|under predict*|estimat*|guess*",
-    f"{PREDICTED}|{MODEL} ~6 too @high|low|much|many|few|little",
+    f"{PREDICTED}|{MODEL} ~6 too @{_TOO_MUCH}|low|few|little|small|short",
 )
-_GAP = f"{COMPARATIVE}|above|below|under|over|off|away|short|too"
+_GAP = f"{COMPARATIVE}|{_ABOVE}|{_BELOW}|off|away|too"
 _SUM = "residual ~8 # V? -? # V? ="
 SIDES = (*_COMPARED, *_ERRS)
-_SIGNS = SIGNS | dict.fromkeys(("above", "over", "beat", "exceeds", "exceeded"), 1)
-_SIGNS |= dict.fromkeys(("below", "under", "beneath", "short"), -1)
+_SIGNS = SIGNS | dict.fromkeys(_ABOVE.split("|"), 1) | dict.fromkeys(_BELOW.split("|"), -1)
 
 
 def sides_in(reading: Reading) -> Iterator[tuple[int, Hit]]:
@@ -35,10 +34,10 @@ def sides_in(reading: Reading) -> Iterator[tuple[int, Hit]]:
     passage, tokens, signs = reading.passage, reading.passage.tokens, reading.facts.mentions.signs
     erring = list(passage.asserted(*_ERRS))
     for hit in erring:
-        yield -1 if tokens[hit.at].word.startswith(("over", "high", "much", "many")) else 1, hit
+        yield -1 if tokens[hit.at].word.startswith(("over", *_TOO_MUCH.split("|"))) else 1, hit
     for hit in passage.asserted(*_COMPARED):
         word = tokens[hit.at].word
-        word = "faster" if word == "beat" and signs.get("faster", {}).get(RESPONSE) else word
+        word = "faster" if word.startswith("beat") and signs.get("faster", {}).get(RESPONSE) else word
         sign = signs.get(word, {}).get(RESPONSE) or _SIGNS.get(word, 0)
         # "The prediction was higher than the actual value" is said from the line's side.
         is_reversed = passage.has(ACTUAL, within=range(hit.at, hit.marks[1] + 1))
@@ -119,5 +118,7 @@ def _residuals(reading: Reading, cases: list[list[float]], numbers: list[Quantit
         rows = [seen[0].value * factor for factor in facts.mentions.factors(RESPONSE, seen[0].unit)]
     elif named := [y for y in rows if any(reading.gives(each, y, share=0) for each in values)]:
         rows = named
+    elif rows:  # a number of no known kind may be the actual value, so it can excuse but not accuse
+        rows += [each.value for each in values if not each.is_accounted and each.variable is None]
     reading.actual = rows[0] if len(rows) == 1 else None
     return [y - predicted for y in rows]

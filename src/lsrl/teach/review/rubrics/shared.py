@@ -2,23 +2,22 @@
 
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import MODEL, PREDICTED
-from lsrl.teach.review.passage import Hit
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import Reading
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
 
 _AS_PREDICTION = f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|median|hat"
-_SOFTENED = (
-    "likely|probabl*|associat*|linked|often|should|might|may|could|overall|plug*|normally|correspond*|"
-    "suggest*|goes_with|go_with|about|around|roughly|approximately|or_so|would|ish|supposed"
-)
+_SOFTENED = "likely|probabl*|associat*|linked|often|should|might|may|could|overall|plug*|normally|correspond*"
+_SOFTENED += "|suggest*|goes_with|go_with|about|around|roughly|approximately|or_so|would|ish|supposed"
 _CERTAIN = (
     "always|definitely|guarantee*|certainly|for_sure|for_certain|without_fail|every_single|certain_to|"
-    "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|must|has_to|automatically|every_time_."
+    "bound_to|no_exception*|no_matter_what|exactly|precisely|exact|automatically|each_and_every",
+    *("no more ,|and? no less", "without exception", "must|has_to ~1 #|Y", "Y ~2 @must|has_to"),
+    *("every|each time .|,", "every|each time $", "know|tell* you? exactly"),
+    "every|all|any|anyone|anybody|everyone|everybody ~8 will",
+    *("every*|all ~9 than every*|all|any*", "completely determin*"),
 )
 _CONCLUDING = "so|therefore|thus|proves|proving", "which|this|that means", "and this|that", "V|#|%|, @meaning"
 _READ = (
-    "extrapolat*|outside|anchor*|meaningless|impossible|silly|overest*|underest*|residual|outlier*",
+    "extrapolat*|outside|anchor*|meaningless|impossible|silly|overest*|underest*|overpre*|underpre*|residual|outlier*",
     "stretch|unexplained|other_things|other_factors|idk|be_compared",
     *("not|no ~4 sense|meaning*|realistic|possible|exist|caus*", "strong*|moderate*|weak|linear|predicted"),
     "above|below|under|over|than|too ~3 line|expect*|high|low",
@@ -59,7 +58,8 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
     )
     reading.need('the word "predicted"', is_said)
     # Unasked, a sentence states a fact. A figure that is jotted down or worked out does not.
-    is_stated = not (reading.is_asked or reading.found("causal") or len(passage) < 7 or reading.has("="))
+    is_jotted = len(passage) < 7 or reading.has("=") or (reading.has("slope") and not reading.names(RESPONSE))
+    is_stated = not (reading.is_asked or reading.found("causal") or is_jotted)
     if amount and not is_said and not reading.model.is_perfect:
         if amount.is_rough or reading.has(_SOFTENED):
             reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
@@ -69,18 +69,15 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
 
 def check_certainty(reading: Reading) -> None:
     passage = reading.passage
-    for hit in passage.asserted(_CERTAIN, "every|all|any|anyone|anybody|everyone|everybody ~8 will"):
+    is_hedged = reading.has(_AS_PREDICTION, _SOFTENED) or reading.having("step")
+    for hit in () if reading.model.is_perfect else passage.asserted(*_CERTAIN):
         clause = passage.clause(hit.at)
-        is_promise = passage.starting(hit.at, "every|all|any*")
-        if (
-            not reading.model.is_perfect
-            and not passage.follows(hit.at, "almost|nearly|for")
-            and not passage.starting(hit.at + 1, "# X", "on|the_same|what|at|not|be_careful", "~1 not")
-            and not passage.has(
-                "through|r|negative|positive|careful|extrapolat*|range|vary|differ*", within=clause
-            )
-            and not (is_promise and (reading.has(_AS_PREDICTION, _SOFTENED) or reading.having("step")))
-            and not passage.has(_AS_PREDICTION, within=range(hit.at, min(hit.at + 4, clause.stop)))
+        if not (
+            passage.follows(hit.at, "almost|nearly|for")
+            or passage.starting(hit.at + 1, "# X", "on|the_same|what|at|be_careful", "~1 not")
+            or passage.has("through|r|negative|positive|careful|*polat*|range|vary|differ*", within=clause)
+            or (is_hedged and passage.starting(hit.last, "will"))
+            or passage.has(_AS_PREDICTION, within=range(hit.at, min(hit.at + 4, clause.stop)))
         ):
             reading.accuse("deterministic", hit, _why_uncertain(reading))
 
@@ -102,5 +99,5 @@ def check_remarks(reading: Reading) -> None:
         rest = range(hit.at, passage.clause(min(hit.last + 1, len(passage) - 1)).stop)
         has_figure = any(each.value and each.precision and each.at in rest for each in reading.quantities)
         is_read = has_figure or sum(at in rest for at in moved) > 1 or passage.has(*_READ, within=rest)
-        if hit.at > 2 and not is_read:
+        if hit.at > 2 and not is_read and not passage.follows(hit.at, "or"):
             reading.doubt(Hit(hit.last, hit.last), "whether {} follows")

@@ -1,17 +1,22 @@
-"""The slope's meaning."""
+"""The meaning of the slope, and of its confidence interval."""
 
 import math
 
 from lsrl.teach.review.direction import judge_direction, moves_in, why_direction
-from lsrl.teach.review.lexicon import DOWN, UP
-from lsrl.teach.review.quantities import Quantity
-from lsrl.teach.review.reading import Reading
-from lsrl.teach.review.roles import why_swapped
-from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.figures import why_swapped
+from lsrl.teach.review.lexicon import DOWN, LESS, UP
+from lsrl.teach.review.reading import OPENING, RESPONSE, Quantity, Reading
+from lsrl.teach.review.rubrics.shared import has_foreign_unit, need_context, need_predicted, need_unit
+from lsrl.words.numbers import significant
+from lsrl.words.values import level_text
 
 UNIT_STEP = Quantity(-1, -1, 1, 0, "step")
-_A_CHANGE = "The slope is how much the prediction changes by, not what it changes to."
+_NO_CHANGE = (f"{UP}|{DOWN} to @#", "predicted Y of_the_*? is @# V|%? .? $", "Y is|are|gets multiplied by #")
+_MISREAD = (
+    *("# % of|chance|probability|likely", "probability|chance ~8 # %", "slope is|= # .? $"),
+    *("any|individual|single|particular|specific ~2 will|is|has", "confident ~3 slope of our|the sample"),
+    "confident|sure ~3 sample_slope|our_slope|estimated_slope|correlation|r|intercept",
+)
 
 
 def mark_slope(reading: Reading) -> None:
@@ -19,7 +24,7 @@ def mark_slope(reading: Reading) -> None:
     has_other = any(each.variable != RESPONSE for each in amounts) or reading.has("each|every ~3 of Y")
     if amounts and has_other and not any(step.is_of_x for step in steps):
         in_y = next((step for step in steps if step.variable == RESPONSE), None)
-        reading.accuse("swapped_roles", in_y, why_swapped(reading.model))
+        reading.accuse("swapped_roles", in_y, why_swapped(reading))
     steps = [step for step in steps if step.variable != RESPONSE]
     # A slope that is only named is judged with the other named figures.
     claimed = [each for each in amounts if each.role != "slope" and not reading.found("swapped_roles")]
@@ -27,16 +32,16 @@ def mark_slope(reading: Reading) -> None:
     is_right, first = bool(pairs), steps[0] if steps else UNIT_STEP
     if claimed and not is_right:
         likeliest = max(claimed, key=lambda each: (each.role == "change", each.variable == RESPONSE))
-        if (
-            not likeliest.is_bound
-            and (steps or not likeliest.is_of_x)
-            and _expected(reading, first, likeliest)
-        ):
-            reading.accuse("wrong_number", likeliest, reading.facts.sentences.slope)
+        is_firm = not likeliest.is_bound and (steps or not likeliest.is_of_x)
+        if is_firm and _expected(reading, first, likeliest):
+            is_swapped = likeliest.value == 1 != first.value and first.is_near(reading.facts.only_slope)
+            kind = "swapped_roles" if is_swapped else "wrong_number"
+            reading.accuse(kind, likeliest, reading.facts.sentences.slope)
             pairs = [(first, likeliest)]
     for each in (each for pair in pairs for each in pair if each is not UNIT_STEP):
         each.is_accounted = True
-    reading.accuse("wrong_meaning", reading.says(f"{UP}|{DOWN} to @#") if is_right else None, _A_CHANGE)
+    misread = reading.says(*_NO_CHANGE) if reading.facts.is_plain and steps else None
+    reading.accuse("wrong_meaning", misread, "The slope is how much is added to the prediction at each step.")
     ways = [_judge_way(reading, *pair) for pair in pairs if not reading.found("swapped_roles")]
     is_flat = not reading.facts.slope() and reading.has("not change")
     reading.need("the direction", is_flat or any(ways) or judge_direction(reading, is_subject=not pairs))
@@ -52,10 +57,13 @@ def steps_and_amounts(reading: Reading) -> tuple[list[Quantity], list[Quantity]]
     """The changes that are supposed, and the numbers that may be what goes with them."""
     steps, numbers = reading.having("step"), reading.having("change", "level", "slope", "limit")
     numbers = [each for each in numbers if each.value or each.role == "change"]
+    has_y = any(each.variable == RESPONSE for each in numbers)
     for each in numbers if len(numbers) > 1 else ():
         # In "for each extra inch, size rises by 1.6" the step is taken, so 1.6 is the amount.
         is_taken = any(s.precision if s.is_of_x else s.variable == RESPONSE and s.at < each.at for s in steps)
-        if not is_taken and (each.is_of_x or (each.value == 1 and each.role != "slope")):
+        # Beside a change in y, a change in something that is not known by name can only be x's.
+        is_other = each.variable is None and reading.after(each, "extra|additional|more") and has_y
+        if not is_taken and (each.is_of_x or is_other or (each.value == 1 and each.role != "slope")):
             steps.append(each)
     return steps, [each for each in numbers if each not in steps]
 
@@ -112,3 +120,62 @@ def _judge_way(reading: Reading, step: Quantity, amount: Quantity) -> bool:
     is_right = min(ways) * min(of_x, default=1) * reading.facts.slope(predictor) >= 0
     reading.accuse("wrong_direction", None if is_right else amount, why_direction(reading, predictor))
     return is_right
+
+
+def mark_slope_interval(reading: Reading) -> None:
+    model, test, why = reading.model, reading.facts.slope_test, interval_sentence(reading)
+    shares = [each for each in reading.quantities if each.unit == "%"]
+    levels = [each for each in shares if each.value / 100 == model.level or reading.after(each, "conf*|sure")]
+    steps = [each for each in reading.having("step", "change") if each.is_of_x or each.role == "step"]
+    numbers = [each for each in reading.quantities if each not in levels + steps and each.precision]
+    sizes = [s.value * by for s in steps or [UNIT_STEP] for by in reading.facts.mentions.factors(0, s.unit)]
+    slack = 0.03 * (test.high - test.low)
+    lows, highs = (
+        [each for each in numbers if any(reading.gives(each, end * size, slack * size) for size in sizes)]
+        for end in (test.low, test.high)
+    )
+    margins = [each for each in numbers if reading.gives(each, (test.high - test.low) / 2, slack)]
+    for each in [*levels, *steps, *lows, *highs, *margins]:
+        each.is_accounted = True
+    strays = [each for each in levels if not math.isclose(each.value, 100 * model.level)]
+    is_rate, is_clear = steps or reading.has("slope|rate"), not test.low < 0 < test.high
+    misread = None if reading.has("intervals ~6 captur*|contain*|include*") else reading.says(*_MISREAD)
+    if lows and highs:
+        if is_clear and (lows[0].value < 0 or bool(reading.says(f"{DOWN}|{LESS}"))) != (test.high < 0):
+            reading.accuse("wrong_direction", lows[0], why_direction(reading))
+        in_x = next((each for each in lows + highs if has_foreign_unit(reading, each)), None)
+        reading.accuse("swapped_roles", in_x, why_swapped(reading))
+        of_y = ("Y|average ~5 between|from", "confident|sure that? between")
+        misread = misread or (None if is_rate else reading.says(*of_y))
+    elif not reading.has("±|/|plus_or_minus|give_or_take"):
+        strays += [each for each in numbers if not each.is_accounted and each.role == "aside" and each.value]
+    reading.accuse("wrong_number", next(iter(strays), None), why)
+    reading.accuse("wrong_meaning", misread, f"The interval is about the true slope. {why}")
+    reading.need(f"the confidence ({level_text(model)})", levels and reading.has("confiden*|sure|certain"))
+    reading.need("both ends of the interval", lows and highs)
+    is_general = reading.has("true|population|real|actual|average|mean|predicted|expected")
+    reading.need("that it is about the true slope", is_rate and is_general)
+    need_context(reading)
+    _judge_conclusion(reading, is_clear)
+
+
+def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
+    """An answer need not say whether the interval holds 0, but if it does it must be right."""
+    passage, claims = reading.passage, []
+    for hit in passage.find("contain*|include*|has|have|captur* ~1 @#", "@# is not? in|inside|within"):
+        if not passage.tokens[hit.at].value:
+            claims.append(passage.denies(hit.at) or bool(passage.starting(hit.at, "# is not")))
+    is_null = reading.has("no|not|fail* ~3 evidence|relationship|association|correlation|significant")
+    claims += [not is_null] if is_null or reading.says("convincing|significant") else []
+    is_shown = reading.says("prove*", f"shows|show ~9 {UP}|{DOWN}") and not reading.has("or|could|might|may")
+    if set(claims) - {is_clear} or (is_shown and not is_clear):
+        why = "leaves out 0, which is evidence of" if is_clear else "holds 0, so it cannot show or rule out"
+        reading.accuse("wrong_reason", OPENING, f"The interval {why} a linear relationship.")
+    elif claims:
+        reading.need("whether it holds 0", True)
+
+
+def interval_sentence(reading: Reading) -> str:
+    model, test = reading.model, reading.facts.slope_test
+    ends = f"{reading.x_name} is between {significant(test.low)} and {significant(test.high)}"
+    return f"We are {level_text(model)} confident that the true slope of {model.y.name} against {ends}."

@@ -2,51 +2,48 @@
 
 from lsrl.teach.review.cause import OTHER_CAUSES, why_not_cause
 from lsrl.teach.review.lexicon import COMPARATIVE, MODEL, PREDICTED
-from lsrl.teach.review.passage import Hit, Passage
-from lsrl.teach.review.reading import OPENING, Reading
+from lsrl.teach.review.reading import OPENING, Hit, Passage, Reading
 from lsrl.teach.review.rubrics.cases import judge_prediction, values_of_x
 from lsrl.words.values import range_text
 
 _TRUST = (
     "trust*|rely|relied|reliabl*|safe|safely|fine|valid|accurate*|confident*|okay|ok|dependable|works|work|"
-    "holds|applies|reasonable|reliably|count_on"
+    "holds|applies|reasonable|reliably|count_on|no_problem|legit|solid|no_reason_to_doubt|should_be_good"
 )
 _DISTRUST = (
     "unreliable|risky|dangerous|unsafe|untrustworthy|caution|cautious|careful|doubt*|meaningless|nonsens*|"
     "silly|impossible|unrealistic|absurd|ridiculous|questionable|uncertain|inappropriate|unwise|invalid|"
-    "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|wrong|break*",
+    "suspect|shaky|sketchy|inaccurate|unreasonable|anchor*|salt|stretch|bad|wary|refuse*|wrong|break*|"
+    "garbage|junk|useless|iffy|dodgy|sus|worthless|pointless|skeptic*|sceptic*|gamble|way_off",
     f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know_*|say|tell|hold|apply|"
     "realistic|possible|appropriate|believe|count|sure_*|continue|extrapolate|guarantee*|useful",
     *("can|could|should|may|might|would not", "but not"),
 )
 _OUTSIDE = (
-    "extrapolat*|outside|beyond|past|exceeds",
-    "out_of|not_in|not_within|not_inside ~3 range|data|domain",
-    "data|sample|we|X|it|they only",
-    "only ~4 to|from|between|up|until|through",
+    *("extrapolat*|outside|beyond|past|exceeds", "out_of|not_in|not_within|not_inside ~3 range|data|domain"),
+    *("data|sample|we|X|it|they only", "only ~4 to|from|between|up|until|through"),
     f"far|way|well|much|lot from|above|below|too|out|{COMPARATIVE}",
-    "too far|high|large|big|old|low|small",
-    "no|none|nobody|never|nothing|not ~6 data|sample|than|near|close|observed|measured|tested",
-    "data|sample ~3 stop*|end*|start*|cover*|range*|run*|goes|go|went",
+    "no|none|nobody|never|nothing|nowhere|not ~6 data|sample|than|near|close|observed|measured|tested",
+    *("data|sample ~3 stop*|end*|start*|cover*|range*|run*|goes|go|went", "too far|high|large|big|old|low"),
     "max*|biggest|largest|highest|oldest|longest|smallest|lowest|most ~6 #",
 )
-_INSIDE = "interpolat*|inside|within|in_the_range|in_range|between|in_the_data"
+_INSIDE = "interpolat*|inside|within|in_the_range|in_range|between|in_the_data|middle|both_sides"
 ANYWHERE = (
     f"{MODEL}|predict* ~8 for|at|to|of @any|all|every ~2 X|value*|number",
-    "@no_matter|regardless_of how ~3 X|far|big|large|high|old",
+    *(f"{MODEL} ~2 works|holds|good for|at @any*", "@no_matter|regardless_of how ~3 X|far|big|high|old"),
     "continue*|keep*|hold*|go_on|goes ~5 @forever|indefinitely",
 )
-_ONLY = "only|within|inside|less"
-_FIT = "r|r2|correlation|weak|strong|perfect|outlier*|slope|sample_size"
-_NO_PROOF = (
-    "not|no|never ~7 caus*|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*",
-    "only|just ~3 correlat*|associat*|related|relationship",
-)
+_AGREEING = ("it does_because|does_,|proves_it", "definitely|clearly ,", "i think so", "its|it_is caus*")
+_USABLE = "can still|just? use|extend|extrapolate|predict|plug"
+_FIT = "r|r2|correlation|slope is|was|=|has|needs|of ~3 #|negative|positive|high|low|close|strong|caus*"
+_ONLY_LINKED = "only|just ~3 correlat*|associat*|related|relationship|together|link*|pattern|trend"
+_NO_PROOF = "not|no|never ~7 caus*|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*"
+_RESERVED = ("not|no|never|but|though|only|alone|needs|would|hard|different", "prove*|show* ~3 link*|*relat*")
+_NO_RIVAL = ("nothing else could|can|explains|would", "no way ~2 not", "too ~3 to be a? coincidence|chance")
 _NO_EXPERIMENT = (
     f"observ*|experiment*|random*|assign*|survey*|control*|variable*|reverse*|{OTHER_CAUSES}",
     "correlation|association|correlated|associated|related ~~6 not ~4 caus*",
-    _NO_PROOF[1],
-    "could|might|may|maybe",
+    *(_ONLY_LINKED, "could|might|may|maybe|also|too_."),
 )
 
 
@@ -55,18 +52,20 @@ def plain_verdict(passage: Passage) -> bool | None:
     lead = ",|well|i|think|would|say|um|probably|definitely|honestly?4"
     if passage.starting(0, "no|not idea|clue|sure"):
         return None
-    if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no .? $"):
+    if passage.starting(0, f"{lead} no|not|never", "i do not think") or passage.has("so no ,|.", "so no $"):
         return False
-    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", "it does_because|proves")
-    return True if is_yes or passage.has("so yes .? $") else None
+    is_yes = passage.starting(0, f"{lead} yes|sure|of_course|absolutely|obviously", *_AGREEING)
+    return True if is_yes or passage.has("so yes") else None
 
 
 def _trusts(passage: Passage, is_outside: bool) -> bool | None:
-    verdict, is_wary = plain_verdict(passage), passage.has(*_DISTRUST) and not passage.has("no doubt")
+    verdict, is_wary = plain_verdict(passage), passage.has(*_DISTRUST) and not passage.has("no ~2 doubt")
     if verdict is not None:  # "yes you can, but it would not be reliable" is a no
         return verdict and not (is_wary and passage.has("but|though|however"))
-    hits = passage.asserted(_TRUST, "can still|just? use|extend|extrapolate|predict|plug")
-    is_trusted = any(not (is_outside and passage.has(_ONLY, within=passage.clause(hit.at))) for hit in hits)
+    clauses = [passage.clause(hit.at) for hit in passage.asserted(_TRUST, _USABLE)]
+    # The last word stands: "it works, but that is extrapolation".
+    is_wary |= is_outside and any(passage.asserted("but|, ~6 @extrapolat*|outside|too_far|beyond ~4 .? $"))
+    is_trusted = any(not (is_outside and passage.has("only|within|inside|less", within=at)) for at in clauses)
     named = next(passage.find("is|its|be|was not? an? @extrapolati*|outside"), None)
     return False if is_wary else True if is_trusted else passage.denies(named.at) if named else None
 
@@ -77,7 +76,8 @@ def mark_extrapolation(reading: Reading) -> None:
     outside = [each for each in xs if facts.is_outside(each.predictor, each.value, each.margin)]
     inside = [each for each in xs if each.value not in (model.x_range(each.predictor) or ())]
     # Unless the answer says otherwise, such a question is about a value outside the data.
-    is_outside = bool(outside or anywhere or not (inside or reading.says(_INSIDE)))
+    is_within = reading.says(_INSIDE, "not ~2 outside|beyond|extrapolat*")
+    is_outside = bool(outside or anywhere or not (inside or is_within))
     is_outside = facts.is_outside(0, asked[0]) if asked else is_outside
     amount, _ = judge_prediction(reading)
     for each in reading.quantities:
@@ -87,7 +87,9 @@ def mark_extrapolation(reading: Reading) -> None:
     where, predictor = (outside[0].quantity, outside[0].predictor) if outside else (OPENING, 0)
     covered = f"The data cover {model.xs[predictor].name} from {range_text(model, predictor)}."
     is_predicted = amount or anywhere or (outside and reading.says(f"{PREDICTED}|will"))
-    if is_outside and (verdict or (verdict is None and not is_aware and is_predicted)):
+    is_unwarned = verdict is None and is_predicted and not is_aware and not reading.has("but|though|however")
+    is_misplaced = verdict is None and outside and reading.says("is|as|its interpolat*")
+    if is_outside and (verdict or is_unwarned or is_misplaced):
         why = f"{covered} The pattern may not hold outside that range, however well it fits inside."
         reading.accuse("extrapolation", where, why)
     elif verdict is False and is_aware and not is_outside and reading.is_asked:
@@ -95,23 +97,28 @@ def mark_extrapolation(reading: Reading) -> None:
     elif verdict is False and not is_aware:
         reading.accuse("wrong_reason", _other_reason(reading), f"What matters is the range. {covered}")
     reading.need("the verdict", verdict is (not is_outside))
-    reading.need("the reason (the range of the data)", is_aware if is_outside else reading.says(_INSIDE))
+    reading.need("the reason (the range of the data)", is_aware if is_outside else is_within)
 
 
 def mark_cause(reading: Reading) -> None:
     verdict = plain_verdict(reading.passage)
-    has_reason = reading.has(*_NO_EXPERIMENT)
-    if verdict and not (reading.has("but|though|however") and reading.has(*_NO_PROOF)):
+    has_reason, is_denied = reading.has(*_NO_EXPERIMENT), reading.has(_NO_PROOF, _ONLY_LINKED)
+    # Asked outright, an answer that claims cause with no reservation at all has said yes.
+    is_unreserved = not (has_reason or reading.has(*_RESERVED)) or reading.says(*_NO_RIVAL)
+    if verdict is None and reading.is_asked and is_unreserved:
+        verdict = bool(reading.says("caus*|prove*|proof|effect|makes|leads|reason", *_NO_RIVAL)) or None
+    if verdict and not (reading.has("but|though|however") and is_denied):
         if reading.says("randomi*|randomly_assigned"):
             reading.doubts.append("Could not tell whether the data come from a randomised experiment.")
         else:
             reading.accuse("causal", OPENING, why_not_cause(reading))
     elif verdict is False and not has_reason:
         reading.accuse("wrong_reason", _other_reason(reading), why_not_cause(reading))
-    reading.need("the verdict", verdict is False or reading.has(*_NO_PROOF))
+    reading.need("the verdict", verdict is False or is_denied)
     reading.need("the reason (no experiment, or another variable)", has_reason)
 
 
 def _other_reason(reading: Reading) -> Hit | None:
     is_conceded = reading.has("even|though|although|despite|matter|but|just_because")
-    return None if is_conceded or not reading.is_asked else next(reading.passage.find(_FIT), None)
+    reasons = reading.passage.find(_FIT, "weak|perfect|outlier*|sample_size|strong_enough")
+    return None if is_conceded or not reading.is_asked else next(reasons, None)
