@@ -112,9 +112,11 @@ def _judge_coefficient(reading: Reading, quantity: Quantity) -> None:
     elif any(reading.gives(quantity, slope * per) for per in (1, *_PER * (model.xs[0].kind != "number"))):
         if sign * quantity.value * slope < 0 and not reading.has(f"{DOWN}|{LESS}|negative"):
             reading.accuse("wrong_direction", quantity, why_direction(reading))
-    elif slope and quantity.is_near(1 / slope):
+    elif slope and quantity.value and quantity.is_near(1 / slope):
         reading.accuse("swapped_roles", quantity, why_swapped(reading))
-    elif (quantity.value or not reading.has("would|if|test*|null")) and not reading.found("swapped_roles"):
+    elif (quantity.value or not reading.has("would|if|test*|null|not")) and not reading.found(
+        "swapped_roles"
+    ):
         reading.accuse("wrong_number", quantity, why)
 
 

@@ -171,7 +171,7 @@ def _is_because(passage: Passage, at: int) -> bool:
     is_led = passage.follows(at, "not|to|can|could|will|would|do|does|did|may|might|must|a|the|of|prove*")
     if is_led or passage.starting(at, "cause and|or|.|,", "cause $"):
         return False
-    subjects = "its|they|there|we|i|as|when|if|nobody|r|r2|of", "it|that|you is|are|can|do"
+    subjects = "its|they|there|we|i|as|when|if|nobody|r|r2|of", "it|that|you|the_*|the_*_* is|are|was|can|do"
     if passage.starting(at + 1, *subjects) and not passage.starting(at + 1, "its ~1 Y to"):
         return True
     start = passage.clause(at).start

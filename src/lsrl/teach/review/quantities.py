@@ -53,7 +53,7 @@ _ROLES = {
 }
 _UNIT_STEPS = (
     *(f"@each|every|per {_EXTRA}?2 V|%|unit", f"@each|every {_EXTRA}|increase|rise|doubling", "@another V"),
-    *("@an|a extra|additional|added V|unit", f"@a|an V {COMPARATIVE}"),
+    *("@an|a extra|additional|added V|unit", f"@a|an V {COMPARATIVE}|apart"),
     *(f"{UP}|{DOWN} by|about?2 @a|an V", f"# V|%?2 {COMPARATIVE}|{UP}|{DOWN}|Y?2 @a|an|/ X"),
 )
 _LINKS = f"{_IS}|{UP}|{DOWN}|{PREDICTED}|will|by|goes|go|going|are|at|on|average|changes|for|gets|get?7"
@@ -122,7 +122,8 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
 def _suits(passage: Passage, at: int, role: str) -> bool:
     """A number with a variable's unit is no correlation, and "the residual of 9 years" names a case."""
     if role in ("r", "r2"):
-        return not passage.starting(at + 1, "V") or abs(passage.tokens[at].value) < 1
+        is_are = passage.follows(at, f"X|Y|they|we r {ROUGHLY}?")
+        return not (is_are or passage.starting(at + 1, "V")) or abs(passage.tokens[at].value) < 1
     if role in ("residual", "intercept"):
         is_subject = passage.follows(at, "residual|intercept for|at|of ~6 X is|was")
         is_case = passage.follows(at, "X_of|X_is|X_=|X|(") and not is_subject

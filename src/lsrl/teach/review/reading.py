@@ -63,7 +63,9 @@ class Reading:
 
     def accuse(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
         """Where there is nothing to point at, there is no mistake. The same goes for advice and doubts."""
-        if where and not self.found(kind):
+        if isinstance(where, Quantity) and self.before(where, "a V"):  # "a dollar eighty" is no eighty
+            self.doubt(where, "what {} stands for")
+        elif where and not self.found(kind):
             self.mistakes.append(Remark(kind, self.words(where), why))
 
     def advise(self, kind: str, where: Hit | Quantity | None, why: str) -> None:

@@ -55,7 +55,12 @@ def values_of_x(reading: Reading) -> list[XValue]:
             values = [each.value * factor for factor in reading.facts.mentions.factors(at, each.unit)]
             inside = [value for value in values if not reading.facts.is_outside(at, value)]
             found.append(XValue(each, at, (inside or values)[0]))
-    return found
+    # Where x and y have units of one kind, the prediction may pass for another x.
+    sharing = reading.facts.mentions.sharing
+    cases = [
+        [each.value] for each in found[:1] if len(model.xs) == 1 and RESPONSE in sharing(each.quantity.unit)
+    ]
+    return found[:1] + [x for x in found[1:] if not any(is_prediction(reading, x.quantity, c) for c in cases)]
 
 
 def _is_placed_as_x(reading: Reading, bare: Quantity) -> bool:

@@ -17,7 +17,10 @@ _COUNTED = (
 _TYPICAL = "typical*|usual*|average|general*|normally|tend*|expect*|mostly|normal"
 _MOVED_BY = f"{UP}|{DOWN.replace('|off', '')} by"
 _SWEEPING = "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total"
-_ONE_SIDED = ("too_high|too_low|above|below|overest*|underest*|overpre*|underpre*", f"{COMPARATIVE} than")
+_ONE_SIDED = (
+    "too_high|too_low|above|below|overest*|underest*|overpre*|underpre*",
+    f"{COMPARATIVE} than the|what|*ed|it",
+)
 _NOT_A_MISS = ("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per|another ~1 X", "Y # V on")
 _MISS = "off|away|miss*|error*|differ*|deviat*|residual|wrong|far|from|vary|varies|within|distance"
 

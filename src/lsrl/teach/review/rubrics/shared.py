@@ -58,7 +58,11 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
     )
     reading.need('the word "predicted"', is_said)
     # Unasked, a sentence states a fact. A figure that is jotted down or worked out does not.
-    is_jotted = len(passage) < 7 or reading.has("=") or (reading.has("slope") and not reading.names(RESPONSE))
+    is_jotted = (
+        len(passage) < 7
+        or reading.has("=")
+        or (reading.has("slope|intercept") and not reading.names(RESPONSE))
+    )
     is_stated = not (reading.is_asked or reading.found("causal") or is_jotted)
     if amount and not is_said and not reading.model.is_perfect:
         if amount.is_rough or reading.has(_SOFTENED):

@@ -17,7 +17,7 @@ _DISTRUST = (
     "garbage|junk|useless|iffy|dodgy|sus|worthless|pointless|skeptic*|sceptic*|gamble|way_off",
     f"not|no|never|little ~5 {_TRUST}|good|sense|meaning*|use|used|predict*|know_*|say|tell|hold|apply|"
     "realistic|possible|appropriate|believe|count|sure_*|continue|extrapolate|guarantee*|useful",
-    *("can|could|should|may|might|would not", "but not"),
+    *("can|could|should|may|might|would not", "but not", "only good|valid|works|holds for|from|between"),
 )
 _OUTSIDE = (
     *("extrapolat*|outside|beyond|past|exceeds", "out_of|not_in|not_within|not_inside ~3 range|data|domain"),
