@@ -76,6 +76,8 @@ _HOMES = (
 
 def __getattr__(name: str) -> object:
     """Names load on first use, so that `lsrl --help` loads nothing."""
+    if name == "sklearn":  # not in __all__, since it needs an extra
+        return import_module("lsrl.sklearn")
     for home in _HOMES if name in __all__ else ():
         if hasattr(module := import_module(f"lsrl.{home}"), name):
             globals()[name] = getattr(module, name)

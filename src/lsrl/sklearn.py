@@ -1,0 +1,136 @@
+"""lsrl as a scikit-learn regressor."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+
+from lsrl.api.fit import Fit
+from lsrl.api.from_data import fit
+from lsrl.core.column import Floats, Ints
+from lsrl.data.sources.memory import name_of
+from lsrl.data.variable import split_unit
+from lsrl.errors import DataError
+from lsrl.model.errors import Method
+from lsrl.model.model import USUAL_LEVEL
+from lsrl.model.solving import UnfittableError
+
+try:
+    from sklearn.base import BaseEstimator, RegressorMixin
+    from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        'lsrl.sklearn needs scikit-learn 1.6 or later. Install lsrl with its extra: pip install ".[sklearn]".'
+    ) from error
+
+# Whole numbers and single precision keep their type, which tells lsrl how they were rounded.
+_ARRAY = {"accept_sparse": "csr", "dtype": (np.float64, np.float32, np.int64)}
+# The share of a column that earlier ones must leave unexplained, as in R's lm.
+_LEAST_NEW = 1e-7
+
+
+class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Takes the place of LinearRegression, and keeps the whole analysis as `fit_`.
+
+    Args:
+        fit_intercept: False fits through the origin.
+        errors: As for `lsrl.fit`. Like `level`, it changes only the intervals of `fit_`.
+        level: Of every interval.
+
+    >>> from lsrl.sklearn import LeastSquares
+    >>> model = LeastSquares().fit([[1], [2], [3], [4], [5]], [2, 4, 5, 4, 5])
+    >>> model.predict([[3], [8]]), model.fit_.equation
+    (array([4., 7.]), 'predicted y = 2.2 + 0.6 × x0')
+    """
+
+    def __init__(
+        self, *, fit_intercept: bool = True, errors: Method = "auto", level: float = USUAL_LEVEL
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.errors = errors
+        self.level = level
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A column that adds nothing to those before it is left out, and has a coefficient of 0."""
+        y_header = name_of(y, "y")
+        X, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_ARRAY)
+        X, weights = _dense(X), _weights(sample_weight, len(y))
+        self.used_features_ = np.arange(X.shape[1])
+        try:
+            self.fit_ = self._analysis(X, y, weights, y_header)
+        except UnfittableError:
+            rows = X if weights is None else X[weights > 0]
+            self.used_features_ = _independent(rows - rows[0].astype(float) * self.fit_intercept)
+            if not len(self.used_features_):
+                raise
+            self.fit_ = self._analysis(X, y, weights, y_header)
+        self.intercept_ = self.fit_.intercept
+        self.coef_ = np.zeros(X.shape[1])
+        self.coef_[self.used_features_] = self.fit_.model.solution.coefficients[-len(self.used_features_) :]
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """Outside the data too, since some held-out rows always lie there."""
+        check_is_fitted(self)
+        X = _dense(validate_data(self, X, reset=False, **_ARRAY))
+        return self.fit_.predict(X[:, self.used_features_], extrapolate=True)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _analysis(self, X: Any, y: Any, weights: Floats | None, y_header: str) -> Fit:
+        features = getattr(self, "feature_names_in_", [f"x{at}" for at in range(X.shape[1])])
+        headers = {f"@{place}": features[at] for place, at in enumerate(self.used_features_, start=1)}
+        # A target that was worked out from a column keeps that column's name.
+        headers["@y"] = y_header + "_target" * (y_header in features)
+        labels = {role: split_unit(header) for role, header in headers.items()}
+        if len({name for name, _ in labels.values()}) < len(labels):  # only their units tell them apart
+            labels = {role: (header, None) for role, header in headers.items()}
+        # Labels, not headers: under a header such as "date", lsrl would read 20240105 as a day.
+        return fit(
+            x=X[:, self.used_features_],
+            y=y.astype(float),
+            weights=weights,
+            exclude=None if weights is None or weights.all() else np.flatnonzero(weights == 0).tolist(),
+            names={role: name for role, (name, _) in labels.items()},
+            units={role: unit for role, (_, unit) in labels.items() if unit},
+            through_origin=not self.fit_intercept,
+            errors=self.errors,
+            level=self.level,
+        )
+
+
+def _dense(X: Any) -> Any:
+    return X.toarray() if hasattr(X, "toarray") else X
+
+
+def _weights(given: Any, count: int) -> Floats | None:
+    if given is None:
+        return None
+    weights: Floats = check_array(
+        [given] * count if np.isscalar(given) else given,
+        ensure_2d=False,
+        dtype=np.float64,
+        copy=True,
+        input_name="sample_weight",
+    )
+    if weights.shape != (count,):
+        raise DataError(f"sample_weight needs one value for each of {count:,} rows, not {weights.shape}.")
+    if weights.min() < 0 or not weights.any():
+        raise DataError("No weight may be negative, and at least one weight must be above zero.")
+    return weights
+
+
+def _independent(columns: Floats) -> Ints:
+    """The columns that are no combination of those before them."""
+    basis, kept = np.empty((0, len(columns))), []
+    for at, column in enumerate(columns.T):
+        rest = column - (basis @ column) @ basis
+        rest -= (basis @ rest) @ basis  # the second time removes the rounding of the first
+        if (size := np.linalg.norm(rest)) > _LEAST_NEW * np.linalg.norm(column):
+            basis = np.vstack([basis, rest / size])
+            kept.append(at)
+    return np.array(kept, np.int64)
