@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import ReadOptions
+from lsrl.data.sources.memory import frame_columns
 from lsrl.data.values.spelling import spelling_of
 from lsrl.errors import ExtrapolationError
 from lsrl.inference.calibration import Estimate, calibrate
@@ -50,7 +51,7 @@ def predictions_table(
     import polars as pl
 
     from lsrl.inference.scoring import open_for_scoring, score
-    from lsrl.report.scores import scored_frames
+    from lsrl.report.scores import scored_frame, scored_frames
     from lsrl.report.tables import prediction_table
 
     if names_a_file(model, new):
@@ -59,15 +60,12 @@ def predictions_table(
         if frames := list(scored_frames(blocks, Counter(), typed=True)):
             return pl.concat(frames, how="diagonal_relaxed")
         new = {x.name: [] for x in model.xs}
-    return prediction_table(
-        model,
-        predict(
-            model,
-            new_values(model, new, weights, is_lenient=True),
-            extrapolate=extrapolate,
-            with_intervals=True,
-        ),
-    )
+    new = new.collect() if isinstance(new, pl.LazyFrame) else new
+    values = new_values(model, new, weights, is_lenient=True)
+    made = predict(model, values, extrapolate=extrapolate, with_intervals=True)
+    if frame := frame_columns(new):
+        return scored_frame(model, made, *frame)
+    return prediction_table(model, made)
 
 
 def names_a_file(model: Model, value: Any) -> bool:

@@ -164,7 +164,8 @@ class Fit(Shown):
     ) -> pl.DataFrame:
         """One row per input row, with a status and intervals. It refuses row by row, instead of raising.
 
-        `new` is whatever `predict` takes, or a pathlib.Path or file name, whose own columns are kept.
+        `new` is whatever `predict` takes, or a pathlib.Path or file name. A file or a data frame keeps its
+        other columns and a pandas index, and gains the residual if it has y.
         `weights` are the new cases' own, which a weighted fit needs for the interval of one case.
 
         >>> fit.predictions([3, 9])["status"].to_list()

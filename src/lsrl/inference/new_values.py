@@ -63,6 +63,15 @@ def new_values(
     return NewValues([numbers.column for numbers in read], missing, weights, is_single, observed)
 
 
+def observed_in(model: Model, headers: Sequence[str], columns: Sequence[Any]) -> Floats | None:
+    """A table's own y, if it has one that can be set against the predictions."""
+    try:
+        column = _column_of(model, len(model.xs), headers, columns)
+        return read_values(model, len(model.xs), as_column(column, model.y.name), is_lenient=True).floats()
+    except DataError:
+        return None
+
+
 def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_lenient: bool = False) -> Numbers:
     """Of a predictor or, after them, of y. One value alone is repeated `count` times."""
     variable = (*model.xs, model.y)[slot]
@@ -123,7 +132,7 @@ def _named(model: Model, new: Any) -> tuple[list[str], list[Any]] | None:
 
 
 def _column_of(model: Model, slot: int, headers: Sequence[str], columns: Sequence[Any]) -> Any:
-    x = model.xs[slot]
+    x = (*model.xs, model.y)[slot]
     found = matching(x.name, headers)
     if len(found) != 1:
         raise DataError(

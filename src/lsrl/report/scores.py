@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import polars as pl
 
-from lsrl.data.values.labels import labels_of
+from lsrl.data.naming import matching
+from lsrl.data.sources.memory import as_column
+from lsrl.data.values.labels import labels_of, untrimmed_labels
 from lsrl.data.values.spelling import EXACT
+from lsrl.inference.new_values import observed_in
+from lsrl.inference.prediction import Predictions
 from lsrl.inference.scoring import Scored
-from lsrl.report.tables import beside, numeric, prediction_columns, value_series
+from lsrl.model.model import Model
+from lsrl.report.tables import beside, numeric, prediction_columns, predictor_series, value_series
 
 
 def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool) -> Iterator[pl.DataFrame]:
@@ -35,6 +41,20 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
             frame = frame.filter(~cleaning.reasons[""])
         counts.update(dict(frame["status"].value_counts().iter_rows()))
         yield frame
+
+
+def scored_frame(
+    model: Model, predictions: Predictions, headers: Sequence[str], columns: Sequence[Any]
+) -> pl.DataFrame:
+    """A frame in memory. Its predictors are shown as they were read, under the model's names."""
+    read = {matching(x.name, headers)[0]: x for x in predictor_series(model, predictions.new)}
+    theirs = (
+        read[at] if at in read else _as_read(untrimmed_labels(as_column(column, header))).alias(header)
+        for at, (header, column) in enumerate(zip(headers, columns))
+    )
+    observed = observed_in(model, headers, columns)
+    residuals = {} if observed is None else {"residual": observed - predictions.predicted}
+    return beside(theirs, [*prediction_columns(predictions), *numeric(residuals)])
 
 
 def _as_read(raw: object) -> pl.Series:

@@ -15,6 +15,7 @@ from lsrl.data.values.cells import SECONDS_PER_DAY
 from lsrl.errors import DataError
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.calibration import Estimate, Recovery, recoveries
+from lsrl.inference.new_values import NewValues
 from lsrl.inference.prediction import STATUSES, Predictions
 from lsrl.model.model import Model
 from lsrl.model.observations import observations
@@ -45,13 +46,15 @@ def prediction_columns(predictions: Predictions) -> list[pl.Series]:
     return [status, *numeric({"predicted": predictions.predicted, **predictions.intervals})]
 
 
-def prediction_table(model: Model, predictions: Predictions) -> pl.DataFrame:
-    new = predictions.new
-    xs = [
+def predictor_series(model: Model, new: NewValues) -> list[pl.Series]:
+    return [
         value_series(v.kind, x, new.missing if x.is_integer else None).alias(v.name)
         for v, x in zip(model.xs, new.xs)
     ]
-    return beside(xs, prediction_columns(predictions))
+
+
+def prediction_table(model: Model, predictions: Predictions) -> pl.DataFrame:
+    return beside(predictor_series(model, predictions.new), prediction_columns(predictions))
 
 
 def observation_table(model: Model) -> pl.DataFrame:

@@ -167,6 +167,25 @@ def named_columns(data: Any) -> tuple[list[str], list[Any]] | None:
     return None
 
 
+def frame_columns(data: Any) -> tuple[list[str], list[Any]] | None:
+    """The headers and columns of a data frame or an Arrow table, led by any pandas index worth keeping."""
+    if library_of(data) == "pyarrow" and hasattr(data, "column_names"):
+        return data.column_names, data.columns
+    if not hasattr(data, "columns") or not (table := named_columns(data)):
+        return None
+    if library_of(data) != "pandas":
+        return table
+    index, width = data.index, len(data.columns)
+    headers, columns = table[0][:width], table[1][:width]
+    if index.names == [None] and index.equals(sys.modules["pandas"].RangeIndex(len(index))):
+        return headers, columns
+    for level, name in reversed(list(enumerate(index.names))):
+        header = str(name) if name is not None else "index" if index.nlevels == 1 else f"level_{level}"
+        headers.insert(0, header + "_index" * (header in headers))
+        columns.insert(0, index.get_level_values(level))
+    return headers, columns
+
+
 def predictor_columns(x: Any) -> tuple[list[str], list[Any]]:
     """One predictor or several: a table of them, a matrix with one column each, or a list of arrays."""
     if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple):
