@@ -10,7 +10,6 @@ from lsrl.api.fit import Fit
 from lsrl.api.from_data import fit
 from lsrl.core.column import Floats, Ints
 from lsrl.data.sources.memory import name_of
-from lsrl.data.variable import split_unit
 from lsrl.errors import DataError
 from lsrl.model.errors import Method
 from lsrl.model.model import USUAL_LEVEL
@@ -83,20 +82,16 @@ class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _analysis(self, X: Any, y: Any, weights: Floats | None, y_header: str) -> Fit:
         features = getattr(self, "feature_names_in_", [f"x{at}" for at in range(X.shape[1])])
-        headers = {f"@{place}": features[at] for place, at in enumerate(self.used_features_, start=1)}
+        names = {f"@{place}": features[at] for place, at in enumerate(self.used_features_, start=1)}
         # A target that was worked out from a column keeps that column's name.
-        headers["@y"] = y_header + "_target" * (y_header in features)
-        labels = {role: split_unit(header) for role, header in headers.items()}
-        if len({name for name, _ in labels.values()}) < len(labels):  # only their units tell them apart
-            labels = {role: (header, None) for role, header in headers.items()}
-        # Labels, not headers: under a header such as "date", lsrl would read 20240105 as a day.
+        names["@y"] = y_header + "_target" * (y_header in features)
+        # As names, not headers: under a header such as "date", lsrl would read 20240105 as a day.
         return fit(
             x=X[:, self.used_features_],
             y=y.astype(float),
             weights=weights,
             exclude=None if weights is None or weights.all() else np.flatnonzero(weights == 0).tolist(),
-            names={role: name for role, (name, _) in labels.items()},
-            units={role: unit for role, (_, unit) in labels.items() if unit},
+            names=names,
             through_origin=not self.fit_intercept,
             errors=self.errors,
             level=self.level,
