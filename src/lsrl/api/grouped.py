@@ -96,7 +96,9 @@ class GroupedFit(Shown):
         [3.0, 5.0]
         """
         groups, asked = self._groups, copy(self)
-        shown = largest(groups) if checks and groups.source.selection.table.is_repeatable else []
+        # Errors that were asked for by name enter the test of the slopes only through each group's own fit.
+        needs_rows = checks or bool(groups.overall and groups.overall.wish.is_named)
+        shown = largest(groups) if needs_rows and groups.source.selection.table.is_repeatable else []
         if (x is not None or inference or notation) and len(
             shown := largest(groups, _MOST_ASKED + 1)
         ) > _MOST_ASKED:
@@ -105,15 +107,13 @@ class GroupedFit(Shown):
             each.asking(x, y, extrapolate=extrapolate)
             for each in analyse_all(groups.models(shown), checks=checks)
         ]
-        if (
-            groups.slopes_differ
-            and len(members) == (groups.status == "ok").sum()
-            and len(groups.terms.terms) == 1
-        ):
-            groups = replace(
-                groups, slopes_differ=welch_test([each.model for each in members]) or groups.slopes_differ
-            )
-        asked.view, asked._notation = GroupsView(groups, dict(zip(shown, members)), inference), notation or ""
+        has_each_slope = len(members) == (groups.status == "ok").sum() and len(groups.terms.terms) == 1
+        own = (
+            welch_test([each.model for each in members]) if groups.slopes_differ and has_each_slope else None
+        )
+        groups = replace(groups, slopes_differ=own or groups.slopes_differ)
+        asked.view = GroupsView(groups, dict(zip(shown, members)), inference, has_own_errors=bool(own))
+        asked._notation = notation or ""
         asked.has_refusal = any(each.has_refusal for each in members)
         return asked
 

@@ -8,16 +8,17 @@ from typing import Any
 
 from lsrl.advice import option
 from lsrl.api.shown import Shown
-from lsrl.data.naming import matching, unknown
+from lsrl.data.naming import listing, matching, unknown
 from lsrl.errors import UsageError
 from lsrl.inference.analysis import Analysis, analyse
 from lsrl.inference.hypothesis import Alternative, hypothesis_about
 from lsrl.model.summary import Background, equation_model
+from lsrl.report.checklist import left_out_sections
 from lsrl.report.document import Document, Paragraph, Section
-from lsrl.report.records import finite
+from lsrl.report.records import finite, left_out_records
 from lsrl.words import uncertainty as words
 from lsrl.words.equation import column_names
-from lsrl.words.rows import title
+from lsrl.words.rows import provenance, title
 
 
 class SlopeTest(Shown):
@@ -53,6 +54,7 @@ class SlopeTest(Shown):
                 "alternative": test.alternative,
                 **figures,
                 **{name: getattr(self, name) for name in own},
+                "left_out": left_out_records(self._model.left_out),
             }
         )
 
@@ -68,8 +70,9 @@ class SlopeTest(Shown):
         }
         return Document(
             title(self._model),
-            [],
-            [Section(name, list(map(Paragraph, said))) for name, said in parts.items()],
+            [Paragraph(provenance(self._model), "aside")] if self._model.source else [],
+            [Section(name, list(map(Paragraph, said))) for name, said in parts.items()]
+            + left_out_sections(self._model.left_out),
         )
 
     @property
@@ -102,7 +105,9 @@ def _position(names: list[str], count: int, term: str | None) -> int:
     if term is None:
         if count > 1:
             raise UsageError(
-                "This model has several coefficients. Name one with " + option("term", names[-1]) + "."
+                f"This model has several coefficients: {listing(names[-count:])}. Name one, as in "
+                + option("term", names[-count])
+                + "."
             )
         return len(names) - 1
     if len(found := matching(term, names)) != 1:

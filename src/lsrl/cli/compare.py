@@ -77,9 +77,7 @@ def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
     if arguments.against:
         refuse(arguments, ("without", "reverse"), "does not go with --against")
         plain = replace(spec, x=None, y=None, degree=1, log_x=False, log_y=False, through_origin=False)
-        return on_shared_rows(
-            [spec, *(replace(plain, formula=each, baseline=None) for each in arguments.against)]
-        )
+        return on_shared_rows([spec, *(replace(plain, formula=each) for each in arguments.against)])
     if arguments.without:
         whole = fit_model(spec)
         part = fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without]))

@@ -10,7 +10,7 @@ import lsrl
 from lsrl.cli.arguments import add_columns, add_model, add_reading, fit_arguments, refuse
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.one_fit import add_questions, questions, show
-from lsrl.cli.output import check_outputs, deliver, wrote
+from lsrl.cli.output import check_outputs, deliver, notice, wrote
 from lsrl.cli.progress import progress
 from lsrl.errors import UsageError
 
@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> int:
             raise UsageError(f"--predict takes one value. Repeat it for more: --predict {name}.")
     given = fit_arguments(arguments)
     check_outputs(arguments, [file.path for file in given["data"]])
+    _point_out_idle_options(arguments)
     if arguments.by:
         return _run_groups(given, arguments)
     if arguments.table:
@@ -57,6 +58,16 @@ def run(arguments: Namespace) -> int:
         start("Checking")
         answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
     return show(fit, arguments, answers)
+
+
+def _point_out_idle_options(arguments: Namespace) -> None:
+    """They are no mistake, but their effect would be looked for in vain."""
+    if arguments.save or arguments.report:
+        return
+    if arguments.errors in ("robust", "serial") and not (arguments.inference or arguments.json):
+        notice("--errors changes only tests and intervals. To see them, add --inference.")
+    if arguments.time and arguments.no_checks and not (arguments.errors == "serial" or arguments.plot):
+        notice("--time serves the checks, which --no-checks skips. To allow for runs, add --errors serial.")
 
 
 def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:

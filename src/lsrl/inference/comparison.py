@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from lsrl.core.moments import Moments
 from lsrl.core.surface import Surface
 from lsrl.core.terms import Factor, Terms
 from lsrl.data.batch import Batch
+from lsrl.data.naming import matching
+from lsrl.data.selection import Selection
 from lsrl.data.values.units import units_conflict
 from lsrl.errors import DataError, LsrlError, UsageError
 from lsrl.model.fitting import fit_model, moments_job
@@ -121,6 +124,7 @@ def each_predictor(spec: Specification, names: Sequence[str]) -> list[Model]:
 
 def on_shared_rows(specs: Sequence[Specification]) -> list[Model]:
     """On the rows that all of them can use, or they could not be ranked."""
+    specs = _with_own_labels(specs)
     models = list(map(fit_model, specs))
     if (
         not models[0].source
@@ -137,6 +141,33 @@ def on_shared_rows(specs: Sequence[Specification]) -> list[Model]:
         if patchy
         else models
     )
+
+
+def _with_own_labels(specs: Sequence[Specification]) -> list[Specification]:
+    """A name, unit or baseline was given once for all the fits, but belongs only to those with its column.
+
+    Predictors are counted in the order in which they first appear, and y is the first fit's.
+    """
+    chosen = [spec.open()[0].selection for spec in specs]
+    xs = list(dict.fromkeys(at for each in chosen for at in each.xs))
+    headers = [chosen[0].table.headers[at] for at in xs]
+    columns = {f"@{place}": at for place, at in enumerate(xs, start=1)} | {"@y": chosen[0].y}
+    for key in specs[0].baseline or ():
+        if found := matching(key, headers):
+            columns[key] = xs[found[0]]
+
+    def own(given: Mapping[str, Any] | None, selection: Selection) -> dict[str, Any]:
+        roles = {at: f"@{place}" for place, at in enumerate(selection.xs, start=1)} | {selection.y: "@y"}
+        # A key that fits no column is kept, for the fit to refuse.
+        keys = {key: roles.get(columns[key]) if key in columns else key for key in given or ()}
+        return {role: given[key] for key, role in keys.items() if role and given}
+
+    return [
+        replace(
+            spec, names=own(spec.names, each), units=own(spec.units, each), baseline=own(spec.baseline, each)
+        )
+        for spec, each in zip(specs, chosen)
+    ]
 
 
 def _is_sum(spec: Specification, name: str) -> bool:

@@ -14,6 +14,7 @@ from lsrl.core.covariance import Covariance
 from lsrl.core.distributions import t_critical, t_criticals
 from lsrl.core.sandwich import of_rows
 from lsrl.core.series import LEAST_TIMES
+from lsrl.data.naming import listing
 from lsrl.errors import DataError
 from lsrl.inference.directions import coefficient_directions
 from lsrl.inference.sandwiches import clustered_covariance, robust_covariance
@@ -33,13 +34,20 @@ def with_errors(model: Model, survey: Survey | None = None) -> Model:
     """Without a survey, only errors that were asked for by name are worked out, and no scatter."""
     if model.errors or model.stated is not None:
         return model
-    with np.errstate(all="ignore"):
-        return model.having(errors=_errors(model, survey))
+    try:
+        with np.errstate(all="ignore"):
+            return model.having(errors=_errors(model, survey))
+    except DataError as error:
+        if model.group is None:
+            raise
+        raise DataError(
+            f"In the group {listing(list(map(str, model.group.row(0))))}: " + error.message
+        ) from None
 
 
 def _errors(model: Model, survey: Survey | None) -> Errors:
     wish, textbook = model.wish, model.textbook
-    is_named = bool(wish.cluster) or wish.method in ("robust", "serial")
+    is_named = wish.is_named
     if wish.method == "classical" or (wish.sigma and not is_named):
         return Errors(textbook, "asked")
     if not model.source:

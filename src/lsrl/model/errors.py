@@ -34,6 +34,11 @@ class Wish:
     sigma: float | None = None
     """The known standard deviation of a case whose weight is 1."""
 
+    @property
+    def is_named(self) -> bool:
+        """Whether errors other than the textbook's were asked for, whatever the residuals show."""
+        return bool(self.cluster) or self.method in ("robust", "serial")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Errors:

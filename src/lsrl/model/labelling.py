@@ -29,6 +29,8 @@ def relabel(
     def slot(key: str) -> int:
         if key == "@y":  # for the command line, where a predictor may itself be called y
             return roles["y"]
+        if key[:1] == "@" and key[1:].isdecimal() and not matching(key, known[:-1]):
+            raise UsageError(f"There is a name or unit for predictor {key[1:]}, but no such predictor.")
         found = (
             matching(key, known)
             or matching(key, headers[: len(known)])

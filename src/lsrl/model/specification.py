@@ -115,6 +115,9 @@ class Specification:
         if formula:
             return source, terms_of(formula, source), wish
         are_categories = tuple(index in source.selection.categories for index in source.selection.xs)
+        for name, is_given in (("degree", self.degree != 1), ("log_x", self.log_x)):
+            if is_given and all(are_categories):
+                raise UsageError(option(name) + " needs a predictor that is a number, not a category.")
         switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
         return source, switched_terms(are_categories, *switches), wish
 

@@ -21,7 +21,7 @@ from lsrl.report.records import f_record, finding_records, finite
 from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
 from lsrl.words.equation import dated_equation, equation
 from lsrl.words.numbers import correlation, joined, percent, significant
-from lsrl.words.rows import provenance
+from lsrl.words.rows import left_out_sentence, provenance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -112,7 +112,8 @@ class ComparisonView:
             Section("Each fit", each_fit),
         ]
         origins = dict.fromkeys(provenance(entry.model) for entry in self.entries)
-        preamble = [Paragraph(text, "aside") for text in origins]
+        lost = (left_out_sentence(*each) for entry in self.entries for each in entry.model.left_out.items())
+        preamble = [Paragraph(text, "aside") for text in (*origins, *dict.fromkeys(lost))]
         return Document(f"A comparison of {len(self.labels)} fits", preamble, sections)
 
     def record(self) -> dict[str, Any]:

@@ -65,6 +65,11 @@ class GroupsView:
     members: Mapping[int, Analysis]
     """Those that are shown one by one, by their row in the table."""
     inference: bool = False
+    has_own_errors: bool = False
+    """Whether the test of the slopes goes by each group's own errors."""
+
+    def _contrasts(self) -> list[str]:
+        return contrast_sentences(self.groups, has_own_errors=self.has_own_errors)
 
     def scenes(self) -> tuple[Scene, dict[int, Scene]]:
         """The line through all the rows, and the largest groups on its axes."""
@@ -128,7 +133,7 @@ class GroupsView:
         if note := model_note(groups):
             items.append(Paragraph(note))
         sections = [Section(f"A line for each {by}", items)]
-        if contrast := contrast_sentences(groups):
+        if contrast := self._contrasts():
             sections.append(Section("Between and within the groups", list(map(Paragraph, contrast))))
         if self.members:
             sections.append(Section("Group by group", self._member_items()))
@@ -160,7 +165,7 @@ class GroupsView:
                 "overall_slope": overall and overall.solution.slope,
                 "within_slope": groups.common_slope,
                 "slopes_differ": groups.slopes_differ and f_record(groups.slopes_differ),
-                "sentences": contrast_sentences(groups),
+                "sentences": self._contrasts(),
                 "left_out": left_out_records(groups.source.left_out()),
                 **reading_record(groups.source),
             }

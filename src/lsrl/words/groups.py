@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from lsrl.advice import option
 from lsrl.model.groups.lines import PLAINLY, Groups
 from lsrl.model.specification import weighting_of
 from lsrl.words.equation import term_name
@@ -16,7 +17,7 @@ from lsrl.words.values import fitted_name
 STATUSES = {
     "too_few_rows": "too few rows",
     "constant_x": "x does not vary",
-    "dependent_terms": "terms that cannot be told apart",
+    "dependent_terms": "terms that cannot be told apart, or no row at the baseline",
     "unusable_values": "a value that is infinite or has no log, or a negative weight",
 }
 
@@ -25,7 +26,7 @@ def group_name(groups: Groups, index: int) -> str:
     return ", ".join("(blank)" if key is None else str(key) for key in groups.keys.row(index))
 
 
-def contrast_sentences(groups: Groups) -> list[str]:
+def contrast_sentences(groups: Groups, *, has_own_errors: bool) -> list[str]:
     overall, within, by = groups.overall, groups.within_slope, joined(groups.keys.columns)
     sentences = []
     test = groups.slopes_differ
@@ -47,6 +48,11 @@ def contrast_sentences(groups: Groups) -> list[str]:
             2: "Chance could explain the differences between the groups' slopes ({}).",
         }[(test.p_value >= PLAINLY) + (test.p_value >= 0.05)]
         sentences.append(verdict.format(f_text(test)))
+        if overall and overall.wish.is_named and not has_own_errors:
+            sentences.append(
+                "That test is the textbook's. For one with the errors that were asked for, fit an "
+                "interaction with " + option("formula") + "."
+            )
     if overall and not math.isnan(within):
         if not math.isnan(groups.common_slope):
             sentences.append(
