@@ -1,5 +1,6 @@
 """One random case for each parser. Junk holds no digit, sign or decimal mark, so the truth stays the same."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -218,4 +219,85 @@ def saved(dice):
     str(loaded), loaded.predictions({name: [9] for name in loaded.to_dict()["x"]}), loaded.calibrate(68)
 
 
-PARSERS = {each.__name__: each for each in (layout, numbers, files, pasted, claims, saved)}
+@cache
+def formula_table():
+    generator = np.random.default_rng(0)
+    table = {name: generator.uniform(1, 9, 60) for name in ("y", "a", "b", "c d")}
+    return table | {"g": list("uvw") * 20, "day": np.datetime64("2024-01-01") + np.arange(60) * 11}
+
+
+def formulas(dice):
+    """A sound formula must give the fit of the columns that it spells. A damaged one must not crash."""
+    table = formula_table()
+    a, b, c, g = table["a"], table["b"], table["c d"], np.array(table["g"])
+    spelt = {
+        "a": [a],
+        "log(a)": [np.log(a)],
+        "I(a^3)": [a**3],
+        "poly(b, 2)": [b, b**2],
+        "sqrt(`c d`)": [np.sqrt(c)],
+        "a:b": [a * b],
+        "a * `c d`": [a, c, a * c],
+        "(a + b)^2": [a, b, a * b],
+        "factor(g)": [g == "v", g == "w"],
+        "g * b": [g == "v", g == "w", b, b * (g == "v"), b * (g == "w")],
+    }
+    terms = dice.sample(list(spelt), dice.randint(1, 4))
+    text = "y ~" + dice.choice(["+", " + ", "\n+\t"]).join(terms)
+    if dice.random() < 0.3:
+        design = np.array([np.ones(60), *(column for term in terms for column in spelt[term])]).T
+        truth = design @ np.linalg.lstsq(design, table["y"])[0]
+        return require(lsrl.fit(table, formula=text).predict(table), truth, text, 1e-7)
+    pieces = [
+        *"~+-*:^()`,=.\\01@",
+        "**",
+        "-1",
+        "^20",
+        "@9",
+        "1e9",
+        "y",
+        "day",
+        "season(day)",
+        "poly(",
+        *spelt,
+    ]
+    for _ in range(dice.randint(1, 3)):
+        at, piece = dice.randrange(len(text) + 1), dice.choice([*pieces, *JUNK[:8], ""])
+        piece = dice.choice(["", *"+*:-"]) + piece
+        at = len(text) if dice.random() < 0.5 else at
+        text = text[:at] + piece * dice.choice([1] * 20 + [30, 3000]) + text[at + dice.randint(0, 2) :]
+    fit = lsrl.fit(table, formula=text)
+    return str(fit), json.dumps(fit.to_dict(), allow_nan=False)
+
+
+@cache
+def quiz():
+    return lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics=["line", "meaning", "prediction"])
+
+
+def marks(dice):
+    """Whatever else the class wrote, the first student's slope of 0.6 is right and the second's 7 is not."""
+    odd = ["", "1e999", "-0", "9" * 400, "1/0", "=1+1", "nan", "½", "٣", "0,6", "60%", '"', "<b>", "(" * 6000]
+
+    def cell():
+        text = dice.choice([dice.choice(odd), " ".join(dice.choices(claim_words(), k=dice.randint(1, 20)))])
+        return with_junk(dice, text) if dice.random() < 0.3 else text
+
+    headers = ["Name", "Worksheet", *(f"Q{number}" for number in range(1, 5))]
+    rows = [[f"Student {at}", "1", cell(), cell(), cell(), cell()] for at in range(dice.randint(2, 6))]
+    rows[0][2], rows[1][2] = "0.6", "7"
+    for row in rows[2:]:
+        row[dice.randrange(2)] = dice.choice([cell(), "2", "Student 0"])
+    text = io.StringIO()
+    csv.writer(text, delimiter=dice.choice(",;\t")).writerows([headers, *rows])
+    content = text.getvalue().encode(dice.choice(["utf-8", "utf-8-sig", "utf-16"]))
+    is_damaged = dice.random() < 0.3
+    Path("form.csv").write_bytes(damaged(dice, content) if is_damaged else content)
+    marked = lsrl.mark("form.csv", quiz())
+    str(marked), marked.slips(), json.dumps(marked.to_dict(), allow_nan=False)
+    book = marked.gradebook()
+    if not is_damaged:
+        require([len(book), *book["Q1"][:2]], [len(rows), 1, 0], text.getvalue()[:500])
+
+
+PARSERS = {each.__name__: each for each in (layout, numbers, files, pasted, claims, saved, formulas, marks)}
