@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import gc
+import io
 import os
 import re
 import signal
@@ -41,6 +43,8 @@ def launch() -> int:
     gc.set_threshold(500_000)  # the libraries' objects are not worth searching for garbage as they load
     # As an exit, so that temporary files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or file has a narrow code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = main()
     gc.freeze()  # nor at exit
     return status
@@ -69,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         with suppress(OSError):  # or Python would try to write the rest as it exits, and complain again
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader, such as head, has all it wants
+        if _is_closed_pipe(error):  # the reader, such as head, has all it wants
             return DONE
         print(
             f"lsrl: Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}.",
@@ -77,6 +81,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
         return UNUSABLE
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument."""
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _run(arguments: list[str]) -> int:

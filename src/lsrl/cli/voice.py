@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import Any
 
 from lsrl.advice import Voice
@@ -25,9 +26,18 @@ def _setting(name: str, value: Any) -> str:
 
 def _quoted(text: str) -> str:
     """So that it can be pasted: a shell would run what stands between backticks inside double quotes."""
+    if sys.platform == "win32":
+        return _quoted_for_windows(text)
     if re.fullmatch(r"[\w@/^.,:=-]+", text):
         return text
     return "'" + text.replace("'", "'\\''") + "'" if re.search(r'[`$"!\\]', text) else f'"{text}"'
+
+
+def _quoted_for_windows(text: str) -> str:
+    """Double quotes serve both cmd and PowerShell. What PowerShell would expand in them needs its own."""
+    if re.fullmatch(r"[\w/\\.:=-]+", text):
+        return text
+    return "'" + text.replace("'", "''") + "'" if re.search(r'[`$"]', text) else f'"{text}"'
 
 
 COMMAND = Voice(_setting, {"extrapolate": "add --extrapolate", "table": "--table or --json"}, " ")

@@ -41,7 +41,8 @@ def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[IO[by
         draft = target.with_name(f".lsrl-{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
-                if target.exists():
+                # On Windows the only mode is read-only, which would keep the draft from being removed.
+                if target.exists() and os.name != "nt":
                     shutil.copymode(target, draft)
                 yield stream
                 stream.flush()
@@ -52,4 +53,6 @@ def replacing(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[IO[by
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
+        may_be_open = os.name == "nt" and isinstance(error, PermissionError)
+        advice = " If another program has it open, close it there." * may_be_open
+        raise DataError(f"Cannot write {path}: {error.strerror or error}.{advice}") from error

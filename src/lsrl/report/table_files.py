@@ -79,7 +79,8 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
 
 def write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
     """By way of temporary pieces, because Polars cannot append to a Parquet file."""
-    with tempfile.TemporaryDirectory(prefix="lsrl-") as folder:
+    # Windows will not delete a piece that Polars still has mapped, and the result is whole by then.
+    with tempfile.TemporaryDirectory(prefix="lsrl-", ignore_cleanup_errors=True) as folder:
         pieces = []
         for number, frame in enumerate(frames):
             frame.write_ipc(piece := Path(folder) / f"{number}.arrow")

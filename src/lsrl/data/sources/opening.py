@@ -141,7 +141,8 @@ class File:
 
 def _remove(location: str, owner: int) -> None:
     if os.getpid() == owner:  # not a forked worker, whose parent still needs it
-        Path(location).unlink(missing_ok=True)
+        with suppress(OSError):  # Windows will not delete a file that a reader still has open
+            Path(location).unlink()
 
 
 def tables_among(files: list[File], request: Request) -> tuple[list[File], list[str]]:
