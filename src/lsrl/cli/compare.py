@@ -18,7 +18,6 @@ from lsrl.cli.arguments import (
 )
 from lsrl.cli.main import DONE
 from lsrl.cli.output import check_outputs, deliver
-from lsrl.cli.progress import progress
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
 from lsrl.errors import UsageError
 
@@ -59,13 +58,11 @@ def run(arguments: Namespace) -> int:
 
     spec = Specification(**fit_arguments(arguments))
     check_outputs(arguments, [file.path for file in spec.data])
-    with progress(spec.data):
-        if are_saved(names := [file.name for file in spec.data]):
-            fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
-        else:
-            fits = list(map(lsrl.Fit, _fits(spec, arguments)))
-        comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
-        comparison.to_dict()  # the checks belong under the progress bar
+    if are_saved(names := [file.name for file in spec.data]):
+        fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
+    else:
+        fits = list(map(lsrl.Fit, _fits(spec, arguments)))
+    comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
     deliver(arguments, comparison, comparison.plot)
     return DONE
 

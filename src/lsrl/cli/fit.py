@@ -11,7 +11,6 @@ from lsrl.cli.arguments import add_columns, add_model, add_reading, fit_argument
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.one_fit import add_questions, questions, show
 from lsrl.cli.output import check_outputs, deliver, notice, wrote
-from lsrl.cli.progress import progress
 from lsrl.errors import UsageError
 
 
@@ -53,10 +52,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError(
             "--table writes the groups of --by. For a prediction per row, use --save and lsrl predict."
         )
-    with progress(given["data"]) as start:
-        fit = lsrl.fit(**given)
-        start("Checking")
-        answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
+    fit = lsrl.fit(**given)
+    answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
     return show(fit, arguments, answers)
 
 
@@ -78,12 +75,9 @@ def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:
         ("save", "latex", "plot_kind"),
         "works on one line. Choose a group with --where in place of --by",
     )
-    with progress(given["data"]):
-        groups = lsrl.analyse_groups(**given, by=arguments.by)
-        fit = groups.overall or next((groups[key] for key in groups), None)
-        groups = groups.ask(
-            **(questions(fit.model, arguments) if fit else {}), checks=not arguments.no_checks
-        )
+    groups = lsrl.analyse_groups(**given, by=arguments.by)
+    fit = groups.overall or next((groups[key] for key in groups), None)
+    groups = groups.ask(**(questions(fit.model, arguments) if fit else {}), checks=not arguments.no_checks)
     if arguments.table:
         write_table([groups.table], Path(arguments.table))
         wrote(arguments.table)

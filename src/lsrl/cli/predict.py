@@ -12,7 +12,6 @@ from lsrl.cli.arguments import add_level, add_reading, data_of, read_options_of
 from lsrl.cli.cases import cases_of, values_of_y
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import as_json, as_text, check_outputs, notice, wrote
-from lsrl.cli.progress import progress
 from lsrl.cli.saved import loaded
 
 if TYPE_CHECKING:
@@ -107,10 +106,9 @@ def _score_files(model: Model, arguments: Namespace) -> int:
     check_outputs(arguments, [*model.inputs, *(file.path for file in files)])
     counts: Counter[str] = Counter()
     typed = arguments.json or bool(arguments.output and is_parquet(Path(arguments.output)))
-    with progress(files) as start:
-        source = open_for_scoring(model, files, arguments.sheet, read_options_of(arguments))
-        start("Predicting")
-        frames = scored_frames(score(model, source, extrapolate=arguments.extrapolate), counts, typed=typed)
+    source = open_for_scoring(model, files, arguments.sheet, read_options_of(arguments))
+    frames = scored_frames(score(model, source, extrapolate=arguments.extrapolate), counts, typed=typed)
+    with source.progress("Predicting"):
         if arguments.output:
             write_table(frames, Path(arguments.output))
         else:

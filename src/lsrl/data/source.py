@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from lsrl.advice import option
 from lsrl.core.zones import joined_zone
 from lsrl.data.batch import PART_BITS
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
+from lsrl.data.progress import progress_bar
 from lsrl.data.request import Request
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
@@ -93,7 +95,7 @@ class Source:
 
     def read(self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
-        result, self._evidence = self._run(job)
+        result, self._evidence = self._run(job, "Reading")
         self._plan, guessed_right = settle(self, self._evidence)
         if not guessed_right:
             if not self.selection.table.is_repeatable:
@@ -107,7 +109,7 @@ class Source:
                     + option("clock")
                     + "."
                 )
-            result, self._evidence = self._run(job)
+            result, self._evidence = self._run(job, "Reading again")
         require_sound(self, self._evidence)
         return result
 
@@ -134,7 +136,7 @@ class Source:
             for file in self.files:
                 if file.has_changed():
                     raise DataError(f"{file.name} has changed since it was fitted. Fit it again.")
-        return self._run(job)[0]
+        return self._run(job, "Reading again")[0]
 
     def cleanings(self, *, all_columns: bool = False) -> Iterator[Cleaning]:
         """Every row, used or not."""
@@ -143,6 +145,13 @@ class Source:
         for part, selection in enumerate(self._selections()):
             columns = list(range(len(selection.table.headers))) if all_columns else []
             yield from cleanings(selection, self.request, self._plan, part, columns)
+
+    def progress(self, label: str) -> AbstractContextManager[None]:
+        """Around one pass."""
+        if self._cluster:
+            return progress_bar(1, label)
+        is_long = self.selection.table.is_large or len(self.files) > 1
+        return progress_bar(len(self.files) or 1, label) if is_long else nullcontext()
 
     def variables(self) -> list[Variable]:
         variables = self.selection.variables()
@@ -212,7 +221,11 @@ class Source:
         for file in self.files[1:]:
             yield select(file.open(self.request), self.request)
 
-    def _run(self, job: Job[T]) -> Outcome[T]:
+    def _run(self, job: Job[T], label: str) -> Outcome[T]:
+        with self.progress(label):
+            return self._pass(job)
+
+    def _pass(self, job: Job[T]) -> Outcome[T]:
         if self._cluster:
             chosen = self.selection
             by_name = all(

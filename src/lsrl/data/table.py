@@ -13,6 +13,7 @@ from lsrl.data import limits
 from lsrl.data.values.spelling import EXACT
 from lsrl.errors import DataError
 
+BLOCKS_PER_PIECE = 4
 _NAMES_A_DATE = re.compile(
     r"date|datum|fecha|month|monat|yyyymm|(?<![a-z])(day|mois|mes|period\w?|ym)(?![a-z])"
 )
@@ -35,6 +36,16 @@ class Block:
     """Rows whose fields do not line up with the columns."""
     share: float = 1
     """Roughly, of the whole table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Consecutive blocks of a large file, which can be read without those before them."""
+
+    span: range
+    """Of rows or bytes, as the table chooses."""
+    first_row: int
+    count: int
 
 
 class Table(ABC):
@@ -60,6 +71,8 @@ class Table(ABC):
     """The rows that a workbook's filter hides."""
     uncalculated: Mapping[int, Collection[int]] = {}
     """For each column, the rows whose formulas have no value."""
+    piece: Piece | None = None
+    """Where it is set, `blocks` gives no more than this."""
 
     @abstractmethod
     def kind(self, index: int) -> str:
@@ -72,6 +85,14 @@ class Table(ABC):
     @abstractmethod
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         """The rows, with at least these columns. Those in `measured` will be read as numbers."""
+
+    def spans(self) -> list[range]:
+        """Where the table might be cut into pieces."""
+        return []
+
+    def rows_in(self, span: range) -> int | None:
+        """None if the span proves not to end where a block does."""
+        return len(span)
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         """Not None where the column's type makes it a category. Empty where that gives no order."""

@@ -15,8 +15,9 @@ from typing import Any
 import polars as pl
 
 from lsrl.data.naming import matching
+from lsrl.data.progress import report_progress
 from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
-from lsrl.data.table import Block, Table, check_width
+from lsrl.data.table import BLOCKS_PER_PIECE, Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
 from lsrl.forks import require_working_polars
@@ -52,7 +53,7 @@ class LazyTable(Table):
 
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         wanted = sorted({*measured, *others})
-        start = self.first_row
+        start = self.piece.first_row if self.piece else self.first_row
         with self._reading():
             for frame in self._frames(wanted):
                 yield Block(
@@ -62,9 +63,13 @@ class LazyTable(Table):
                     share=frame.height / self._rows,
                 )
                 start += frame.height
+                if self._rows == math.inf:  # to count them first would run the query twice
+                    report_progress(0, frame.height)
 
     def _frames(self, wanted: list[int]) -> Iterable[pl.DataFrame]:
         chosen = self._scan().select(pl.nth(wanted))
+        if self.piece:
+            chosen = chosen.slice(self.piece.span.start, self.piece.count)
         return chosen.collect_batches(chunk_size=_BLOCK_ROWS) if self.is_large else [chosen.collect()]
 
     @contextmanager
@@ -100,6 +105,10 @@ class TypedFile(LazyTable):
             self._rows = frame.select(pl.len()).collect().item() or 1
         self.is_large = self._rows > _MOST_ROWS_AT_ONCE
         super().__init__(frame.lazy)
+
+    def spans(self) -> list[range]:
+        rows, step = range(int(self._rows)), BLOCKS_PER_PIECE * _BLOCK_ROWS
+        return [rows[start : start + step] for start in rows[::step]] if self.is_large else []
 
     @cached_property
     def may_hold_totals(self) -> bool:  # type: ignore[override]

@@ -49,7 +49,30 @@ class TextStream:
             if not self.first_lines:
                 raise self._long_line()
 
-    def chunks(self, skip_lines: int) -> Iterator[bytes]:
+    def chunk_starts(self, skip_lines: int) -> list[int]:
+        """In bytes, and then the file's end; provided that no chunk would end inside a quoted cell."""
+        if self._is_gzip or not self._is_ready:
+            return []
+        with self._open() as raw:
+            for _ in range(skip_lines):
+                raw.readline(limits.LINE_BYTES)
+            starts, end = [raw.tell()], self._path.stat().st_size
+            while starts[-1] < end:
+                raw.seek(starts[-1] + CHUNK_BYTES)
+                raw.readline(limits.LINE_BYTES)
+                starts.append(min(raw.tell(), end))
+        return starts
+
+    def lines_in(self, span: range) -> int | None:
+        """None if its last chunk runs on past its end."""
+        lines = size = 0
+        for chunk in self.chunks(0, span):
+            lines += chunk.count(b"\n") + (not chunk.endswith(b"\n"))
+            size += len(chunk)
+        return lines if size == len(span) else None
+
+    def chunks(self, skip_lines: int, span: range | None = None) -> Iterator[bytes]:
+        """Of the whole file or, in place of `skip_lines`, of the bytes between two `chunk_starts`."""
         with self._open() as raw:
             stream: IO[Any] = raw if self._is_ready else io.TextIOWrapper(raw, self.encoding)
 
@@ -72,10 +95,12 @@ class TextStream:
                 stream.seek(start)
                 return [chunk] if (chunk := stream.read(size)) else []
 
-            for _ in range(skip_lines):
+            if span:
+                raw.seek(span.start)
+            for _ in range(0 if span else skip_lines):
                 rest_of_line()
-            is_first = not skip_lines
-            while pieces := whole_lines():
+            is_first = not (span.start if span else skip_lines)
+            while (not span or raw.tell() < span.stop) and (pieces := whole_lines()):
                 quotes = sum(piece.count(b'"') for piece in pieces if b'"' in piece)
                 while quotes % 2 and len(pieces) < _MOST_LINES_IN_A_CELL and (line := rest_of_line()):
                     pieces.append(line)

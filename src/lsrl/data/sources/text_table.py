@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from lsrl.data.layout.table_layout import HEAD_ROWS
 from lsrl.data.request import Request
 from lsrl.data.sources.printed import PrintedTable, layout_of, table_across, table_of_cases
 from lsrl.data.sources.text_stream import TextStream
-from lsrl.data.table import Block, Table
+from lsrl.data.table import BLOCKS_PER_PIECE, Block, Table
 from lsrl.data.values.spelling import shape_of, spelling_of
 from lsrl.errors import DataError
 
@@ -87,10 +87,18 @@ class TextTable(PrintedTable):
             self._kept[key] = list(self._read(key))
         return iter(self._kept[key])
 
+    def spans(self) -> list[range]:
+        starts = self._stream.chunk_starts(self._skip) if self.is_large else []
+        return [range(*ends) for ends in pairwise([*starts[:-1:BLOCKS_PER_PIECE], *starts[-1:]])]
+
+    def rows_in(self, span: range) -> int | None:
+        """Too many where a cell holds a line break, which only parsing can tell."""
+        return self._stream.lines_in(span)
+
     def _read(self, measured: Sequence[int]) -> Iterator[Block]:
         parse = self._aligned if self._is_aligned else partial(self._delimited, typing=self._typing(measured))
-        chunks = self._stream.chunks(self._skip)
-        row = self.first_row
+        chunks = self._stream.chunks(self._skip, self.piece.span if self.piece else None)
+        row = self.piece.first_row if self.piece else self.first_row
         try:
             for frame, ragged in _ahead(parse, chunks) if self.is_large else map(parse, chunks):
                 yield Block(
