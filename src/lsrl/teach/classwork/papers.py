@@ -72,14 +72,21 @@ def mark_papers(
     seed_column: str | None,
     student_column: str | None,
 ) -> list[Paper]:
-    sheets = list(map(cache(worksheet_for), seeds_of(answers, seed, seed_column)))
+    seeds, worksheet_for = seeds_of(answers, seed, seed_column), cache(worksheet_for)
+    sheets = list(map(worksheet_for, seeds))
     columns = question_columns(answers, max((sheet.questions for sheet in sheets), key=len))
     texts = {number: answers.texts(column) for number, column in columns.items()}
+
+    @cache  # in a large class, many give the same answer
+    def response(seed: int, number: int, text: str) -> Response:
+        question = worksheet_for(seed).questions[number - 1]
+        return Response(number, question, text, question.mark(text))
+
     papers = []
     for at, (student, sheet) in enumerate(zip(students_of(answers, student_column), sheets)):
         responses = [
-            Response(number, question, texts[number][at], question.mark(texts[number][at]))
-            for number, question in enumerate(sheet.questions, start=1)
+            response(seeds[at], number, texts[number][at])
+            for number in range(1, len(sheet.questions) + 1)
             if number in texts
         ]
         papers.append(Paper(student, answers.rows[at], sheet, tuple(responses)))
