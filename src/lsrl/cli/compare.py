@@ -18,7 +18,6 @@ from lsrl.cli.arguments import (
 )
 from lsrl.cli.main import DONE
 from lsrl.cli.output import check_outputs, deliver
-from lsrl.cli.progress import progress
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
 from lsrl.errors import UsageError
 
@@ -59,13 +58,11 @@ def run(arguments: Namespace) -> int:
 
     spec = Specification(**fit_arguments(arguments))
     check_outputs(arguments, [file.path for file in spec.data])
-    with progress(spec.data):
-        if are_saved(names := [file.name for file in spec.data]):
-            fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
-        else:
-            fits = list(map(lsrl.Fit, _fits(spec, arguments)))
-        comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
-        comparison.to_dict()  # the checks belong under the progress bar
+    if are_saved(names := [file.name for file in spec.data]):
+        fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
+    else:
+        fits = list(map(lsrl.Fit, _fits(spec, arguments)))
+    comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
     deliver(arguments, comparison, comparison.plot)
     return DONE
 
@@ -77,9 +74,7 @@ def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
     if arguments.against:
         refuse(arguments, ("without", "reverse"), "does not go with --against")
         plain = replace(spec, x=None, y=None, degree=1, log_x=False, log_y=False, through_origin=False)
-        return on_shared_rows(
-            [spec, *(replace(plain, formula=each, baseline=None) for each in arguments.against)]
-        )
+        return on_shared_rows([spec, *(replace(plain, formula=each) for each in arguments.against)])
     if arguments.without:
         whole = fit_model(spec)
         part = fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without]))

@@ -10,8 +10,7 @@ import lsrl
 from lsrl.cli.arguments import add_columns, add_model, add_reading, fit_arguments, refuse
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.one_fit import add_questions, questions, show
-from lsrl.cli.output import check_outputs, deliver, wrote
-from lsrl.cli.progress import progress
+from lsrl.cli.output import check_outputs, deliver, notice, wrote
 from lsrl.errors import UsageError
 
 
@@ -46,17 +45,26 @@ def run(arguments: Namespace) -> int:
             raise UsageError(f"--predict takes one value. Repeat it for more: --predict {name}.")
     given = fit_arguments(arguments)
     check_outputs(arguments, [file.path for file in given["data"]])
+    _point_out_idle_options(arguments)
     if arguments.by:
         return _run_groups(given, arguments)
     if arguments.table:
         raise UsageError(
             "--table writes the groups of --by. For a prediction per row, use --save and lsrl predict."
         )
-    with progress(given["data"]) as start:
-        fit = lsrl.fit(**given)
-        start("Checking")
-        answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
+    fit = lsrl.fit(**given)
+    answers = fit.ask(**questions(fit.model, arguments), checks=not arguments.no_checks)
     return show(fit, arguments, answers)
+
+
+def _point_out_idle_options(arguments: Namespace) -> None:
+    """They are no mistake, but their effect would be looked for in vain."""
+    if arguments.save or arguments.report:
+        return
+    if arguments.errors in ("robust", "serial") and not (arguments.inference or arguments.json):
+        notice("--errors changes only tests and intervals. To see them, add --inference.")
+    if arguments.time and arguments.no_checks and not (arguments.errors == "serial" or arguments.plot):
+        notice("--time serves the checks, which --no-checks skips. To allow for runs, add --errors serial.")
 
 
 def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:
@@ -67,12 +75,9 @@ def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:
         ("save", "latex", "plot_kind"),
         "works on one line. Choose a group with --where in place of --by",
     )
-    with progress(given["data"]):
-        groups = lsrl.analyse_groups(**given, by=arguments.by)
-        fit = groups.overall or next((groups[key] for key in groups), None)
-        groups = groups.ask(
-            **(questions(fit.model, arguments) if fit else {}), checks=not arguments.no_checks
-        )
+    groups = lsrl.analyse_groups(**given, by=arguments.by)
+    fit = groups.overall or next((groups[key] for key in groups), None)
+    groups = groups.ask(**(questions(fit.model, arguments) if fit else {}), checks=not arguments.no_checks)
     if arguments.table:
         write_table([groups.table], Path(arguments.table))
         wrote(arguments.table)
