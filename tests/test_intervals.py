@@ -355,3 +355,13 @@ def test_limits_of_detection_and_quantitation():
         np.array([3.3, 10]) * np.sqrt(peer.scale) / peer.params["x"]
     )
     assert "ICH Q2" in str(made)
+
+
+def test_known_uncertainties_are_spoken_of_in_their_own_terms():
+    y, sigma = np.array([5200, 6900, 9300, 10800, 13400, 14700]), np.array([200, 200, 300, 300, 400, 400])
+    fit = lsrl.fit({"x": range(6), "y": y, "u": sigma}, x="x", y="y", sigma="u")
+    chi_squared = np.polyfit(range(6), y, 1, w=1 / sigma, full=True)[1][0]
+    assert f"about {np.sqrt(chi_squared / 4):.3g} times its stated uncertainty" in fit.sentences.residual_sd
+    assert "." not in fit.equation.partition("+")[0]
+    with pytest.raises(lsrl.UsageError, match="cannot be reversed"):
+        fit.reverse()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from lsrl.data.request import ReadOptions
 from lsrl.data.sources.memory import frame_columns
 from lsrl.data.values.spelling import spelling_of
-from lsrl.errors import ExtrapolationError
+from lsrl.errors import ExtrapolationError, UsageError
 from lsrl.inference.calibration import Estimate, calibrate
 from lsrl.inference.new_values import NewValues, new_values
 from lsrl.inference.prediction import REFUSED, Predictions, predict
@@ -55,6 +55,8 @@ def predictions_table(
     from lsrl.report.tables import prediction_table
 
     if names_a_file(model, new):
+        if weights is not None:
+            raise UsageError("A file's weights come from its own column, so weights= does not go with one.")
         source = open_for_scoring(model, new, sheet, read, is_lenient=True)
         blocks = score(model, source, extrapolate=extrapolate)
         if frames := list(scored_frames(blocks, Counter(), typed=True)):

@@ -91,6 +91,8 @@ def reverse(model: Model) -> Model:
         or (model.weighting and not model.weighting.column)
     ):
         raise UsageError("Only a straight line fitted to numbers, or to their summary, can be reversed.")
+    if model.wish.sigma:
+        raise UsageError(f"The stated uncertainties are of {model.y.name}, so this fit cannot be reversed.")
     terms = Terms(((Factor(0, model.terms.response),),), response=model.terms.transform_of(0))
     source, moments = model.source and model.source.swapped(), model.moments
     if source:

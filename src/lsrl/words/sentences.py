@@ -237,6 +237,8 @@ def _residual_sd(model: Model) -> str:
     case = f" for a case whose weight ({model.weighting.rule}) is 1" if model.weighting else ""
     names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     opening = f"Predictions of {y.name} from {names} typically miss the actual value by about"
+    if model.wish.sigma and model.weighting:
+        return f"{opening} {significant(sd / model.wish.sigma)} times its stated uncertainty."
     if model.terms.response not in ("", "log"):
         return (
             f"Predictions of {fitted_name(y, model.terms.response)} from {names} typically miss by about "

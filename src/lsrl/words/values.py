@@ -84,7 +84,8 @@ def fitted_places(model: Model) -> int:
         spread = max(abs(solution.slope), abs(solution.intercept) / 10)
     places = places_for(spread or solution.mean(-1), 3)
     if model.residual_sd > 0 and not model.is_perfect:
-        places = max(places, min(places_for(model.residual_sd, 2), places + 5))
+        usual_weight = float(model.moments.weight / model.moments.n) if model.weighting else 1
+        places = max(places, min(places_for(model.residual_sd / math.sqrt(usual_weight), 2), places + 5))
     return max(places, 2 if model.origin in ("summary", "equation") and spread < 1000 else places)
 
 
