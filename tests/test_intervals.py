@@ -362,6 +362,6 @@ def test_known_uncertainties_are_spoken_of_in_their_own_terms():
     fit = lsrl.fit({"x": range(6), "y": y, "u": sigma}, x="x", y="y", sigma="u")
     chi_squared = np.polyfit(range(6), y, 1, w=1 / sigma, full=True)[1][0]
     assert f"about {np.sqrt(chi_squared / 4):.3g} times its stated uncertainty" in fit.sentences.residual_sd
-    assert "." not in fit.equation.partition("+")[0]
+    assert "." not in fit.sentences.intercept.partition(" is ")[2].partition(". ")[0].rstrip(".")
     with pytest.raises(lsrl.UsageError, match="cannot be reversed"):
         fit.reverse()
