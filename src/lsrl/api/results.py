@@ -16,11 +16,13 @@ from lsrl.inference.analysis import Analysis
 from lsrl.inference.calibration import Estimate, limits_of_measurement
 from lsrl.model.survey import survey_of
 from lsrl.plots.catalogue import draw
+from lsrl.plots.excluded import Excluded, excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.calibration import calibration_document, calibration_record, estimate_record
 from lsrl.report.checklist import checklist
 from lsrl.report.comparison import ComparisonView
 from lsrl.report.document import Document
+from lsrl.report.excluded import with_excluded
 from lsrl.report.records import finite, fit_record
 from lsrl.teach.working import latex_of, working_of, working_section
 from lsrl.words.calibration import calibration_sentence
@@ -103,7 +105,19 @@ class Answers(Shown):
         # A small table is in memory already, so its plot costs nothing.
         is_small = source and not source.selection.table.is_large and len(source.files) < 2
         analysis = self._with_rows if in_full or is_small else self.analysis
-        return checklist(analysis, in_full=in_full, inference=self.inference, working=working)
+        document = checklist(analysis, in_full=in_full, inference=self.inference, working=working)
+        if not analysis.survey or "excluded" not in analysis.model.left_out:
+            return document
+        return with_excluded(document, analysis.model, scene_of(analysis), self.excluded)
+
+    @cached_property
+    def excluded(self) -> Excluded | None:
+        """The rows that were excluded, with the fit that keeps them. It reads the data again.
+
+        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, 4, 6, 0], exclude=3).ask().excluded.whole.n
+        4
+        """
+        return excluded_of(self.analysis.model, scene_of(self.analysis).x_axis)
 
     @cached_property
     def _with_rows(self) -> Analysis:

@@ -9,6 +9,7 @@ from functools import partial
 from lsrl.data.source import RowList
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import EXTRAPOLATED, REFUSED
+from lsrl.model.model import Model
 from lsrl.model.reach import has_joint_limit
 from lsrl.plots.catalogue import draw
 from lsrl.plots.scene import scene_of
@@ -22,6 +23,8 @@ from lsrl.words.numbers import correlation
 from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
 from lsrl.words.slopes import meanings
 from lsrl.words.uncertainty import could_be_zero, why_these_errors
+
+_OF_ROWS = ("outlier", "influence")
 
 
 def checklist(
@@ -37,7 +40,8 @@ def checklist(
             f" (adjusted for the number of terms, {correlation(model.adjusted_r_squared, model.is_perfect)})"
         )
     is_flagged = any(result.flagged for result in analysis.results)
-    verdict = Paragraph(words.verdict(model, analysis.results), "flag" if is_flagged else "plain")
+    judgement = _of_the_rows_kept(model, words.verdict(model, analysis.results))
+    verdict = Paragraph(judgement, "flag" if is_flagged else "plain")
     doubt = words.doubt_about_r(model, analysis.results)
     steps: dict[str, list[Item]] = {
         "Plot": _first_look(analysis, verdict, inference),
@@ -99,10 +103,18 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
                 )
             )
         items += [
-            Paragraph(finding.message) for finding in findings_of(analysis) if finding.status != "flagged"
+            Paragraph(_of_the_rows_kept(model, each.message) if each.kind in _OF_ROWS else each.message)
+            for each in findings_of(analysis)
+            if each.status != "flagged"
         ]
         sections.append(Section("Residuals and checks", items))
     return sections
+
+
+def _of_the_rows_kept(model: Model, text: str) -> str:
+    """A clean result must not seem to vouch for rows that the checks never saw."""
+    excluded = model.left_out.get("excluded")
+    return f"Without {rows.rows_phrase(excluded)}: {text[0].lower()}{text[1:]}" if excluded else text
 
 
 def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list[Item]:

@@ -1,0 +1,66 @@
+"""Shows the reader what was excluded by choice, and what difference that made."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from lsrl.inference.comparison import Entry
+from lsrl.model.model import Model
+from lsrl.plots.excluded import Excluded, add_excluded
+from lsrl.plots.scene import Scene
+from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
+from lsrl.words.comparison import comparison_sentences, labels_for
+from lsrl.words.equation import dated_equation
+from lsrl.words.numbers import correlation, counted, signed
+from lsrl.words.rows import row_word, rows_phrase
+from lsrl.words.sentences import r_squared_symbol
+from lsrl.words.values import value_text, y_text
+
+_MOST_LISTED = 20
+
+
+def with_excluded(document: Document, model: Model, scene: Scene, excluded: Excluded | None) -> Document:
+    """Its first plot gains their points and the fit that keeps them, and a comparison follows that plot."""
+    if excluded is None:
+        return document
+    first, *others = document.sections
+
+    def extended(plot: Plot) -> Plot:
+        return replace(
+            plot,
+            draw=lambda: add_excluded(plot.draw(), scene, excluded, row_word(model)),
+            description=f"{plot.description} Hollow points mark what was left out.",
+        )
+
+    items = [extended(item) if isinstance(item, Plot) else item for item in first.items]
+    title = f"With and without {rows_phrase(model.left_out['excluded'])}"
+    comparison = Section(title, [*_comparison(excluded.whole, model), *_listing(model, excluded)])
+    return replace(document, sections=[replace(first, items=items), comparison, *others])
+
+
+def _comparison(whole: Model, model: Model) -> list[Item]:
+    models = [whole, model]
+    labels = labels_for(models)
+    said = [f"{label.capitalize()}: {dated_equation(each)}" for label, each in zip(labels, models)]
+    if model.terms.is_line:
+        # The last sentence would only say that fits to different rows are not ranked.
+        said.append(" ".join(comparison_sentences([Entry(each, None) for each in models], labels)[:-1]))
+    elif math.isfinite(whole.r_squared + model.r_squared):
+        before, after = (correlation(each.r_squared, each.is_perfect) for each in models)
+        said.append(f"{r_squared_symbol(model)} is {before} with {labels[0]}, and {after} {labels[1]}.")
+    return list(map(Paragraph, said))
+
+
+def _listing(model: Model, excluded: Excluded) -> list[Item]:
+    made, count, rows = excluded.predictions, len(excluded.y), []
+    for at in range(min(count, _MOST_LISTED)):
+        y, predicted = float(excluded.y[at]), float(made.predicted[at])
+        cells = [value_text(*each) for each in zip((*model.xs, model.y), (*made.at(at), y))]
+        gap = signed(y_text(model, y - predicted, is_difference=True)) if math.isfinite(predicted) else ""
+        rows.append([str(excluded.row_numbers[at]), *cells, y_text(model, predicted) if gap else "", gap])
+    headers = [row_word(model), *(each.name for each in (*model.xs, model.y)), "predicted", "residual"]
+    note = f"Predicted by the fit without {'it' if count == 1 else 'them'}."
+    if count > _MOST_LISTED:
+        note += f" These are the first {_MOST_LISTED} of {counted(count, row_word(model))}."
+    return [Grid(headers, rows), Paragraph(note, "aside")]
