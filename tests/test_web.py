@@ -1,46 +1,15 @@
 """The page's views, through its forms. Figures for the running example were worked as fractions."""
 
 import gzip
-import html
 import io
 import re
 
 import numpy as np
 import openpyxl
 import pytest
+from forms import CLIENT, HEIGHTS, SIZES, STUDENTS, SUMMARY, Answer, upload
 
 from lsrl.teach.practice import make_worksheet
-from lsrl.web.app import create_app
-
-SIZES, HEIGHTS = [6, 7, 8, 8.5, 9, 10, 11, 12], [64, 65, 68, 66, 70, 69, 72, 74]
-STUDENTS = "shoe size\theight (inches)\n" + "".join(f"{x}\t{y}\n" for x, y in zip(SIZES, HEIGHTS))
-SUMMARY = {"source": "summary", "r": "0.5", "mean_x": "6", "sd_x": "4", "mean_y": "70", "sd_y": "10"}
-CLIENT = create_app().test_client()
-
-
-class Answer:
-    def __init__(self, path="/", **fields):
-        response = CLIENT.post(path, data=fields)
-        assert response.status_code == 200
-        self.html = response.text
-        self.text = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", self.html)).split())
-        self.errors = {
-            name: html.unescape(text) for name, text in re.findall(r'id="e-(\w+)"[^>]*>([^<]*)', self.html)
-        }
-        self.values = dict(re.findall(r'<input [^>]*name="(\w+)"[^>]* value="([^"]*)"', self.html))
-
-    def action(self, label):
-        return html.unescape(re.search(rf'value="([^"]*)"[^>]*>{label}', self.html)[1])
-
-    @property
-    def slope(self):
-        return float(
-            re.search(r'class="equation">predicted [^=]*= \S+ (. \S+) ×', self.html)[1].replace(" ", "")
-        )
-
-
-def upload(content, name="data.csv", **fields):
-    return Answer(source="file", file=(io.BytesIO(content), name), **fields)
 
 
 def test_a_pasted_table_gets_the_checklist_and_shows_how_it_was_read():
@@ -121,8 +90,8 @@ def test_swapping_gives_the_other_regression_and_a_unit_follows_its_column():
 
 
 def test_choices_made_for_one_table_are_not_applied_to_another():
-    kept = Answer(text=STUDENTS).values["for_columns"]
-    assert Answer(text="a,b\n1,2\n2,4\n3,6", for_columns=kept, x="@2", y="@1", exclude="9").slope == 2
+    kept = Answer(text=STUDENTS, x="@2", y="@1", exclude="9")
+    assert kept.then(text="a,b\n1,2\n2,4\n3,6").slope == 2
 
 
 @pytest.mark.parametrize(
@@ -141,7 +110,7 @@ def test_advice_comes_as_a_button_and_not_as_an_option_to_type(example, button, 
 
 
 def test_the_report_is_a_download_that_stands_alone():
-    response = CLIENT.post("/report", data={"text": STUDENTS, "predict": "9"})
+    response = CLIENT.post("/", data={"text": STUDENTS, "predict": "9", "do": "download report"})
     assert response.headers["Content-Disposition"].startswith("attachment")
     assert "68.60 inches" in response.text
     assert not re.search(r'(src|href)="(?!data:)', response.text)
@@ -162,7 +131,7 @@ def test_the_report_is_a_download_that_stands_alone():
         ({"text": STUDENTS, "predict": "1e308"}, "predict", "numbers below"),
         ({"text": "a,b\n1,1e200\n2,-1e200\n3,1e200"}, "y", "numbers below"),
         ({"text": STUDENTS, "degree": "2", "steps": "on"}, "steps", "working"),
-        ({"text": STUDENTS, "observed": "70"}, "predict", "residual"),
+        ({"text": STUDENTS, "observed": "70", "do": "predict"}, "predict", "residual"),
         ({"text": STUDENTS, "exclude": "40"}, "exclude", "not there"),
         ({"text": STUDENTS, "exclude": "four"}, "exclude", "row numbers"),
         ({"text": STUDENTS, "header_row": "-1"}, "header_row", "whole number"),
@@ -172,7 +141,7 @@ def test_the_report_is_a_download_that_stands_alone():
         ({"source": "lists", "list_x": "1 two 3", "list_y": "4 5 6"}, "list_x", "Value 2, 'two'"),
         (SUMMARY | {"r": "2"}, "r", "between -1 and 1"),
         (SUMMARY | {"sd_y": "-1"}, "sd_y", "above zero"),
-        (SUMMARY | {"mean_y": ""}, "mean_y", "needs this"),
+        (SUMMARY | {"mean_y": "", "do": "analyse"}, "mean_y", "needs this"),
         (SUMMARY | {"n": "1"}, "n", "at least 2"),
         (SUMMARY | {"low": "7", "high": "9"}, "low", "inside its range"),
     ],
@@ -217,10 +186,11 @@ def test_practice_marks_an_answer_against_the_table_that_it_shows():
     sheet = {"seed": "7", "topic": "correlation"}
     r = np.corrcoef(np.array(make_worksheet(7).table.rows, float).T)[0, 1]
     field = next(name for name in Answer("/practise", **sheet).values if name.startswith("answer_"))
+    sheet["do"] = f"check {field}"
     assert "1 of 1 numeric answers right" in Answer("/practise", **sheet, **{field: f"{r:.3f}"}).text
     wrong = Answer("/practise", **sheet, **{field: f"{-r:.3f}"})
     assert "Not yet. The size is right, but the sign is not." in wrong.text
-    assert f"{r:.3f}" in Answer("/practise", **sheet, do=f"reveal {field}").text
+    assert f"{r:.3f}" in wrong.then(do=f"key {field}").text
     assert "whole number" in Answer("/practise", seed="seven").errors["seed"]
 
 
@@ -247,6 +217,6 @@ def test_an_answer_to_another_question_is_not_passed():
     sheet = {"seed": "41", "topic": "meaning"}
     field = re.search(r'name="(answer_\w+)"', Answer("/practise", **sheet).html)[1]
     other = make_worksheet(41, topics=["meaning"]).questions[1].answer
-    page = Answer("/practise", **sheet, **{field: other})
+    page = Answer("/practise", **sheet, **{field: other}, do=f"check {field}")
     assert "The question is about the slope" in page.text
     assert "Missing: the direction" in page.text

@@ -1,85 +1,13 @@
-"""The page in Chromium. Every test also fails on a console error, or on a request to another host."""
-
-import os
-import shutil
-import subprocess
-import sys
+"""The page in Chromium."""
 
 import numpy as np
 import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import centre, on_a_phone, paste, press
+from forms import HEIGHTS, SIZES, STUDENTS
+from playwright.sync_api import expect
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-SIZES, HEIGHTS = [6, 7, 8, 8.5, 9, 10, 11, 12], [64, 65, 68, 66, 70, 69, 72, 74]
-STUDENTS = "shoe size\theight (inches)\n" + "".join(f"{x}\t{y}\n" for x, y in zip(SIZES, HEIGHTS))
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("LSRL_REQUIRE_BROWSER"), reason="no chromium on PATH"
-)
-on_a_phone = pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])
-
-
-@pytest.fixture(scope="module")
-def url():
-    command = [sys.executable, "-m", "lsrl", "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "LSRL_REQUIRE_BROWSER is set, but there is no chromium on PATH"
-    expect.set_options(timeout=15_000)
-    with sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        yield started
-        started.close()
-
-
-@pytest.fixture
-def page(browser, url, request):
-    options = getattr(request, "param", {"viewport": {"width": 1280, "height": 1000}})
-    with browser.new_context(base_url=url, **options) as context:
-        page, faults = context.new_page(), []
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
-        page.goto("/")
-        yield page
-    assert faults == []
-
-
-def settle(page):
-    expect(page.locator("form[aria-busy]")).to_have_count(0)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    settle(page)
-
-
-def paste(page, text=STUDENTS):
-    page.get_by_label("Paste a table").fill(text)
-    press(page, "Analyse")
-
-
-def centre(locator):
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+pytest_plugins = ["browsers"]
 
 
 def drag(page, locator, up):

@@ -3,6 +3,7 @@
 import gc
 import gzip
 import io
+import mimetypes
 import socket
 import subprocess
 import sys
@@ -159,11 +160,38 @@ def test_a_stray_cell_cannot_make_a_small_workbook_vast():
 
 def test_uploads_that_cannot_be_measured_or_are_too_large_are_refused():
     stream = io.BytesIO()
-    pl.DataFrame({"a": [1, 2], "b": [2, 4]}).write_parquet(stream)
-    assert "For Parquet or Arrow, use lsrl fit" in upload(stream.getvalue())
+    pl.DataFrame({"a": [1, 2], "b": [2, 4]}).write_ipc(stream)
+    assert "does not read Arrow files" in upload(stream.getvalue())
     assert "compressed twice" in upload(gzip.compress(gzip.compress(b"1,2\n")))
     assert "cut short or damaged" in upload(gzip.compress(b"1,2\n" * 100)[:-9])
     assert 'role="alert">The page takes up to 10 MB' in upload(b"1" * (limits.UPLOAD_BYTES + 1))
+
+
+def parquet(frame, **options):
+    frame.write_parquet(stream := io.BytesIO(), **options)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("use_pyarrow", [False, True])
+def test_parquet_is_read_unless_it_would_unpack_too_far(use_pyarrow, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(limits, "SHEET_CELLS", 10_000)
+    small = pl.DataFrame({"a": [1, 2, 3], "b": [3, 5, 7]})
+    assert "predicted b = 1 + 2 × a" in upload(content := parquet(small, use_pyarrow=use_pyarrow))
+    for frame, words in (
+        (pl.concat([small] * 2000), "limit of 10,000 cells"),
+        (small.with_columns(note=pl.lit("x" * 2**21)), "limit of 1 MB"),
+        (pl.concat([small] * 500).with_columns(note=pl.lit("x" * 1000)), "limit of 1 MB"),
+    ):
+        assert words in upload(parquet(frame, use_pyarrow=use_pyarrow))
+    assert "cut short or damaged" in upload(content[:-40])
+
+
+def test_a_script_has_its_own_type_whatever_the_system_says(monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_: ("text/plain", None))
+    for path, kind in (("page.js", "text/javascript"), ("page.css", "text/css")):
+        with CLIENT.get(f"/static/{path}") as response:
+            assert response.mimetype == kind
 
 
 def test_a_port_that_is_taken_or_impossible_is_explained(cli):

@@ -17,7 +17,6 @@ from lsrl.plots.axis import padded
 from lsrl.plots.scene import scene_of
 from lsrl.web import limits
 from lsrl.web.chart import Chart
-from lsrl.web.choices import MODEL_FIELDS
 from lsrl.web.scatter import points_of, require_plottable
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.numbers import correlation, fixed, places_for
@@ -34,11 +33,9 @@ class Board:
     appraisal: dict[str, Any]
 
 
-def fit_plain_line(**arguments: Any) -> Model:
-    return lsrl.fit(**{name: value for name, value in arguments.items() if name not in MODEL_FIELDS}).model
-
-
 def board_of(model: Model) -> Board:
+    if model.terms.categories:
+        raise UsageError("A line that can be dragged needs numbers for x. Choose another column.")
     require_plottable(model)
     scene = scene_of(analyse(model, checks=False, rows=True))
     shown = scene.thinned(limits.DRAGGED_POINTS)

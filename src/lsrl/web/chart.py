@@ -55,6 +55,11 @@ class Chart:
     """The range of x in the data, where what lies beyond it is to be shaded."""
     note: str = ""
 
+    @property
+    def has_rings(self) -> bool:
+        """A flagged point of a group keeps the group's shape, and is ringed."""
+        return any("flagged" in point.style and "group" in point.style for point in self.points)
+
     def across(self, x: float) -> float:
         return round(float(self.x_axis.share(x, self.x_ends)) * 100, 3)
 

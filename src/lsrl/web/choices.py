@@ -1,134 +1,168 @@
-"""Which columns, rows and model the form asks for."""
+"""Which columns and rows the form asks for, and the menus that it chooses them from."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
 
 from lsrl.data.request import Request
-from lsrl.data.selection import select
+from lsrl.data.selection import find, select
+from lsrl.data.table import Table
+from lsrl.data.values.categories import category_of
+from lsrl.data.values.cells import series_of
 from lsrl.data.variable import split_unit
-from lsrl.model.solving import UnfittableError
-from lsrl.web.form import FieldError, Form, digest
+from lsrl.errors import LsrlError
+from lsrl.model.formula import parse
+from lsrl.web import limits
+from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS
+from lsrl.web.edits import column_keys, follow_edits, note_rows
+from lsrl.web.form import Form
 from lsrl.web.reading import DATA_FIELDS, OpenedData
-from lsrl.web.typed import rows_of, whole_number_of
+from lsrl.web.typed import rows_of
 
-T = TypeVar("T")
 Menu = dict[str, str]
 
-MODEL_FIELDS = ("log_x", "log_y", "degree", "through_origin", "weights")
-TABLE_FIELDS = ("x", "y", "by", "exclude", "predict", "observed", "insisted", *MODEL_FIELDS)
-"""These mean nothing for a table with other columns."""
-_MOST_COLUMNS_OFFERED = 500
+MORE_FIELDS = tuple(f"x_{at}" for at in range(2, limits.PREDICTORS + 1))
+SETTABLE = (*MODEL_FIELDS, *ERROR_FIELDS, "by", "exclude")
+ERRORS = {"classical": "textbook", "robust": "allow for unequal spread", "serial": "allow for runs in time"}
+_MOST_LEVELS_OFFERED = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Naming:
-    """The fields that rename a column and give its unit. They are the column's own, and follow it about."""
+class Chosen:
+    """A column of the model. Its name, unit and baseline are its own, and follow it about."""
 
     role: str
-    name_field: str
-    unit_field: str
+    """The field that chose it."""
+    key: str
     name: str
-    unit: str
+    unit: str = ""
+    kind: str = "number"
+    """Or "date", or "category" where it can be nothing else."""
+    levels: Sequence[str] = ()
+    """Empty unless it is fitted as a category."""
+
+    def field(self, what: str) -> str:
+        return f"{what}_{self.key}"
 
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    namings: Sequence[Naming]
-    measured: Menu
-    groups: Menu
+    variables: Sequence[Chosen]
+    """The predictors, and then y. Empty while a formula cannot be read."""
+    columns: Menu = field(default_factory=dict)
+    measured: Menu = field(default_factory=dict)
+    dates: Menu = field(default_factory=dict)
+    groups: Menu = field(default_factory=dict)
+    weights: Menu = field(default_factory=dict)
+    formula: str = ""
+    """Where one stands in for the menus."""
+
+    @property
+    def spare_field(self) -> str | None:
+        """The menu that adds a predictor."""
+        has_room = len(self.variables) < min(len(self.columns), limits.PREDICTORS + 1)
+        return MORE_FIELDS[len(self.variables) - 2] if has_room and not self.formula else None
+
+    def labels(self, form: Form, what: str, most: int) -> Menu:
+        """The names, units or baselines, as a fit takes them."""
+        slots = [*(f"@{at}" for at in range(1, len(self.variables))), "@y"]
+        return {
+            slot: text[:most] for slot, each in zip(slots, self.variables) if (text := form[each.field(what)])
+        }
 
 
-def naming_of(role: str, header: str, place: int, unit: str | None = None) -> Naming:
-    key, (name, bracketed) = digest((place, header)), split_unit(header)
-    return Naming(role, f"name_{key}", f"unit_{key}", name, bracketed or unit or "")
+def choose(form: Form, reading: OpenedData, *, is_plain: bool = False) -> Choices:
+    """Brings the form into line with the table, and with the button that was pressed.
 
-
-def units_and_names(form: Form, namings: Sequence[Naming]) -> tuple[Menu, Menu]:
-    """As a fit takes them."""
-    roles = list(zip(("@1", "@y"), namings))
-    return (
-        {role: form[each.unit_field][:100] for role, each in roles if form[each.unit_field]},
-        {role: form[each.name_field][:200] for role, each in roles if form[each.name_field]},
-    )
-
-
-def choose(form: Form, reading: OpenedData) -> Choices:
-    """Brings the form into line with the table, and with the button that was pressed."""
-    table, usable = reading.table, reading.usable[:_MOST_COLUMNS_OFFERED]
-    if len(usable) < 2:
+    `is_plain` is for a view that fits one number against another, whatever else the form asks.
+    """
+    table = reading.table
+    columns = {f"@{at + 1}": name for at, name in enumerate(table.headers[: limits.COLUMNS])}
+    measured = {f"@{at + 1}": table.headers[at] for at in reading.usable if at < limits.COLUMNS}
+    dates = {column: name for column, name in measured.items() if "date" in table.kind(_place(column))}
+    if len(measured) < 2 and not (measured.keys() - dates.keys() and _has_a_category(table)):
         # The reader has the words for why not.
         form.attempt(lambda _: select(table, Request()), (), DATA_FIELDS[form["source"]])
-    if form.has_moved_on("for_columns", list(table.headers)):
-        form.clear(*TABLE_FIELDS)
-    if form.has_moved_on("for_rows", reading.extent):
-        form.clear("exclude")
-    measured = {f"@{at + 1}": table.headers[at] for at in usable}
-    for role, other in ("xy", "yx"):
-        if form[role] not in measured:
-            free = [column for column in measured if column != form[other]]
-            numbers = [column for column in free if "date" not in table.kind(int(column[1:]) - 1)]
-            form[role] = (numbers or free)[0] if role == "y" else free[0]
-    _obey(form)
-    everything = {f"@{at + 1}": name for at, name in enumerate(table.headers[:_MOST_COLUMNS_OFFERED])}
-    groups = {column: name for column, name in everything.items() if column not in (form["x"], form["y"])}
-    if form["by"] not in groups:
-        form.clear("by")
-    if form["weights"] not in (*measured, "1/x", "1/x^2"):
-        form.clear("weights")
-    places = {role: int(form[role][1:]) - 1 for role in "xy"}
-    namings = [naming_of(role, table.headers[at], at, table.units.get(at)) for role, at in places.items()]
-    return Choices(namings, measured, groups)
+    follow_edits(form, table)
+    _default_columns(form, table, columns, measured, dates)
+    _obey(form, measured)
+    note_rows(form, table)
+    more = [each for each in dict.fromkeys(form[name] for name in MORE_FIELDS) if each in columns]
+    more = [each for each in more if each not in (form["x"], form["y"])]
+    form.clear(*MORE_FIELDS)
+    form.values |= dict(zip(MORE_FIELDS, more))
+    roles = ("x", "y") if is_plain else ("x", *MORE_FIELDS[: len(more)], "y")
+    formula = "" if is_plain else form["formula"]
+    places = _places_in(formula, table) if formula else {role: _place(form[role]) for role in roles}
+    groups = {column: name for column, name in columns.items() if _place(column) not in places.values()}
+    menus: dict[str, Mapping[str, str]] = {"by": groups, "season": dates, "time": measured, "sigma": measured}
+    menus |= {"cluster": columns, "errors": ERRORS, "degree": dict.fromkeys("2345", "")}
+    form.clear(*(name for name, menu in menus.items() if form[name] not in menu))
+    weights = {"1/x": "1/x", "1/x^2": "1/x²"} | measured
+    if form["weights"]:  # a remedy may bring a rule of its own
+        weights.setdefault(form["weights"], form["weights"])
+    variables = [_chosen(form, table, role, at, is_plain or bool(formula)) for role, at in places.items()]
+    return Choices(variables, columns, measured, dates, groups, weights, formula)
 
 
-def _obey(form: Form) -> None:
+def _place(column: str) -> int:
+    return int(column[1:]) - 1
+
+
+def _has_a_category(table: Table) -> bool:
+    return any(_is_repeated_text(table, at) for at in range(min(len(table.headers), limits.COLUMNS)))
+
+
+def _is_repeated_text(table: Table, at: int) -> bool:
+    cells = list(map(str, table.head(at)))
+    return table.kind(at) == "text" and 2 <= len(set(cells)) <= len(cells) / 2
+
+
+def _default_columns(form: Form, table: Table, columns: Menu, measured: Menu, dates: Menu) -> None:
+    if form["y"] not in measured:
+        form.clear("y")
+    if form["x"] not in columns:
+        free = [column for column in measured if column != form["y"] and len(measured) > 1]
+        form["x"] = (free or [column for column in columns if _is_repeated_text(table, _place(column))])[0]
+    if not form["y"]:
+        free = [column for column in measured if column != form["x"]] or list(measured)
+        form["y"] = next((column for column in free if column not in dates), free[0])
+
+
+def _obey(form: Form, measured: Menu) -> None:
     verb, _, subject = form.action.partition(" ")
-    if verb == "swap":
+    if verb == "swap" and form["x"] in measured:
         form["x"], form["y"] = form["y"], form["x"]
         form["log_x"], form["log_y"] = form["log_y"], form["log_x"]
-        form.clear("predict", "observed", "insisted")
+        form.clear("predict", "observed", "readings")
     elif verb == "toggle":
         with form.noting_errors():
             rows = rows_of(form, "exclude") ^ rows_of(Form({"exclude": subject}), "exclude")
             form["exclude"] = ", ".join(map(str, sorted(rows)))
     elif verb == "set":
-        for name, _, text in (pair.partition("=") for pair in subject.split()):
-            if name in (*MODEL_FIELDS, "by", "exclude"):
-                form[name] = text
+        form.values |= {name: text for name, text in parse_qsl(subject, True) if name in SETTABLE}
 
 
-def arguments_of(form: Form, reading: OpenedData, choices: Choices) -> dict[str, Any]:
-    """Those of `lsrl.fit`."""
-    units, names = units_and_names(form, choices.namings)
-    return {
-        "data": reading.data,
-        "x": form["x"],
-        "y": form["y"],
-        "weights": form["weights"] or None,
-        "degree": whole_number_of(form, "degree") or 1,
-        **{name: bool(form[name]) for name in ("log_x", "log_y", "through_origin")},
-        "exclude": rows_of(form, "exclude"),
-        "sheet": reading.sheet,
-        "units": units,
-        "names": names,
-        "read": reading.options,
-    }
+def _places_in(formula: str, table: Table) -> dict[str, int]:
+    try:
+        parsed = parse(formula)
+        roles = ["x", *(f"x_{at}" for at in range(2, len(parsed.xs) + 1)), "y"]
+        return {role: find(table, name) for role, name in zip(roles, (*parsed.xs, parsed.y))}
+    except LsrlError:  # the fit will say why
+        return {}
 
 
-def answer(form: Form, reading: OpenedData, choices: Choices, work: Callable[..., T]) -> T:
-    """What `work` makes of the form's arguments; failing that, an error beside the field at fault."""
-    if form["x"] == form["y"]:
-        raise FieldError("y", "This column is x already. Choose another, or swap x and y.")
-
-    def ask(form: Form) -> T:
-        try:
-            return work(**arguments_of(form, reading, choices))
-        except UnfittableError as error:
-            if error.status == "constant_x" and not form["exclude"]:
-                raise FieldError("x", error) from None
-            raise
-
-    suspects = (*MODEL_FIELDS, "exclude", *(naming.unit_field for naming in choices.namings))
-    return form.attempt(ask, suspects, DATA_FIELDS[form["source"]])
+def _chosen(form: Form, table: Table, role: str, at: int, is_as_read: bool) -> Chosen:
+    key, (name, unit) = column_keys(table.headers[: at + 1])[at], split_unit(table.headers[at])
+    is_text = table.kind(at) == "text" or table.declared_levels(at) is not None
+    kind = "category" if is_text else "date" if "date" in table.kind(at) else "number"
+    levels: list[str] = []
+    if role != "y" and (is_text or (form[f"category_{key}"] and kind == "number" and not is_as_read)):
+        head = table.head(at)
+        found = category_of(series_of(list(head)), head=head if table.is_printed else None).column.levels
+        levels = sorted(found or ())[:_MOST_LEVELS_OFFERED]
+    if form[f"baseline_{key}"] not in levels and not (is_as_read and not is_text):
+        form.clear(f"baseline_{key}")
+    return Chosen(role, key, name, unit or table.units.get(at) or "", kind, levels)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsrl.advice import Voice, options_in
 
-LABELS = {
+READING_LABELS = {
     "sheet": "Sheet",
     "separator": "Separator",
     "header_row": "Row of names",
@@ -17,8 +17,22 @@ LABELS = {
     "keep_totals": "Keep totals",
     "keep_codes": "Keep codes",
     "hidden": "Hidden rows",
+}
+LABELS = READING_LABELS | {
+    "x": "Explanatory variable",
+    "y": "Response",
     "exclude": "Rows to leave out",
     "by": "Split by group",
+    "log_x": "Log of x",
+    "log_y": "Log of y",
+    "degree": "Shape",
+    "through_origin": "Through the origin",
+    "weights": "Weights",
+    "formula": "Formula",
+    "errors": "Kind of errors",
+    "cluster": "Repeats share a value of",
+    "time": "Time is given by",
+    "sigma": "Known SD of y",
 }
 SUMMARY_LABELS = {
     "mean_x": "Mean of x",
@@ -33,8 +47,13 @@ SUMMARY_LABELS = {
 # An error that names one of these is a question, which that control answers.
 _QUESTIONS = ("sheet", "decimal", "date_order", "clock", "dash", "encoding", "hidden")
 PAGE = Voice(
-    lambda name, _: f"“{(LABELS | {'x': 'Explanatory variable', 'y': 'Response'}).get(name, name)}”",
-    {"extrapolate": "press “Predict anyway”", "table": "the lsrl command", "where": "the lsrl command"},
+    lambda name, _: f"“{LABELS.get(name, name.replace('_', ' '))}”",
+    {
+        "extrapolate": "press “Predict anyway”",
+        "table": "the lsrl command",
+        "where": "the lsrl command",
+        "save": "the lsrl command",
+    },
 )
 
 

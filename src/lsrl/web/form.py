@@ -12,6 +12,7 @@ from lsrl.errors import LsrlError
 from lsrl.web.controls import PAGE, asked_for
 
 T = TypeVar("T")
+FILE_FIELDS = ("file", "new_rows")
 
 
 class FieldError(Exception):
@@ -20,6 +21,10 @@ class FieldError(Exception):
     def __init__(self, name: str, message: object) -> None:
         super().__init__(PAGE(message.message) if isinstance(message, LsrlError) else message)
         self.name = name
+
+
+class UnfinishedError(FieldError):
+    """A field is still empty. That is no fault until the user asks for the answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +39,19 @@ class Form:
     upload: Upload | None = None
     action: str = ""
     """The button that was pressed."""
+    new_rows: Upload | None = None
+    withheld: Sequence[str] = ()
+    """The fields that the browser kept back, for their size."""
     errors: dict[str, str] = field(default_factory=dict)
     _shown: set[str] = field(default_factory=set)
 
     @staticmethod
-    def of(fields: Mapping[str, str], upload: Upload | None = None) -> Form:
-        values = {name: text for name, text in fields.items() if name.isidentifier() and name != "file"}
-        action = values.pop("do", "")
-        return Form(values, upload, action)
+    def of(fields: Mapping[str, str], uploads: Mapping[str, Upload]) -> Form:
+        values = {
+            name: text for name, text in fields.items() if name.isidentifier() and name not in FILE_FIELDS
+        }
+        action, withheld = values.pop("do", ""), values.pop("withheld", "").split()
+        return Form(values, uploads.get("file"), action, uploads.get("new_rows"), withheld)
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "").strip()
@@ -52,11 +62,6 @@ class Form:
     def clear(self, *names: str) -> None:
         for name in names:
             self.values.pop(name, None)
-
-    def has_moved_on(self, name: str, subject: object) -> bool:
-        """Whether `subject` differs from what it was in the last request."""
-        before, self[name] = self[name], digest(subject)
-        return bool(before) and before != self[name]
 
     def show(self, name: str) -> str:
         """A field's text exactly as typed, for the control that displays it."""
@@ -72,6 +77,11 @@ class Form:
         try:
             yield
         except FieldError as error:
+            self.note(error)
+
+    def note(self, error: FieldError, button: str = "analyse") -> None:
+        """`button` is the one that asks for the answer that the field is needed for."""
+        if not isinstance(error, UnfinishedError) or self.action in ("enter", button):
             self.errors[error.name] = str(error)
 
     def attempt(self, work: Callable[[Form], T], suspects: Sequence[str], otherwise: str) -> T:

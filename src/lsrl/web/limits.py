@@ -8,9 +8,15 @@ SHEET_CELLS = 4_000_000
 LARGEST = 1e100
 """Of a number, so that its square can still be plotted."""
 LIST_VALUES = 10_000
+COLUMNS = 500
+"""Offered in a menu."""
+PREDICTORS = 12
+FORM_FIELDS = 10_000
+"""Answers to earlier worksheets travel with the form."""
 EXCLUDED_ROWS = 10_000
 PLOTTED_POINTS = 1000
 DRAGGED_POINTS = 200
 
 TOO_LARGE = f"The page takes up to {UPLOAD_BYTES >> 20} MB of data. For more, use lsrl fit in a terminal."
+TOO_LARGE_TOGETHER = f"The data and the new rows may come to {UPLOAD_BYTES >> 20} MB together."
 TOO_GREAT = f"The page takes numbers below {LARGEST:g} in size. Use a larger unit."

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
+import polars as pl
+
+from lsrl.data.naming import quote
 from lsrl.errors import LsrlError
 from lsrl.model.model import Model
 from lsrl.report.document import Document
-from lsrl.teach.practice import CONTEXTS, TOPICS, Mark, Question, make_worksheet
+from lsrl.teach.practice import CONTEXTS, TOPICS, Mark, Question, Worksheet, make_worksheet
 from lsrl.teach.review import review_text
 from lsrl.teach.review.views import review_document
 from lsrl.teach.worksheets.sheets import Sheet, sheet_of
-from lsrl.web.form import Form, digest
+from lsrl.web.form import FieldError, Form, digest
 from lsrl.web.typed import whole_number_of
 
+SHEET_FIELDS = ("seed", "context", "topic")
 CONTEXT_MENU = {"": "Any"} | {name: context.title for name, context in CONTEXTS.items()}
 TOPIC_MENU = {"": "All"} | {topic: topic.replace("r-squared", "r²").replace("-", " ") for topic in TOPICS}
 _SEEDS = 9999
@@ -31,59 +36,105 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Exercise:
+    seed: int
+    query: str
+    """What sets this sheet in an address."""
     sheet: Sheet
     attempts: Mapping[int, Attempt]
+    review_field: str
     review: Document | None
     """Of an interpretation that answers no one question."""
 
     @property
     def score(self) -> tuple[int, int]:
-        """The numeric answers that are right, and those that were given."""
+        """The numeric answers that are right, and those that were checked."""
         marks = [
             attempt.mark.is_right for attempt in self.attempts.values() if attempt.mark and not attempt.review
         ]
         return marks.count(True), len(marks) - marks.count(None)
 
+    def answers(self, form: Form) -> pl.DataFrame:
+        """As `lsrl mark` reads them. The setting and topic tell the teacher which options to give it."""
+        about = {
+            "Name": form["student"],
+            "Worksheet": str(self.seed),
+            "Setting": form["context"],
+            "Topic": form["topic"],
+        }
+        given = {f"Q{number}": form[attempt.field] for number, attempt in self.attempts.items()}
+        return pl.DataFrame({header: [text] for header, text in (about | given).items()})
+
+
+def worksheet_of(form: Form, seed: int) -> Worksheet:
+    for name, noun, menu in (("context", "setting", CONTEXT_MENU), ("topic", "topic", TOPIC_MENU)):
+        if form[name] not in menu:
+            raise FieldError(
+                name, f"The link asks for the {noun} {quote(form[name])}, and there is none such."
+            )
+    return make_worksheet(seed, form["context"] or None, topics=[form["topic"]] if form["topic"] else None)
+
 
 def practice_of(form: Form) -> Exercise:
-    seed = None
-    if form.action == "another" or not form["seed"]:
-        form["seed"] = str(secrets.randbelow(_SEEDS) + 1)
-    with form.noting_errors():
+    worksheet = worksheet_of(form, _seed(form))
+    # Each sheet has fields of its own, which stay in the form while another sheet is open.
+    sheet = digest((worksheet.seed, worksheet.context))
+    attempts = {at: _attempt(form, sheet, each) for at, each in enumerate(worksheet.questions, start=1)}
+    field = f"interpretation_{sheet}"
+    review = (
+        review_of(form, field, worksheet.model, with_model_answer=False)
+        if _is_checked(form, field, "review")
+        else None
+    )
+    asked = {"seed": str(worksheet.seed), "context": form["context"], "topic": form["topic"]}
+    query = urlencode({name: text for name, text in asked.items() if text})
+    return Exercise(worksheet.seed, query, sheet_of(worksheet, key=False), attempts, field, review)
+
+
+def _seed(form: Form) -> int:
+    last = int(form["last_seed"][:12]) if form["last_seed"].isdecimal() else None
+    try:
         seed = whole_number_of(form, "seed")
-    # A slip in the number leaves the last sheet in place, with its answers.
-    seed = int(form["last_seed"][:12]) if seed is None and form["last_seed"].isdecimal() else seed or 0
-    form["last_seed"] = str(seed)
-    context = form["context"] if form["context"] in CONTEXTS else None
-    topics = [form["topic"]] if form["topic"] in TOPICS else None
-    worksheet = make_worksheet(seed, context, topics=topics)
-    if form.has_moved_on("for_sheet", (seed, worksheet.context)):
-        form.clear("interpretation", *(name for name in form.values if name.startswith(("answer_", "key_"))))
-    attempts = {at: _attempt(form, each) for at, each in enumerate(worksheet.questions, start=1)}
-    review = review_of(form, "interpretation", worksheet.model)
-    return Exercise(sheet_of(worksheet, key=False), attempts, review)
+    except FieldError as error:
+        if last is None:
+            raise
+        form.note(error)  # a slip in the number leaves the last sheet in place
+        return last
+    # A number that was just typed is the new worksheet that is wanted.
+    if seed is None or (form.action == "another" and seed == last):
+        seed = secrets.choice([each for each in range(1, _SEEDS + 1) if each != last])
+    form["seed"] = form["last_seed"] = str(seed)
+    return seed
 
 
-def _attempt(form: Form, question: Question) -> Attempt:
+def _is_checked(form: Form, field: str, verb: str) -> bool:
+    """An answer is marked when its own button is pressed, and the mark stands until the answer changes."""
+    is_checked = form.action == f"{verb} {field}" or form[f"checked_{field}"] == digest(form[field])
+    form[f"checked_{field}"] = digest(form[field]) if is_checked and form[field] else ""
+    return is_checked
+
+
+def _attempt(form: Form, sheet: str, question: Question) -> Attempt:
     # Named for the question and not its number, which changes with the choice of topic.
-    name = digest((question.prompt, question.answer))
-    field = f"answer_{name}"
-    if form.action == f"reveal {field}":
-        form[f"key_{name}"] = "on"
-    if form.action == f"check {field}" and not form[field]:
+    field = f"answer_{digest((sheet, question.prompt, question.answer))}"
+    is_checked = _is_checked(form, field, "check")
+    if is_checked and not form[field]:
         form.errors[field] = "Type an answer first."
-    mark = question.mark(form[field]) if form[field] else None
+    mark = question.mark(form[field]) if is_checked and form[field] else None
     review = review_document(mark.verdict) if mark and mark.verdict else None
-    # A written answer is set beside the key, since its grade may be unsure.
-    is_shown = form[f"key_{name}"] or review
-    return Attempt(field, mark, review, question.answer if is_shown else None)
+    if form.action == f"key {field}":
+        form[f"key_{field}"] = "" if form[f"key_{field}"] else "on"
+    elif form.action == f"check {field}" and review:  # its grade may be unsure, so it is set beside the key
+        form[f"key_{field}"] = "on"
+    return Attempt(field, mark, review, question.answer if form[f"key_{field}"] else None)
 
 
-def review_of(form: Form, field: str, model: Model) -> Document | None:
+def review_of(form: Form, field: str, model: Model, *, with_model_answer: bool = True) -> Document | None:
+    """On a worksheet, a model answer would be the key to one of the questions."""
     if not form[field] and form.action != f"review {field}":
         return None
     try:
-        return review_document(review_text(model, form[field]))
+        verdict = review_text(model, form[field])
     except LsrlError as error:
-        form.errors[field] = str(error)
+        form.note(FieldError(field, error))
         return None
+    return review_document(verdict if with_model_answer else replace(verdict, model_sentence=None))

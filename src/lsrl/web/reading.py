@@ -7,18 +7,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lsrl.data.naming import quote
 from lsrl.data.request import CHOICES, DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.selection import usable_columns
 from lsrl.data.sources.opening import WORKBOOKS, File
+from lsrl.data.sources.printed import table_of_cases
 from lsrl.data.sources.workbook import sheets_of
 from lsrl.data.table import Table
 from lsrl.data.values.cells import text_of
 from lsrl.data.values.spelling import EXACT
 from lsrl.errors import LsrlError
 from lsrl.report.document import Grid
-from lsrl.web.form import FieldError, Form, Upload, digest
+from lsrl.web.form import FieldError, Form, Upload
+from lsrl.web.lists import Lists, lists_of
 from lsrl.web.samples import EXAMPLES, example_file
-from lsrl.web.typed import Lists, lists_of, whole_number_of
+from lsrl.web.typed import whole_number_of
 from lsrl.web.uploads import held
 from lsrl.words.numbers import counted
 
@@ -32,14 +35,23 @@ _MENUS = {**CHOICES, "separator": tuple(SEPARATORS), "encoding": ENCODINGS}
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 4, 30, 30
 
 
+@dataclass(frozen=True, kw_only=True)
+class _ReadFile(File):
+    """A file that has been read once and for all. Left to itself, a fit may find another table in it."""
+
+    table: Table
+
+    def open(self, request: Request) -> Table:
+        return self.table
+
+
 @dataclass(frozen=True)
 class OpenedData:
     data: File | Lists
+    """What a fit takes. It gives the fit `table`, so the preview and the fit cannot disagree."""
     table: Table
     options: ReadOptions
-    sheet: str | None
-    extent: object
-    """It changes when a row's number may no longer mean the same row."""
+    sheet: str | None = None
 
     @cached_property
     def usable(self) -> list[int]:
@@ -58,6 +70,8 @@ class OpenedData:
     def description(self) -> str:
         table = self.table
         text = counted(len(table.headers), "column" if table.row_word == "row" else "row")
+        if self.sheet:
+            text += f" of the sheet “{self.sheet}”"
         if table.separator:
             text += f", split at {SEPARATORS.get(table.separator.replace(chr(9), 'tab'), 'spaces')}"
         if self.has_decimal_comma:
@@ -81,7 +95,7 @@ def opened(form: Form, sheets: list[str]) -> Iterator[OpenedData]:
     source = form["source"]
     if source == "lists":
         lists = lists_of(form)
-        yield OpenedData(lists, lists, _options(form), None, len(lists.column(0)))
+        yield OpenedData(lists, lists, _options(form))
         return
     upload = _upload(form)
     with ExitStack() as stack:
@@ -90,18 +104,32 @@ def opened(form: Form, sheets: list[str]) -> Iterator[OpenedData]:
             sheets += sheets_of(file.path, file.name) if file.form in WORKBOOKS else []
         except LsrlError as error:
             raise FieldError(DATA_FIELDS[source], error) from None
-        extent = form["text"].count("\n") if source == "paste" else digest(upload.content)
 
         def read(form: Form) -> OpenedData:
             options = DEFAULT_OPTIONS if source == "example" else _options(form)
             if source == "paste":  # the browser has decoded it already
                 options = replace(options, encoding="utf-8")
             sheet = form["sheet"] if form["sheet"] in map(str.strip, sheets) else None
-            return OpenedData(
-                file, file.open(Request(sheet=sheet, options=options)), options, sheet, (extent, sheet)
-            )
+            table = _upright(file.open(Request(sheet=sheet, options=options)), options)
+            if sheets:
+                sheet = sheet or _sheet_of(table, sheets)
+                table.name = f"{file.name}, sheet {quote(sheet)}" if len(sheets) > 1 else file.name
+            return OpenedData(_ReadFile(file.path, file.name, file.stamp, table=table), table, options, sheet)
 
         yield form.attempt(read, ("header_row", "separator"), DATA_FIELDS[source])
+
+
+def _sheet_of(table: Table, sheets: list[str]) -> str:
+    """The one that the reader chose. It names the table for it wherever there was a choice."""
+    return next((sheet for sheet in sheets if table.name.endswith(f"sheet {quote(sheet)}")), sheets[0])
+
+
+def _upright(table: Table, options: ReadOptions) -> Table:
+    """Two bare rows of three numbers are three cases. As two cases, any line would fit them exactly."""
+    is_bare = list(table.headers) == ["column 1", "column 2", "column 3"] and options.header_row is None
+    if not is_bare or len(table.head(0)) != 2 or any(table.kind(at) != "number" for at in range(3)):
+        return table
+    return table_of_cases([["x", "y"], *(list(table.head(at)) for at in range(3))], table.name, "column")
 
 
 def _upload(form: Form) -> Upload:

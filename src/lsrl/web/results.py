@@ -4,28 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+
+import polars as pl
 
 import lsrl
 from lsrl.advice import options_in
 from lsrl.errors import LsrlError
 from lsrl.inference.analysis import Analysis, analyse
-from lsrl.inference.comparison import Entry
-from lsrl.inference.new_values import read_typed
-from lsrl.model.model import Model
-from lsrl.plots.axis import Axis
+from lsrl.plots.excluded import excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.checklist import prediction_items
-from lsrl.report.document import Document, Item
+from lsrl.report.document import Document, Item, Paragraph, Plot, Section
+from lsrl.report.excluded import with_excluded
+from lsrl.web import questions
+from lsrl.web.arguments import answer, arguments_of
 from lsrl.web.chart import Chart
-from lsrl.web.choices import Choices, answer, arguments_of
+from lsrl.web.choices import Choices
 from lsrl.web.form import FieldError, Form
+from lsrl.web.questions import Predictor, asked_of, predictors_of
 from lsrl.web.reading import OpenedData
-from lsrl.web.scatter import Whole, groups_chart, line_chart, require_plottable, residual_chart
+from lsrl.web.scatter import groups_chart, line_chart, require_plottable, residual_chart, unfitted_chart
 from lsrl.web.suggestions import Suggestion, suggestions_for
-from lsrl.web.typed import value_of
-from lsrl.words.comparison import comparison_sentences, labels_for
+from lsrl.web.typed import rows_of
+from lsrl.words.groups import group_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +37,15 @@ class Results:
     """None for groups."""
     chart: Chart | None = None
     residuals: Chart | None = None
+    predictors: Sequence[Predictor] = ()
+    y_name: str = ""
     answers: Sequence[Item] = ()
     """To the prediction that was asked for."""
-    changes: Sequence[str] = ()
-    """What leaving rows out did."""
     suggestions: Sequence[Suggestion] = ()
+    can_calibrate: bool = False
+    estimate: Paragraph | None = None
+    scores: pl.DataFrame | None = None
+    scored: Sequence[Item] = ()
 
     @property
     def can_insist(self) -> bool:
@@ -50,92 +55,110 @@ class Results:
 def results_of_table(form: Form, reading: OpenedData, choices: Choices) -> Results:
     if form["by"]:
         return _results_of_groups(form, reading, choices)
-    fit = answer(form, reading, choices, lsrl.fit)
-    require_plottable(fit.model)
-    asked = _asked(form, fit)
+    fit = answer(form, choices, lambda form: _checked(lsrl.fit(**arguments_of(form, reading, choices))))
+    results, asked = _results_of(form, fit, choices)
     analysis, scene = asked.analysis, scene_of(asked.analysis)
-    whole = _whole(arguments_of(form, reading, choices), scene.x_axis)
+    can_calibrate = questions.can_calibrate(fit.model)
+    estimate = questions.estimate_of(form, fit) if can_calibrate else None
+    scores = questions.scores_of(form, fit)
+    scored = (
+        questions.scores_summary(scores, form.new_rows.name) if scores is not None and form.new_rows else []
+    )
+    more = [Section("Calibration", [estimate] if estimate else []), Section("New rows", scored)]
     return replace(
-        _results_of(asked),
-        chart=line_chart(analysis, scene, whole),
+        results,
+        report=replace(
+            results.report, sections=[*results.report.sections, *(each for each in more if each.items)]
+        ),
+        chart=line_chart(analysis, scene, asked.excluded),
         residuals=residual_chart(analysis.model, scene),
-        changes=_changes(whole.model, analysis.model) if whole else (),
-        suggestions=suggestions_for(analysis, choices),
+        suggestions=suggestions_for([analysis], choices),
+        can_calibrate=can_calibrate,
+        estimate=estimate,
+        scores=scores,
+        scored=scored,
     )
 
 
-def results_of_summary(form: Form, fit: lsrl.Fit) -> Results:
-    return _results_of(_asked(form, fit))
+def results_of_summary(form: Form, fit: lsrl.Fit, choices: Choices) -> Results:
+    return _results_of(form, fit, choices)[0]
 
 
-def _results_of(asked: lsrl.Answers) -> Results:
+def chart_without_a_fit(form: Form, reading: OpenedData, choices: Choices) -> Chart | None:
+    """Where the rows that remain have no line, the plot is the way back to those that were left out."""
+    try:
+        arguments = arguments_of(form, reading, choices)
+        del arguments["exclude"]
+        whole = require_plottable(lsrl.fit(**arguments).model)
+        scene = scene_of(analyse(whole, checks=False, rows=True))
+    except (LsrlError, FieldError):
+        return None
+    return unfitted_chart(whole, scene, rows_of(form, "exclude"))
+
+
+def _checked(fit: lsrl.Fit) -> lsrl.Fit:
+    """The errors and the checks are worked out on demand, and may find a fault of their own."""
+    require_plottable(fit.model)
+    fit.ask()
+    return fit
+
+
+def _results_of(form: Form, fit: lsrl.Fit, choices: Choices) -> tuple[Results, lsrl.Answers]:
+    predictors = predictors_of(fit.model, [each.key for each in choices.variables[:-1]])
+    asked = asked_of(form, fit.ask, fit.model, predictors)
     analysis, brief, full = asked.analysis, asked.document(), asked.document(in_full=True)
-    # Of what a report adds, the page takes the residual plot, and leaves the tests until they are asked for.
-    residuals = full.sections[-1:] if analysis.survey else []
     answers = prediction_items(analysis, asked.inference)
-    # The answers are shown once, beside the field that asked for them.
-    sections = [
-        replace(section, items=[item for item in section.items if item not in answers])
-        for section in (*brief.sections, *residuals)
-    ]
-    return Results(
+    # Of what a report adds, the page takes the residuals, and leaves the tests until they are asked for.
+    shown = [*brief.sections, *(full.sections[-1:] if analysis.survey else [])]
+    sections = [replace(each, items=_on_the_page(each.items, answers)) for each in shown]
+    results = Results(
         document=replace(brief, sections=sections),
         report=full,
         analysis=analysis,
+        predictors=predictors,
+        y_name=fit.model.y.name,
         answers=answers,
     )
+    return results, asked
 
 
-def _asked(form: Form, fit: lsrl.Fit) -> lsrl.Answers:
-    """A slip in one of these fields costs only what it asked for."""
-    model, given = fit.model, dict[str, list[Any]]()
-    for slot, name in enumerate(("predict", "observed")):
-        with form.noting_errors():
-            if form[name]:
-                given[name] = [value_of(form, name, partial(read_typed, model, slot))]
-    if form["observed"] and not form["predict"]:
-        form.errors["predict"] = "A residual needs this value as well."
-    # Insisting holds for one value, so that the next one outside the data is refused afresh.
-    is_insisted = form.action == "insist" or form["insisted"] == form["predict"]
-    form["insisted"] = form["predict"] if is_insisted else ""
-    ask = partial(
-        fit.ask,
-        x=given.get("predict"),
-        y=given.get("observed") if "predict" in given else None,
-        extrapolate=is_insisted,
-        inference=bool(form["inference"]),
-    )
-    try:
-        return ask(notation=("b0+b1x" if form["notation"] == "b0+b1x" else "a+bx") if form["steps"] else None)
-    except LsrlError as error:  # not every model has working to show
-        form.errors["steps"] = str(error)
-        return ask()
-
-
-def _whole(arguments: dict[str, Any], x_axis: Axis) -> Whole | None:
-    if not (excluded := arguments.pop("exclude")):
-        return None
-    try:
-        model = require_plottable(lsrl.fit(**arguments).model)
-    except (LsrlError, FieldError):  # a row was left out because it cannot be read
-        return None
-    return Whole(model, scene_of(analyse(model, checks=False, rows=True), x_axis), excluded)
-
-
-def _changes(before: Model, after: Model) -> list[str]:
-    if not after.terms.is_line:
-        return []
-    models = [before, after]
-    # The last sentence would only say that fits to different rows are not ranked.
-    return comparison_sentences([Entry(model, None) for model in models], labels_for(models))[:-1]
+def _on_the_page(items: Sequence[Item], answers: Sequence[Item]) -> list[Item]:
+    """The answers are shown once, beside their fields. Of several plots, the page draws the first."""
+    later_plots = [item for item in items if isinstance(item, Plot)][1:]
+    return [item for item in items if item not in answers and item not in later_plots]
 
 
 def _results_of_groups(form: Form, reading: OpenedData, choices: Choices) -> Results:
-    groups = answer(form, reading, choices, partial(lsrl.analyse_groups, by=form["by"]))
-    chart = None
-    if groups.overall and require_plottable(groups.overall.model):
-        overall, scenes = groups.view.scenes()
-        chart = groups_chart(
-            groups.view, overall, scenes, _whole(arguments_of(form, reading, choices), overall.x_axis)
-        )
-    return Results(document=groups.document(), report=groups.document(), chart=chart)
+    def fitted(form: Form) -> lsrl.GroupedFit:
+        groups = lsrl.analyse_groups(**arguments_of(form, reading, choices), by=form["by"])
+        if groups.overall:
+            require_plottable(groups.overall.model)
+        return groups.ask()
+
+    groups = answer(form, choices, fitted)
+    if not groups.overall:
+        return Results(document=groups.document(), report=groups.document())
+    model = groups.overall.model
+    predictors = predictors_of(model, [each.key for each in choices.variables[:-1]])
+    try:
+        groups = asked_of(form, groups.ask, model, predictors)
+    except LsrlError as error:  # there are too many groups to show tests for
+        form.note(FieldError("inference", error))
+    view, (overall, scenes) = groups.view, groups.view.scenes()
+    excluded = excluded_of(model, overall.x_axis)
+    report = with_excluded(groups.document(), model, overall, excluded)
+    answers = [
+        replace(item, text=f"{group_name(view.groups, at)}: " + item.text)
+        for at, member in view.members.items()
+        for item in prediction_items(member, view.inference)
+        if isinstance(item, Paragraph)
+    ]
+    return Results(
+        document=report,
+        report=report,
+        chart=groups_chart(view, overall, scenes, excluded) if scenes else None,
+        predictors=predictors,
+        y_name=model.y.name,
+        answers=answers,
+        suggestions=suggestions_for(list(view.members.values()), choices),
+    )

@@ -20,11 +20,21 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+# A page to print stands alone: it brings its own styles, and has no script.
+PRINTING = {
+    "Content-Security-Policy": (
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
+    )
+}
 
 
 def guard(app: Flask, names: Collection[str] | None) -> None:
     """`names` are those that the server answers to; None stands for any."""
-    app.config.update(MAX_CONTENT_LENGTH=limits.REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=limits.REQUEST_BYTES)
+    app.config.update(
+        MAX_CONTENT_LENGTH=limits.REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=limits.REQUEST_BYTES,
+        MAX_FORM_PARTS=limits.FORM_FIELDS,
+    )
 
     @app.before_request
     def vet() -> None:
@@ -39,6 +49,6 @@ def guard(app: Flask, names: Collection[str] | None) -> None:
 
     @app.after_request
     def seal(response: Response) -> Response:
-        response.headers.update(HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
+        for name, value in (HEADERS | {"Cache-Control": "no-store"}).items():
+            response.headers.setdefault(name, value)
         return response

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from lsrl.core.column import Column, Ints
+from lsrl.core.column import Column, Floats, Ints
 from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import OK, predict_at
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
-from lsrl.plots.scene import Scene, residual_axis
+from lsrl.plots.excluded import Excluded
+from lsrl.plots.scene import Scene, across_variable, residual_axis
 from lsrl.report.groups import GroupsView
 from lsrl.web import limits
 from lsrl.web.chart import Chart, Curve, Marker, Point
@@ -27,75 +29,112 @@ from lsrl.words.values import case_text, value_text, y_text
 _FARTHEST = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Whole:
-    """The fit with no row left out, and the rows that are."""
-
-    model: Model
-    scene: Scene
-    excluded: Collection[int]
-
-    def points(self) -> list[Point]:
-        indices = np.flatnonzero(np.isin(self.scene.row_numbers, list(self.excluded)))
-        return points_of(self.model, self.scene, indices[: limits.PLOTTED_POINTS], "out")
-
-
 def require_plottable(model: Model) -> Model:
-    solution = model.solution
-    for name, at in (("x", 1), ("y", -1)):
-        if abs(solution.mean(at)) + solution.sd(at) >= limits.LARGEST:
-            raise FieldError(name, limits.TOO_GREAT)
+    if any(abs(end) >= limits.LARGEST for ends in model.moments.ranges or () for end in ends):
+        raise FieldError("x", limits.TOO_GREAT)
+    if abs(model.solution.mean(-1)) + model.solution.sd(-1) >= limits.LARGEST:
+        raise FieldError("y", limits.TOO_GREAT)
     return model
 
 
 def points_of(model: Model, scene: Scene, indices: Ints, style: str = "", group: str = "") -> list[Point]:
-    def point(at: int) -> Point:
-        x, y, row = float(scene.x[at]), float(scene.y[at]), int(scene.row_numbers[at])
-        name = group or (scene.survey.name_of(at) if scene.survey else None)
-        exact_x = scene.x_axis.origin + int(x) if x.is_integer() else float(scene.x_axis.origin) + x
-        label = (
-            f"{row_word(model).capitalize()} {row}{f' ({name[:40]})' if name else ''}: "
-            f"{case_text(model, [exact_x])}, {model.y.name} = {value_text(model.y, y)}"
+    if scene.survey is None or not len(indices):
+        return []
+    cases, points = predict_at(model, list(scene.survey.rows[indices].xs)), []
+    for place, at in enumerate(indices.tolist()):
+        y, row = float(scene.y[at]), int(scene.row_numbers[at])
+        label = _label(model, row, group or scene.survey.name_of(at), cases.at(place), y)
+        points.append(
+            Point(float(scene.x[at]), y, row, label, f"{style} {'flagged' * int(scene.flagged[at])}".strip())
         )
-        return Point(x, y, row, label, "flagged" if scene.flagged[at] and not style else style)
-
-    return list(map(point, indices.tolist()))
+    return points
 
 
-def line_chart(analysis: Analysis, scene: Scene, whole: Whole | None) -> Chart:
-    model = analysis.model
-    points = points_of(model, scene, scene.thinned(limits.PLOTTED_POINTS))
+def _label(model: Model, row: int, name: str | None, xs: Sequence[Any], y: float) -> str:
+    return (
+        f"{row_word(model).capitalize()} {row}{f' ({name[:40]})' if name else ''}: "
+        f"{case_text(model, xs)}, {model.y.name} = {value_text(model.y, y)}"
+    )
+
+
+def _points_left_out(excluded: Excluded | None) -> list[Point]:
+    if excluded is None:
+        return []
+    cases = zip(
+        range(limits.PLOTTED_POINTS), excluded.x.tolist(), excluded.y.tolist(), excluded.row_numbers.tolist()
+    )
+    return [
+        Point(x, y, row, _label(excluded.whole, row, None, excluded.predictions.at(at), y), "out")
+        for at, x, y, row in cases
+        if np.isfinite(x)
+    ]
+
+
+def _group_style(at: int) -> str:
+    return f"group-{at % 6} shape-{(at + at // 6) % 3}"
+
+
+def _curves(axis: Axis, x: Floats, y: Floats, label: str, style: str = "") -> list[Curve]:
+    """Levels have no order, so each gets a short stroke of its own."""
+    if not axis.levels:
+        return [Curve(x, y, label, style)]
+    strokes = enumerate(zip(x.tolist(), y.tolist()))
+    return [
+        Curve(np.array([at - 0.3, at + 0.3]), np.full(2, top), label * (not n), style)
+        for n, (at, top) in strokes
+    ]
+
+
+def line_chart(analysis: Analysis, scene: Scene, excluded: Excluded | None) -> Chart:
+    model, shown = analysis.model, scene.thinned(limits.PLOTTED_POINTS)
+    points, curves = list[Point](), list[Curve]()
+    for at, level in enumerate(scene.levels):
+        points += points_of(model, scene, shown[level.rows[shown]], _group_style(at))
+        curves += _curves(scene.x_axis, level.x, level.y, level.name, _group_style(at))
+    if not scene.levels:
+        label = "actual = predicted" if across_variable(model) is None else dated_equation(model)
+        label = "predicted" if model.terms.categories and across_variable(model) is not None else label
+        points, curves = (
+            points_of(model, scene, shown),
+            _curves(scene.x_axis, scene.line_x, scene.line_y, label),
+        )
     note = _thinning_note(len(points), model.n or 0)
-    curves = [Curve(scene.line_x, scene.line_y, dated_equation(model))]
-    if whole:
-        all_rows, kept = labels_for([whole.model, model])
-        points += whole.points()
+    if excluded and excluded.line:
+        all_rows, kept = labels_for([excluded.whole, model])
         curves = [
             replace(curves[0], label=f"{kept}: {curves[0].label}"),
-            Curve(
-                whole.scene.line_x, whole.scene.line_y, f"{all_rows}: {dated_equation(whole.model)}", "before"
-            ),
+            Curve(*excluded.line, f"{all_rows}: {dated_equation(excluded.whole)}", "before"),
         ]
-    return _with_prediction(_framed(scene.x_axis, scene.y_axis, points, curves, note), analysis, scene)
+    chart = _framed(scene.x_axis, scene.y_axis, points + _points_left_out(excluded), curves, note)
+    return _with_prediction(chart, analysis, scene)
 
 
-def groups_chart(view: GroupsView, overall: Scene, scenes: dict[int, Scene], whole: Whole | None) -> Chart:
-    points, curves = list[Point](), list[Curve]()
+def groups_chart(
+    view: GroupsView, overall: Scene, scenes: dict[int, Scene], excluded: Excluded | None
+) -> Chart:
+    points, curves, axis = list[Point](), list[Curve](), overall.x_axis
     for at, (index, scene) in enumerate(scenes.items()):
-        name, style = group_name(view.groups, index), f"group-{at % 6} shape-{(at + at // 6) % 3}"
-        shown = scene.thinned(limits.PLOTTED_POINTS // len(scenes))
-        points += points_of(view.members[index].model, scene, shown, style, name)
-        curves.append(Curve(scene.line_x, scene.line_y, name, style))
+        name, shown = group_name(view.groups, index), scene.thinned(limits.PLOTTED_POINTS // len(scenes))
+        points += points_of(view.members[index].model, scene, shown, _group_style(at), name)
+        curves += _curves(axis, scene.line_x, scene.line_y, name, _group_style(at))
     note = _thinning_note(len(points), int(view.groups.counts.sum()))
-    curves.append(Curve(overall.line_x, overall.line_y, "all groups together", "before"))
-    return _framed(overall.x_axis, overall.y_axis, points + (whole.points() if whole else []), curves, note)
+    curves += _curves(axis, overall.line_x, overall.line_y, "all groups together", "before")
+    return _framed(axis, overall.y_axis, points + _points_left_out(excluded), curves, note)
+
+
+def unfitted_chart(whole: Model, scene: Scene, excluded: Collection[int]) -> Chart:
+    out = np.flatnonzero(np.isin(scene.row_numbers, list(excluded)))[: limits.PLOTTED_POINTS]
+    kept = np.setdiff1d(scene.thinned(limits.PLOTTED_POINTS), out)
+    points = points_of(whole, scene, kept) + points_of(whole, scene, out, "out")
+    curves = _curves(scene.x_axis, scene.line_x, scene.line_y, "all rows", "before")
+    return _framed(scene.x_axis, scene.y_axis, points, curves, "")
 
 
 def residual_chart(model: Model, scene: Scene) -> Chart:
     shown = scene.thinned(limits.PLOTTED_POINTS)
     heights = scene.residuals[shown]
     points = [replace(point, y=y) for point, y in zip(points_of(model, scene, shown), heights.tolist())]
-    zero = Curve(scene.line_x[[0, -1]], np.zeros(2), "")
+    zero = Curve(np.array([scene.x.min(), scene.x.max()]), np.zeros(2), "")
     return _framed(
         scene.x_axis, residual_axis(model), points, [zero], _thinning_note(len(points), model.n or 0)
     )
@@ -125,10 +164,19 @@ def _with_prediction(chart: Chart, analysis: Analysis, scene: Scene) -> Chart:
     made = analysis.predictions
     if made is None:
         return chart
-    x, y = float(made.new.xs[0].minus(scene.x_axis.origin)[0]), float(made.predicted[0])
-    asked = value_text(analysis.model.xs[0], made.at(0)[0])
+    model, y = analysis.model, float(made.predicted[0])
+    along = across_variable(model)
+    if along is None:
+        x = y
+    elif scene.x_axis.levels:
+        x = float(made.new.xs[along].among(scene.x_axis.levels)[0])
+    else:
+        x = float(made.new.xs[along].minus(scene.x_axis.origin)[0])
     if made.status[0] == OK:
-        return replace(chart, marker=Marker(x, y, y_text(analysis.model, y), "predicted"))
+        return replace(chart, marker=Marker(x, y, y_text(model, y), "predicted"))
+    if along is None or model.terms.categories:  # no one line can be drawn on
+        return chart
+    asked = value_text(model.xs[0], made.at(0)[0])
     low, high = float(scene.line_x[0]), float(scene.line_x[-1])
     reach = _FARTHEST * (high - low)
     is_near = low - reach <= x <= high + reach and (x > low / 1e4 or not chart.x_axis.is_log)
@@ -142,7 +190,7 @@ def _with_prediction(chart: Chart, analysis: Analysis, scene: Scene) -> Chart:
         else low - reach / 8
     )
     chart = replace(chart, x_ends=chart.x_axis.ends(np.array([*chart.x_ends, x])), covered=(low, high))
-    text = f"Refused at {asked}" if analysis.has_refusal else f"{y_text(analysis.model, y)}, extrapolated"
+    text = f"Refused at {asked}" if analysis.has_refusal else f"{y_text(model, y)}, extrapolated"
     if not is_near or not abs(y) < 1e300:
         return replace(chart, marker=Marker(x, None, text + " (off the plot)" * (not is_near), "refused"))
     return replace(

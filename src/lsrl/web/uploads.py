@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from lsrl.data.sources.markup import check_span
-from lsrl.data.sources.opening import TYPED_FILES, File, form_of
+from lsrl.data.sources.opening import File, form_of
 from lsrl.data.sources.xlsx import column_number
 from lsrl.errors import DataError
 from lsrl.web import limits
 from lsrl.web.form import Upload
+from lsrl.web.parquet import unpacked_size
 
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 # Whatever the order of its attributes. A cell that is only formatted closes its own tag, and is not loaded.
@@ -40,7 +41,8 @@ def _vetted(upload: Upload) -> bytes:
     try:
         if form_of(content) == "gzip":
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
-        size = _unzipped_size(content, upload.name) if form_of(content) == "zipped workbook" else len(content)
+        measure = {"zipped workbook": _unzipped_size, "parquet": unpacked_size}.get(form_of(content))
+        size = measure(content, upload.name) if measure else len(content)
     except DataError:
         raise
     except _DAMAGE:
@@ -52,9 +54,9 @@ def _vetted(upload: Upload) -> bytes:
         )
     if form_of(content) == "gzip":
         raise DataError(f"{upload.name} was compressed twice. Unpack it first.")
-    if form_of(content) in TYPED_FILES:  # nothing short of reading one tells how far it unpacks
+    if form_of(content) in ("arrow", "arrow stream"):  # nothing short of reading one tells how far it unpacks
         raise DataError(
-            "The page reads text and workbooks. For Parquet or Arrow, use lsrl fit in a terminal."
+            "The page does not read Arrow files. Save it as Parquet, or use lsrl fit in a terminal."
         )
     return content
 

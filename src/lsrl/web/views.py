@@ -5,23 +5,30 @@ from __future__ import annotations
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
+from urllib.parse import parse_qsl
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
+import lsrl
 from lsrl.errors import LsrlError
 from lsrl.report import html
 from lsrl.report.document import Document
 from lsrl.web import controls, limits, practise, reading, summary
-from lsrl.web.board import Board, board_of, fit_plain_line
-from lsrl.web.choices import MODEL_FIELDS, TABLE_FIELDS, Choices, answer, choose
+from lsrl.web.arguments import answer, line_arguments
+from lsrl.web.board import Board, board_of
+from lsrl.web.chart import Chart
+from lsrl.web.choices import ERRORS, Choices, choose
+from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS, follow_data, is_choice
 from lsrl.web.form import FieldError, Form
-from lsrl.web.practise import Exercise, practice_of, review_of
-from lsrl.web.reading import SOURCES, OpenedData, has_data, opened
-from lsrl.web.results import Results, results_of_summary, results_of_table
+from lsrl.web.practise import SHEET_FIELDS, Exercise, practice_of, review_of
+from lsrl.web.questions import ESTIMATING
+from lsrl.web.reading import DATA_FIELDS, SOURCES, OpenedData, has_data, opened
+from lsrl.web.results import Results, chart_without_a_fit, results_of_summary, results_of_table
 from lsrl.web.samples import EXAMPLES
 from lsrl.web.scatter import bare_chart
 
 VIEWS = {"/": "Analyse", "/fit": "Fit it yourself", "/practise": "Practise"}
+_SHOWING_FIELDS = ("steps", "notation", "inference")
 
 
 @dataclass
@@ -34,25 +41,30 @@ class Page:
     reading: OpenedData | None = None
     choices: Choices | None = None
     results: Results | None = None
+    unfitted: Chart | None = None
+    """The data, where leaving rows out has left no line."""
     review: Document | None = None
     board: Board | None = None
     is_stand_in: bool = False
     """Whether the board shows an example, for want of the user's own rows."""
     practice: Exercise | None = None
 
+    @property
+    def address(self) -> str:
+        return f"{self.path}?{self.practice.query}" if self.practice else self.path
+
 
 def page_of(path: str, form: Form, files: ExitStack) -> Page:
     """An upload stays readable until `files` is closed."""
-    page = Page(path, form)
-    if form.action.startswith("example "):
-        form["source"], form["example"] = "example", form.action.removeprefix("example ")
-    if form["source"] not in SOURCES:
-        form["source"] = "example" if form["example"] else "file" if form.upload else "paste"
-    if form["source"] == "example" and form["example"] not in EXAMPLES:
-        form["example"] = next(iter(EXAMPLES))
+    page, link = Page(path, form), dict(parse_qsl(form.values.pop("link", "")))
     with form.noting_errors():
+        _settle_source(form, link)
         if path == "/practise":
+            if link.keys() & set(SHEET_FIELDS):
+                form.values |= {name: link.get(name, "") for name in SHEET_FIELDS} | {"last_seed": ""}
             page.practice = practice_of(form)
+        elif (field := DATA_FIELDS.get(form["source"], "")) in form.withheld:
+            raise FieldError(field, limits.TOO_LARGE)
         elif path == "/fit":
             _fill_board(page, files)
         else:
@@ -60,24 +72,41 @@ def page_of(path: str, form: Form, files: ExitStack) -> Page:
     return page
 
 
-def _open(page: Page, files: ExitStack) -> tuple[OpenedData, Choices]:
-    page.reading = files.enter_context(opened(page.form, page.sheets))
-    page.choices = choose(page.form, page.reading)
-    return page.reading, page.choices
+def _settle_source(form: Form, link: dict[str, str]) -> None:
+    """A link may open an example and make choices for it. It cannot replace anything that was typed."""
+    example = (
+        form.action.removeprefix("example ") if form.action.startswith("example ") else link.get("example")
+    )
+    if example in EXAMPLES:
+        form["source"], form["example"] = "example", example or ""
+    if form["source"] not in SOURCES:
+        form["source"] = "example" if form["example"] else "file" if form.upload else "paste"
+    if form["source"] == "example" and form["example"] not in EXAMPLES:
+        form["example"] = next(iter(EXAMPLES))
+    follow_data(form)
+    if example in EXAMPLES:
+        form.values |= {
+            name: text for name, text in link.items() if is_choice(name) or name in _SHOWING_FIELDS
+        }
 
 
 def _fill_results(page: Page, files: ExitStack) -> None:
     form = page.form
     from_output = summary.fit_from_output(form)
     if from_output or summary.has_summary(form):
-        if form.has_moved_on("for_columns", "summary"):
-            form.clear(*TABLE_FIELDS)
         page.choices = summary.SUMMARY_CHOICES
-        page.results = results_of_summary(form, from_output or summary.fit_from_summary(form))
+        page.results = results_of_summary(form, from_output or summary.fit_from_summary(form), page.choices)
     elif has_data(form):
-        page.results = results_of_table(form, *_open(page, files))
+        page.reading = files.enter_context(opened(form, page.sheets))
+        page.choices = choose(form, page.reading)
+        try:
+            page.results = results_of_table(form, page.reading, page.choices)
+        except FieldError as error:
+            if error.name == "exclude":
+                page.unfitted = chart_without_a_fit(form, page.reading, page.choices)
+            raise
     elif form.action == "analyse":
-        first = reading.DATA_FIELDS | {"lists": "list_x", "summary": "mean_x"}
+        first = DATA_FIELDS | {"lists": "list_x", "summary": "mean_x"}
         raise FieldError(first[form["source"]], "There is nothing here to analyse yet.")
     if page.results and page.results.analysis:
         page.review = review_of(form, "sentence", page.results.analysis.model)
@@ -86,7 +115,9 @@ def _fill_results(page: Page, files: ExitStack) -> None:
 def _fill_board(page: Page, files: ExitStack) -> None:
     page.is_stand_in = not has_data(page.form)
     own = Page(page.path, Form({"source": "example", "example": "students"})) if page.is_stand_in else page
-    model = answer(own.form, *_open(own, files), fit_plain_line)
+    own.reading = data = files.enter_context(opened(own.form, own.sheets))
+    own.choices = choices = choose(own.form, data, is_plain=True)
+    model = answer(own.form, choices, lambda form: lsrl.fit(**line_arguments(form, data, choices)).model)
     try:
         page.board = board_of(model)
     except LsrlError as error:
@@ -104,6 +135,9 @@ def environment() -> Environment:
         "EXAMPLES": EXAMPLES,
         "EXAMPLE_MENU": {name: example.title for name, example in EXAMPLES.items()},
         "MODEL_FIELDS": MODEL_FIELDS,
+        "ERROR_FIELDS": ERROR_FIELDS,
+        "ERRORS": ERRORS,
+        "ESTIMATING": ESTIMATING,
         "zip": zip,
         "bare_chart": bare_chart,
         "controls": controls,

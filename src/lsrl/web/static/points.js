@@ -20,13 +20,26 @@ export function nearest(candidates, event) {
 
 const pointsOf = (chart) => [...chart.querySelectorAll("[data-row]")];
 
-function showTip(chart, point) {
+const isOut = (point) => point.getAttribute("aria-pressed") === "true";
+
+// Those that lie on top of one another, where a pointer cannot choose among them.
+function stackAt(chart, event) {
+  const first = nearest(pointsOf(chart), event);
+  if (!first) return [];
+  const [x, y] = centreOf(first);
+  return pointsOf(chart).filter((each) => Math.hypot(centreOf(each)[0] - x, centreOf(each)[1] - y) < 1.5);
+}
+
+// Each click takes one more of a stack out. When all are out, the next puts them back.
+const nextOf = (stack) => (stack.every(isOut) ? stack : [stack.find((each) => !isOut(each))]);
+
+function showTip(chart, point, others = 0) {
   const tip = chart.querySelector(".tip");
   chart.querySelector(".near")?.classList.remove("near");
   tip.hidden = !point;
   if (!point) return;
   point.classList.add("near");
-  tip.textContent = point.getAttribute("aria-label");
+  tip.textContent = point.getAttribute("aria-label") + (others ? ` (and ${others} more here)` : "");
   const [[x, y], box] = [centreOf(point), chart.getBoundingClientRect()];
   tip.style.left = `${Math.max(0, Math.min(x - box.x - tip.offsetWidth / 2, box.width - tip.offsetWidth))}px`;
   tip.style.top = `${y - box.y - tip.offsetHeight - 12}px`;
@@ -38,18 +51,24 @@ export function watchPoints(root, toggle) {
       const chart = event.target.closest(".chart.live");
       if (chart) handle(chart, event, event.target.closest("[data-row]"));
     });
-  const choose = async (chart, point) => {
-    await toggle(point.dataset.row);
+  const choose = async (chart, point, ...others) => {
+    await toggle([point, ...others].map((each) => each.dataset.row));
     if (point.isConnected) showTip(chart, point);
   };
 
-  on("pointermove", (chart, event) => showTip(chart, nearest(pointsOf(chart), event)));
+  on("pointermove", (chart, event) => {
+    const stack = stackAt(chart, event);
+    showTip(chart, nextOf(stack)[0], stack.length - 1);
+  });
   on("pointerout", (chart, event) => chart.contains(event.relatedTarget) || showTip(chart, null));
   on("focusin", (chart, _, point) => showTip(chart, point));
   on("focusout", (chart) => showTip(chart, null));
   on("click", (chart, event, target) => {
-    const point = target ?? nearest(pointsOf(chart), event);
-    if (point) choose(chart, point);
+    // A screen reader's click has no place, and means just its target.
+    const points = target && !event.detail ? [target] : nextOf(stackAt(chart, event));
+    if (!points.length) return;
+    points[0].focus({ preventScroll: true });
+    choose(chart, ...points);
   });
   on("keydown", (chart, event, point) => {
     const points = pointsOf(chart);
