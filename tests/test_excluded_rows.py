@@ -27,6 +27,12 @@ def test_the_command_reports_the_point_the_other_line_and_the_comparison(cli, tm
     assert all(words in first_plot(report) for words in ("row 9", "left out", "with the rows left out"))
 
 
+def test_a_calibration_report_shows_the_standard_that_was_excluded(cli, tmp_path):
+    (data := tmp_path / "data.csv").write_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y)))
+    assert cli("calibrate", data, "--exclude", "9", "--report", tmp_path / "out.html").status == 0
+    assert "row 9" in first_plot((tmp_path / "out.html").read_text(encoding="utf-8"))
+
+
 def test_the_plot_reaches_the_excluded_point_and_draws_the_line_through_every_row():
     plot = lsrl.fit(x=X, y=Y, exclude=7).document().sections[0].items[0]
     *_, marks, line = plot.draw().axes[0].lines

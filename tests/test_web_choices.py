@@ -50,7 +50,7 @@ def test_a_blank_last_cell_is_a_missing_value_but_a_short_list_is_an_error():
         "1,2,3,4,5\n2,4,6,8,10",
         "x,y\n1,2\n2,4\n3,6\n\ny = 9x + 1",
         "x\ty\tz\n1\t2\t5\n2\t4\t1\n3\t6\t7\ny = 9x + 1",
-        "x 1 2 3 4\ny 2 4 6 8\ny = 9x + 1",
+        "x,1,2,3,4\ny,2,4,6,8\ny = 9x + 1",
         "x;y\n1,5;3\n2,5;5\n3,5;7\ny = 9x + 1",
     ],
 )

@@ -188,9 +188,12 @@ class Samples(Shown):
         return calibration_record(self._answers.analysis, self._estimates)
 
     def document(self, *, in_full: bool = False) -> Document:
-        return calibration_document(
-            self._answers.analysis, self._estimates, in_full=in_full, inference=self._answers.inference
+        answers, analysis = self._answers, self._answers.analysis
+        document = calibration_document(
+            analysis, self._estimates, in_full=in_full, inference=answers.inference
         )
+        excluded = answers.excluded if in_full else None
+        return with_excluded(document, analysis.model, scene_of(analysis), excluded) if excluded else document
 
     @property
     def _inputs(self) -> Sequence[Path]:

@@ -44,6 +44,7 @@ class Form:
     """The fields that the browser kept back, for their size."""
     errors: dict[str, str] = field(default_factory=dict)
     _shown: set[str] = field(default_factory=set)
+    _placed: set[str] = field(default_factory=set)
 
     @staticmethod
     def of(fields: Mapping[str, str], uploads: Mapping[str, Upload]) -> Form:
@@ -67,6 +68,14 @@ class Form:
         """A field's text exactly as typed, for the control that displays it."""
         self._shown.add(name)
         return self.values.get(name, "")
+
+    def show_error(self, name: str) -> str:
+        self._placed.add(name)
+        return self.errors[name]
+
+    def stray_errors(self) -> list[str]:
+        """Those whose field is not on the page, which must be told all the same."""
+        return [text for name, text in self.errors.items() if name not in self._placed]
 
     def out_of_sight(self) -> list[tuple[str, str]]:
         """What no control has displayed. It goes into hidden fields, to be there when its control returns."""

@@ -55,7 +55,7 @@ def asked_of(form: Form, ask: Callable[..., Asked], model: Model, predictors: Se
     for each in predictors:
         if each.levels and form[each.field] not in each.levels:  # its menu cannot show it
             form.clear(each.field)
-    fields = [each.field for each in predictors]
+    fields: list[str] = [each.field for each in predictors]
     given: dict[str, Any] = {}
     for slot, name in enumerate((*fields, "observed")):
         with form.noting_errors():
@@ -125,6 +125,8 @@ def scores_of(form: Form, fit: lsrl.Fit) -> pl.DataFrame | None:
         if "new_rows" in form.withheld:
             raise FieldError("new_rows", limits.TOO_LARGE_TOGETHER)
         if form.new_rows is None:
+            if form.action == "download scores":
+                raise FieldError("new_rows", "Choose a file of new rows first.")
             return None
         with held(form.new_rows) as file:
             try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from lsrl.data.naming import quote
 from lsrl.data.request import CHOICES, DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.selection import usable_columns
 from lsrl.data.sources.opening import WORKBOOKS, File
-from lsrl.data.sources.printed import table_of_cases
+from lsrl.data.sources.printed import GridTable, table_of_cases
 from lsrl.data.sources.workbook import sheets_of
 from lsrl.data.table import Table
 from lsrl.data.values.cells import text_of
@@ -23,7 +24,7 @@ from lsrl.web.lists import Lists, lists_of
 from lsrl.web.samples import EXAMPLES, example_file
 from lsrl.web.typed import whole_number_of
 from lsrl.web.uploads import held
-from lsrl.words.numbers import counted
+from lsrl.words.numbers import as_given, counted
 
 SOURCES = {"paste": "Paste", "lists": "Lists", "file": "File", "example": "Example", "summary": "Summary"}
 SEPARATORS = {"tab": "tabs", ",": "commas", ";": "semicolons", "|": "bars", "spaces": "spaces"}
@@ -32,6 +33,7 @@ ENCODINGS = ("utf-8", "utf-16", "cp1252", "mac_roman", "cp1251", "cp932", "gb180
 DATA_FIELDS = {"paste": "text", "lists": "list_y", "file": "file", "example": "example"}
 
 _MENUS = {**CHOICES, "separator": tuple(SEPARATORS), "encoding": ENCODINGS}
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?")
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CHARACTERS = 4, 30, 30
 
 
@@ -63,9 +65,19 @@ class OpenedData:
 
     def preview(self) -> Grid:
         columns = range(min(len(self.table.headers), _PREVIEW_COLUMNS))
-        heads = ([_cell(each) for each in self.table.head(at)[:_PREVIEW_ROWS]] for at in columns)
+        heads = map(self._first_cells, columns)
         kinds = [self.table.kind(at).removeprefix("compact ") for at in columns]
         return Grid([_cell(self.table.headers[at]) for at in columns], [kinds, *zip(*heads)])
+
+    def _first_cells(self, column: int) -> list[str]:
+        table = self.table
+        cells = table.head(column)[:_PREVIEW_ROWS]
+        if table.units.get(column) != "%" or not isinstance(table, GridTable):
+            return list(map(_cell, cells))
+        # A workbook stores 13% as 0.13. The head has it as stored, and the rows as it is fitted.
+        fitted = next(table.blocks([column], [])).columns[column]
+        cells = [_cell(fitted[row - table.first_row]) for row in table.head_rows()[: len(cells)]]
+        return [f"{as_given(float(cell))}%" if _PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
 
     def description(self) -> str:
         table = self.table

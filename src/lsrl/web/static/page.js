@@ -120,7 +120,9 @@ form.addEventListener("click", (event) => {
   if (link.pathname !== location.pathname) history.pushState(null, "", link.href);
   send();
 });
-addEventListener("popstate", () => form.dataset.address !== location.pathname + location.search && followAddress());
+addEventListener("popstate", () => {
+  if (waiting || form.dataset.address !== location.pathname + location.search) followAddress();
+});
 addEventListener("pagehide", () => remember(form));
 addEventListener("beforeunload", (event) => remember(form) || event.preventDefault());
 // A page that the browser brings back whole has missed whatever was done since.
