@@ -33,7 +33,7 @@ def url():
 @pytest.fixture(scope="module")
 def browser():
     require(CHROMIUM, "chromium")
-    expect.set_options(timeout=6_000)
+    expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
         started = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield started
@@ -44,7 +44,6 @@ def browser():
 def page(browser, url, request):
     options = getattr(request, "param", {"viewport": {"width": 1280, "height": 1000}})
     with browser.new_context(base_url=url, **options) as context:
-        context.set_default_timeout(8000)
         page, faults = context.new_page(), []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))

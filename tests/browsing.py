@@ -4,7 +4,6 @@ import os
 
 import pytest
 from forms import STUDENTS, slope_in
-from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -17,7 +16,12 @@ def require(program, name):
 
 
 def settle(page):
-    expect(page.locator("form[aria-busy]")).to_have_count(0)
+    """Playwright's own waiting looks again only after longer and longer pauses."""
+    assert page.evaluate("""async () => {
+        const isBusy = () => document.querySelector("form[aria-busy]");
+        for (let at = 0; isBusy() && at < 3000; at++) await new Promise((resolve) => setTimeout(resolve, 10));
+        return !isBusy();
+    }""")
 
 
 def press(page, name):

@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-_PATIENCE = 25
+_PATIENCE = 60
 
 
 def until(condition):

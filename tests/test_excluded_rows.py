@@ -24,7 +24,7 @@ def test_the_command_reports_the_point_the_other_line_and_the_comparison(cli, tm
     assert f"The slope changes from {before:.4g} for “all rows” to {after:.4g} for “without 1 row”" in report
     assert "Without row 9: no sign of outliers" in report
     assert "No sign of outliers" not in report
-    assert all(words in first_plot(report) for words in ("row 9", "left out", "with the rows left out"))
+    assert all(words in first_plot(report) for words in ("row 9", "left out", "with no row left out"))
 
 
 def test_a_calibration_report_shows_the_standard_that_was_excluded(cli, tmp_path):

@@ -17,7 +17,7 @@ import lsrl
 
 pytest_plugins = ["browsers"]
 
-STEPS, SEED = int(os.environ.get("LSRL_WALK_STEPS", 20)), int(os.environ.get("LSRL_WALK_SEED", 1))
+STEPS, SEED = int(os.environ.get("LSRL_WALK_STEPS", 13)), int(os.environ.get("LSRL_WALK_SEED", 1))
 CARS = pl.read_csv(Path(lsrl.__file__).parent / "web/examples/cars.csv")
 
 

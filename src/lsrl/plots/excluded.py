@@ -21,7 +21,6 @@ from lsrl.model.revisit import revisit
 from lsrl.model.solving import solve_or_explain
 from lsrl.plots.axis import Axis
 from lsrl.plots.scene import Scene, across_variable, line_of
-from lsrl.words.safety import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,11 +97,11 @@ def add_excluded(figure: Figure, scene: Scene, excluded: Excluded, row_word: str
     labels.append("left out")
     if excluded.line:
         handles += ax.plot(*excluded.line, "--", color=GREY, linewidth=1.6, zorder=4)
-        labels.append("with the rows left out")
+        labels.append("with no row left out")
     middle = np.mean(ax.get_xlim())
     for row, x, y in list(zip(excluded.row_numbers, excluded.x, excluded.y))[:_MOST_LABELS]:
         side, align = (-7, "right") if x > middle else (7, "left")
-        label = printable(f"{row_word} {row}")
+        label = f"{row_word} {row}"
         ax.annotate(label, (x, y), (side, 0), textcoords="offset points", ha=align, va="center", fontsize=8.5)
     add_legend(ax, handles, labels)
     # The axes may have grown, and need their ticks again.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from lsrl.errors import DataError
 from lsrl.model.solving import UnfittableError
 from lsrl.web.choices import MORE_FIELDS, Choices, Chosen
 from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS
@@ -73,10 +74,11 @@ def answer(form: Form, choices: Choices, work: Callable[[Form], T]) -> T:
         try:
             return work(form)
         except UnfittableError as error:
-            is_simple = len(choices.variables) == 2 and not (form["exclude"] or choices.formula)
-            if error.status == "constant_x" and is_simple:
-                raise FieldError("x", error) from None
-            raise
+            if error.status != "constant_x" or len(choices.variables) != 2 or choices.formula:
+                raise
+            if form["exclude"]:
+                raise DataError("The rows that remain all have the same x, so no line fits them.") from None
+            raise FieldError("x", error) from None
 
     own = [each.field(what) for each in choices.variables for what in ("unit", "baseline")]
     suspects = ("exclude", *ERROR_FIELDS, *own)
