@@ -1,15 +1,31 @@
-"""The page's forms, sent without a browser."""
+"""The page's forms, sent without a browser, and some data to send."""
 
 import html
 import io
 import re
 from html.parser import HTMLParser
 
+import numpy as np
+import openpyxl
+import polars as pl
+
 from lsrl.web.app import create_app
 
 SIZES, HEIGHTS = [6, 7, 8, 8.5, 9, 10, 11, 12], [64, 65, 68, 66, 70, 69, 72, 74]
 STUDENTS = "shoe size\theight (inches)\n" + "".join(f"{x}\t{y}\n" for x, y in zip(SIZES, HEIGHTS))
 SUMMARY = {"source": "summary", "r": "0.5", "mean_x": "6", "sd_x": "4", "mean_y": "70", "sd_y": "10"}
+GENERATOR = np.random.default_rng(1)
+AREA, AGE = GENERATOR.integers(50, 200, 60), GENERATOR.integers(1, 40, 60)
+REGION = np.array(["North", "South", "West"] * 20)
+HOUSES = pl.DataFrame(
+    {
+        "area": AREA,
+        "price": (50 + 2 * AREA - AGE + 30 * (REGION == "West") + GENERATOR.normal(0, 5, 60)).round(),
+        "age": AGE,
+        "region": REGION,
+        "rooms": np.arange(60) // 2 % 4 + 2,
+    }
+)
 CLIENT = create_app().test_client()
 
 
@@ -66,3 +82,15 @@ def slope_in(equation):
 
 def upload(content, name="data.csv", **fields):
     return Answer(**fields | {"source": "file", "file": (io.BytesIO(content), name)})
+
+
+def workbook(**sheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cell in sheet["B"]:
+            cell.number_format = "0%" if rows[0][1] == "share" else "General"
+    book.save(stream)
+    return stream.getvalue()

@@ -56,6 +56,17 @@ def test_a_row_that_cannot_be_read_is_only_listed():
     assert "All rows" not in text
 
 
+@pytest.mark.parametrize("fault", ["0", "x7", ""])
+def test_a_row_that_cannot_be_fitted_does_not_hide_another(fault, tmp_path):
+    (data := tmp_path / "data.csv").write_text(
+        "x,y\n" + "".join(f"{x},{y}\n" for x, y in zip([fault, *X], [1, *Y]))
+    )
+    asked = lsrl.fit(data, x="x", y="y", log_x=True, exclude=[2, 10]).ask()
+    assert asked.excluded.row_numbers.tolist() == [10]
+    assert asked.excluded.whole.solution.slope == pytest.approx(np.polyfit(np.log(X), Y, 1)[0])
+    assert "Neither fit has the other 1 row" in asked.report()
+
+
 def test_an_ordinary_row_of_a_table_too_large_to_survey_is_found():
     x = np.arange(50_000.0)
     excluded = lsrl.fit(x=x, y=x + x % 7, exclude=[123, 40_001]).ask().excluded

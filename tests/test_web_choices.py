@@ -1,11 +1,9 @@
 """Which data the page fits, and whose choices it fits them with."""
 
 import datetime
-import io
 
-import openpyxl
 import pytest
-from forms import STUDENTS, SUMMARY, Answer, upload
+from forms import STUDENTS, SUMMARY, Answer, upload, workbook
 
 from lsrl.web.lists import cells_of
 
@@ -58,18 +56,6 @@ def test_rows_of_numbers_are_the_data(text):
     page = Answer(text=text)
     assert page.slope == 2
     assert page.html.count('id="scatter-') >= 3
-
-
-def workbook(**sheets):
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-        for cell in sheet["B"]:
-            cell.number_format = "0%" if rows[0][1] == "share" else "General"
-    book.save(stream)
-    return stream.getvalue()
 
 
 def test_the_preview_names_the_sheet_and_shows_percentages_as_they_are_fitted():

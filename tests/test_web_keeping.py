@@ -18,7 +18,7 @@ from browsing import (
     switch,
     upload,
 )
-from forms import HEIGHTS, SIZES, STUDENTS, equation_in
+from forms import HEIGHTS, SIZES, STUDENTS, equation_in, workbook
 from playwright.sync_api import expect
 
 pytest_plugins = ["browsers"]
@@ -35,6 +35,9 @@ def test_the_fit_is_of_the_table_in_the_preview(page):
     assert (slope(page), page.locator("#scatter [data-row]").count()) == (3, 5)
     paste(page, THREE.replace("99", "6") + "y = 9x + 1")
     assert slope(page) == 2
+    upload(page, "book.xlsx", workbook(Sales=[("week", "share"), (1, 0.13), (2, 0.16), (3, 0.19)]))
+    expect(page.locator("#preview")).to_contain_text(re.compile("“Sales”.*13%", re.DOTALL))
+    assert slope(page) == 3
 
 
 def test_blanks_in_lists_keep_their_places_and_a_list_is_not_faulted_before_it_is_reached(page):

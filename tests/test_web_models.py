@@ -7,22 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from forms import CLIENT, Answer, equation_in
+from forms import CLIENT, HOUSES, Answer, equation_in
 
 import lsrl
 
-GENERATOR = np.random.default_rng(1)
-AREA, AGE = GENERATOR.integers(50, 200, 60), GENERATOR.integers(1, 40, 60)
-REGION = np.array(["North", "South", "West"] * 20)
-HOUSES = pl.DataFrame(
-    {
-        "area": AREA,
-        "price": (50 + 2 * AREA - AGE + 30 * (REGION == "West") + GENERATOR.normal(0, 5, 60)).round(),
-        "age": AGE,
-        "region": REGION,
-        "rooms": np.arange(60) // 2 % 4 + 2,
-    }
-)
 TEXT = HOUSES.write_csv()
 
 
@@ -109,7 +97,9 @@ def test_scored_rows_download_as_text_that_no_spreadsheet_will_run():
     reply = CLIENT.post("/", data=sent(b"note,area\n=1+1,100\nfar,9000\n", do="download scores"))
     scores = pl.read_csv(reply.data)
     assert scores["note", "status"].rows() == [("'=1+1", "ok"), ("far", "refused")]
-    assert scores["predicted"][0] == pytest.approx(np.polyval(np.polyfit(AREA, HOUSES["price"], 1), 100))
+    assert scores["predicted"][0] == pytest.approx(
+        np.polyval(np.polyfit(HOUSES["area"], HOUSES["price"], 1), 100)
+    )
     message = Answer(**sent(b"size,age\n1,2\n")).errors["new_rows"]
     assert "new.csv" in message
     assert "lsrl-" not in message

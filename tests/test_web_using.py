@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 from browsing import choose, downloaded, enter, on_a_phone, paste, press, settle, slope, unfold, upload
+from forms import HOUSES
 from playwright.sync_api import expect
-from test_web_models import HOUSES
 
 import lsrl
 

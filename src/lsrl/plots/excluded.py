@@ -43,7 +43,7 @@ class Excluded:
 
 
 def excluded_of(model: Model, axis: Axis) -> Excluded | None:
-    """None where no row was excluded, or where one of them cannot be fitted."""
+    """None where no row was excluded, or where none of them can be fitted."""
     source = model.source
     if not source or "excluded" not in model.left_out or model.group is not None:
         return None
@@ -54,7 +54,7 @@ def excluded_of(model: Model, axis: Axis) -> Excluded | None:
         found = revisit(whole, partial(_among, sorted(source.request.exclude)), add)
     except LsrlError:
         return None
-    if not found:  # they lack a value as well
+    if not found:
         return None
     rows, along = Rows.concatenate([rows for rows, _ in found]), across_variable(model)
     made = predict_at(model, list(rows.xs))
@@ -73,7 +73,9 @@ def excluded_of(model: Model, axis: Axis) -> Excluded | None:
 
 def _with_every_row(model: Model, source: Source) -> Model:
     # Pinned, or a word in an excluded row could turn a column of numbers into a category.
-    request = replace(source.selection.pinned(source.request), exclude=frozenset(), is_tolerant=False)
+    request = replace(source.selection.pinned(source.request), exclude=frozenset())
+    # A row that was excluded because it cannot be fitted must not hide the others.
+    request = replace(request, is_lenient=True, is_tolerant=True)
     every = Source(source.files or source.selection.table, request)
     moments, left_out = every.read(moments_job(model.terms)), every.left_out()
     solution = solve_or_explain(moments, model.terms, model.xs, left_out)

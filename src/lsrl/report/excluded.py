@@ -61,6 +61,10 @@ def _listing(model: Model, excluded: Excluded) -> list[Item]:
         rows.append([str(excluded.row_numbers[at]), *cells, y_text(model, predicted) if gap else "", gap])
     headers = [row_word(model), *(each.name for each in (*model.xs, model.y)), "predicted", "residual"]
     note = f"Predicted by the fit without {'it' if count == 1 else 'them'}."
+    if unusable := model.left_out["excluded"].count - count:
+        note += (
+            f" Neither fit has the other {counted(unusable, row_word(model))}, for want of a usable value."
+        )
     if count > _MOST_LISTED:
         note += f" These are the first {_MOST_LISTED} of {counted(count, row_word(model))}."
     return [Grid(headers, rows), Paragraph(note, "aside")]

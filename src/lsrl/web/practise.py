@@ -69,7 +69,7 @@ def worksheet_of(form: Form, seed: int) -> Worksheet:
     for name, noun, menu in (("context", "setting", CONTEXT_MENU), ("topic", "topic", TOPIC_MENU)):
         if form[name] not in menu:
             raise FieldError(
-                name, f"The link asks for the {noun} {quote(form[name])}, and there is none such."
+                name, f"The link asks for a {noun} called {quote(form[name])}, but there is none."
             )
     return make_worksheet(seed, form["context"] or None, topics=[form["topic"]] if form["topic"] else None)
 
