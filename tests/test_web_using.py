@@ -39,7 +39,7 @@ def test_a_remedy_is_a_button_and_the_focus_stays_near_when_it_goes(page):
     page.goto("/?example=bacteria")
     page.get_by_role("button", name="Fit the log of colony count").press("Enter")
     expect(page.locator(".equation").first).to_contain_text("ln(colony count)")
-    expect(page.locator("#results :focus")).to_have_count(1)
+    expect(page.get_by_role("button", name="Predict", exact=True)).to_be_focused()
     unfold(page, "Calibrate")
     enter(page, "Readings of one sample", "500")
     expect(page.locator("#estimate")).to_contain_text("the estimated")

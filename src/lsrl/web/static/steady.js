@@ -42,13 +42,13 @@ export function keepingPlace(change) {
   if (wasSeen && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
 }
 
-// The control itself or, where that has gone, the first one in the nearest part of the page that remains.
+// The control itself or, where that has gone, the first button or field in the nearest part of the page that remains.
 function heirOf(lineage) {
-  const controls = 'button:not([hidden]), input:not([type=hidden]), select, textarea, [tabindex="0"]';
+  const controls = 'button:not([hidden]), input:not([type=hidden]), select, textarea';
   for (const each of lineage.filter((one) => one.isConnected)) {
     if (each === lineage[0] || each.matches("main")) return each;
     const first = [...each.querySelectorAll(controls)].filter((one) => one.checkVisibility());
-    const heir = first.find((one) => one.matches("button, [data-row]") && one.id !== "download") ?? first[0];
+    const heir = first.find((one) => one.matches("button") && one.id !== "download") ?? first[0];
     if (heir) return heir;
   }
   return document.body;
