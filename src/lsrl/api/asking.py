@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import ReadOptions
+from lsrl.data.sources.memory import frame_columns
 from lsrl.data.values.spelling import spelling_of
-from lsrl.errors import ExtrapolationError
+from lsrl.errors import ExtrapolationError, UsageError
 from lsrl.inference.calibration import Estimate, calibrate
 from lsrl.inference.new_values import NewValues, new_values
 from lsrl.inference.prediction import REFUSED, Predictions, predict
@@ -50,24 +51,23 @@ def predictions_table(
     import polars as pl
 
     from lsrl.inference.scoring import open_for_scoring, score
-    from lsrl.report.scores import scored_frames
+    from lsrl.report.scores import scored_frame, scored_frames
     from lsrl.report.tables import prediction_table
 
     if names_a_file(model, new):
+        if weights is not None:
+            raise UsageError("A file's weights come from its own column, so weights= does not go with one.")
         source = open_for_scoring(model, new, sheet, read, is_lenient=True)
         blocks = score(model, source, extrapolate=extrapolate)
         if frames := list(scored_frames(blocks, Counter(), typed=True)):
             return pl.concat(frames, how="diagonal_relaxed")
         new = {x.name: [] for x in model.xs}
-    return prediction_table(
-        model,
-        predict(
-            model,
-            new_values(model, new, weights, is_lenient=True),
-            extrapolate=extrapolate,
-            with_intervals=True,
-        ),
-    )
+    new = new.collect() if isinstance(new, pl.LazyFrame) else new
+    values = new_values(model, new, weights, is_lenient=True)
+    made = predict(model, values, extrapolate=extrapolate, with_intervals=True)
+    if frame := frame_columns(new):
+        return scored_frame(model, made, *frame)
+    return prediction_table(model, made)
 
 
 def names_a_file(model: Model, value: Any) -> bool:
