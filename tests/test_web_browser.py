@@ -3,7 +3,7 @@
 import numpy as np
 import openpyxl
 import pytest
-from browsing import centre, on_a_phone, paste, press
+from browsing import centre, on_a_phone, paste, press, settle
 from forms import HEIGHTS, SIZES, STUDENTS
 from playwright.sync_api import expect
 
@@ -150,6 +150,7 @@ def test_every_view_fits_a_phone_and_labels_its_controls(page):
         .filter((field) => !field.labels.length).map((field) => field.name)"""
     for path in ("/?example=cars&predict=15&steps=on&inference=on", "/fit?example=cars", "/practise?seed=7"):
         page.goto(path)
+        settle(page)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert page.evaluate(unlabelled) == []
 

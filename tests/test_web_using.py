@@ -77,6 +77,7 @@ def test_a_sheet_keeps_its_number_in_the_address_and_its_answers_through_other_s
 
 def test_one_answer_is_checked_at_a_time_and_all_download_for_lsrl_mark(page):
     page.goto("/practise?seed=41&topic=meaning")
+    settle(page)
     quiz = lsrl.practice(seed=41, topics=["meaning"])
     first, second = page.locator(".task").all()[:2]
     first.locator("textarea").fill(quiz.worksheets[0].questions[0].answer)
