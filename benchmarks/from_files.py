@@ -71,6 +71,17 @@ def startup():
         5,
     )
     race("lsrl --help", command("--help"), {"importing NumPy": script("import numpy")}, 5)
+    arrays = "import numpy as np; x, y = np.random.default_rng(0).normal(size=(2, 10**6)); "
+    polars = "pl.DataFrame({'x': x, 'y': y}).select(pl.cov('x', 'y').alias('xy'), pl.all().var())"
+    race(
+        "1M rows, the first call: whole process, with imports",
+        script(arrays + "import lsrl; lsrl.fit(x=x, y=x + y).slope"),
+        {
+            "Polars": script(arrays + "import polars as pl; " + polars),
+            "linregress": script(arrays + "from scipy.stats import linregress; linregress(x, y)"),
+        },
+        5,
+    )
 
 
 def large_files():

@@ -84,18 +84,22 @@ def forms():
     }
     for name, pair in inputs.items():
         _form(name, pair)
-    gaps = pl.DataFrame({"x": x, "y": np.where(GENERATOR.random(n) < 0.01, np.nan, y)}, nan_to_null=True)
-    race(
-        "1M rows, 1% null",
-        lambda: figures(gaps, x="x", y="y"),
-        {"Polars": lambda: gaps.drop_nulls().select(MOMENTS)},
-        3,
-    )
+    _gaps(n)
+    _gaps(20 * n)
     frame, table = pl.DataFrame({"x": x, "y": y}), pd.DataFrame({"x": x, "y": y})
     race("1M rows, Polars frame", lambda: figures(frame, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
     race("1M rows, pandas frame", lambda: figures(table, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
     for size in (30, 200, 1000, 100_000):
         _lists(x[:size].tolist(), y[:size].tolist())
+
+
+def _gaps(n):
+    x, y = cloud(n)
+    y[GENERATOR.random(n) < 0.01] = np.nan
+    gaps = pl.DataFrame({"x": x, "y": y}, nan_to_null=True)
+    peers = {"Polars": lambda: gaps.drop_nulls().select(MOMENTS)}
+    race(f"{n // 10**6}M rows, 1% null", lambda: figures(gaps, x="x", y="y"), peers, 3)
+    race(f"{n // 10**6}M rows, 1% NaN", lambda: figures(x=x, y=y), peers, 3)
 
 
 def _form(name, pair):
@@ -130,6 +134,17 @@ def models():
     )
     race(
         "1M rows, cubic", lambda: figures(x=x, y=v, degree=3), {"np.polyfit": lambda: np.polyfit(x, v, 3)}, 3
+    )
+
+
+def wide():
+    matrix = GENERATOR.normal(size=(5000, 190))
+    y = matrix.sum(axis=1) + GENERATOR.normal(size=5000)
+    race(
+        "5,000 rows × 190 predictors",
+        lambda: figures(x=matrix, y=y),
+        {"lstsq": lambda: np.linalg.lstsq(matrix, y)},
+        3,
     )
 
 
@@ -197,11 +212,15 @@ def groups():
     _groups("100,000 integer keys", frame)
     _groups("100,000 text keys", frame.with_columns(pl.format("store {}", "key").alias("key")))
     _groups("8 text keys", frame.with_columns(pl.format("store {}", pl.col("key") % 8).alias("key")))
+    perfect = frame.head(1_000_000).with_columns(key=pl.int_range(pl.len()) // 4)
+    _groups(
+        "250,000 groups that fit perfectly", perfect.with_columns(y=2.5 * pl.col("x") + pl.col("key") % 17)
+    )
 
 
 def _groups(name, frame):
     race(
-        f"5M rows, {name}",
+        f"{len(frame) // 10**6}M rows, {name}",
         lambda: lsrl.fit_groups(frame, x="x", y="y", by="key"),
         {"Polars": lambda: frame.group_by("key").agg(MOMENTS)},
         3,

@@ -17,6 +17,7 @@ SECTIONS = {
         in_memory.core,
         in_memory.forms,
         in_memory.models,
+        in_memory.wide,
         in_memory.categories,
         in_memory.errors,
         in_memory.groups,

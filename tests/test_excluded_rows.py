@@ -71,3 +71,8 @@ def test_an_ordinary_row_of_a_table_too_large_to_survey_is_found():
     x = np.arange(50_000.0)
     excluded = lsrl.fit(x=x, y=x + x % 7, exclude=[123, 40_001]).ask().excluded
     assert excluded.x.tolist() == excluded.row_numbers.tolist() == [123, 40_001]
+
+
+def test_a_report_of_groups_shows_what_was_excluded():
+    data = {"x": [*X, *X], "y": [*Y, *Y], "g": ["a"] * len(X) + ["b"] * len(X)}
+    assert "With and without" in lsrl.analyse_groups(data, x="x", y="y", by="g", exclude=[3]).report()

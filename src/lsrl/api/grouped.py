@@ -17,11 +17,14 @@ from lsrl.api.shown import Shown
 from lsrl.data.naming import listing, quote
 from lsrl.data.writing import PathLike
 from lsrl.errors import DataError, UsageError
-from lsrl.inference.analysis import analyse_all
+from lsrl.inference.analysis import analyse, analyse_all
 from lsrl.inference.slopes_differ import welch_test
 from lsrl.model.groups.keys import place_of
 from lsrl.model.groups.lines import Groups
+from lsrl.plots.excluded import excluded_of
+from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document
+from lsrl.report.excluded import with_excluded
 from lsrl.report.groups import GroupsView, group_table, largest
 from lsrl.words.groups import STATUSES, group_name
 from lsrl.words.numbers import counted
@@ -145,7 +148,12 @@ class GroupedFit(Shown):
         return f"<GroupedFit: {counted(len(keys), 'group')} by {printable(', '.join(keys.columns))}>"
 
     def document(self, *, in_full: bool = False) -> Document:
-        return self.view.document({at: each.document().sections[0] for at, each in self._workings().items()})
+        workings = {at: each.document().sections[0] for at, each in self._workings().items()}
+        document, overall = self.view.document(workings), self._groups.overall
+        if not (in_full and overall and overall.source and "excluded" in overall.left_out):
+            return document
+        scene = scene_of(analyse(overall, checks=False))
+        return with_excluded(document, overall, scene, excluded_of(overall, scene.x_axis))
 
     def _workings(self) -> dict[int, Working]:
         return {at: Working(each, self._notation) for at, each in self.view.members.items() if self._notation}

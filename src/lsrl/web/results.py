@@ -15,7 +15,6 @@ from lsrl.plots.excluded import excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.checklist import prediction_items
 from lsrl.report.document import Document, Item, Paragraph, Plot, Section
-from lsrl.report.excluded import with_excluded
 from lsrl.web import questions
 from lsrl.web.arguments import answer, arguments_of
 from lsrl.web.chart import Chart
@@ -146,7 +145,7 @@ def _results_of_groups(form: Form, reading: OpenedData, choices: Choices) -> Res
         form.note(FieldError("inference", error))
     view, (overall, scenes) = groups.view, groups.view.scenes()
     excluded = excluded_of(model, overall.x_axis)
-    report = with_excluded(groups.document(), model, overall, excluded)
+    report = groups.document(in_full=True)
     answers = [
         replace(item, text=f"{group_name(view.groups, at)}: " + item.text)
         for at, member in view.members.items()
