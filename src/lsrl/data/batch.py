@@ -19,7 +19,7 @@ from lsrl.data.values.cells import subset
 
 PART_BITS = 40
 """A row's id is its number within its file or partition, with the part's number in the bits above."""
-_PIECE_ROWS = 1 << 19
+_PIECE_ROWS = 1 << 20
 
 
 @dataclass(frozen=True)

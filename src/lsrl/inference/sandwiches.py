@@ -12,6 +12,7 @@ from lsrl.core.column import Floats
 from lsrl.core.covariance import Covariance, ErrorKind, mixing
 from lsrl.core.rows import Rows
 from lsrl.core.sandwich import MOST_IN_QUARTIC, Sandwich, of_clusters, of_rows
+from lsrl.core.sums.tallies import Tallies
 from lsrl.core.surface import Surface
 from lsrl.core.threads import share
 from lsrl.data.batch import Batch
@@ -119,8 +120,9 @@ def _visit_clusters(surface: Surface, sd: float, column: Named, batch: Batch) ->
 
     def work(piece: slice, z: Floats, residuals: Floats) -> Floats:
         pairs = [*((z[a], z[b]) for a, b in zip(*np.tril_indices(width))), *((row, residuals) for row in z)]
-        at, room = codes[piece].astype(np.intp), np.empty(len(residuals))
-        return np.array([np.bincount(at, np.multiply(a, b, out=room), len(keys)) for a, b in pairs])
+        tallies = Tallies(len(pairs), len(keys), len(residuals))
+        tallies.add(codes[piece].astype(np.intp, copy=False), pairs)
+        return tallies.totals()
 
     sums = np.sum(_in_blocks(surface, sd, batch.rows, max(_BLOCK_CELLS, 4 * len(keys)), work), axis=0)
     present = np.flatnonzero(np.bincount(codes))

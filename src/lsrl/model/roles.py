@@ -13,11 +13,11 @@ from lsrl.errors import UsageError
 
 def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[str, ...]]]:
     """Values join the table as columns of its own. It gives that table, and each role's columns."""
-    items = {role: _items(data, role, value) for role, value in given.items()}
-    names: dict[str, tuple[str, ...]] = {}
+    items = {role: _items(data, role, value) for role, value in given.items() if value is not None}
+    names: dict[str, tuple[str, ...]] = dict.fromkeys(given, ())
     for role, each in items.items():
-        names[role] = tuple([item for item in each if isinstance(item, str)]) if each else ()
-    if data is None and (not items["x"] or not items["y"] or names["x"] or names["y"]):
+        names[role] = tuple([item for item in each if isinstance(item, str)])
+    if data is None and (not items.get("x") or not items.get("y") or names["x"] or names["y"]):
         raise UsageError("Give a table and the names of its columns, or give both x and y as values.")
     if several := [role for role, each in items.items() if len(each) > 1 and role not in ("x", "by")]:
         raise UsageError(f"{several[0]} takes one column.")

@@ -153,15 +153,14 @@ class Specification:
 
     def arguments(self, source: Source) -> dict[str, Any]:
         """Those that were given, but for the data. An iterator has been used up, so its values stand in."""
+        given = {name: value for name, value in vars(self).items() if value is not _DEFAULTS.get(name)}
         given = {
             name: value
-            for name, value in vars(self).items()
-            if value is not _DEFAULTS.get(name) and name not in ("data", "by")
+            for name, value in given.items()
+            if name not in ("data", "by")
+            and not (isinstance(value, Mapping) and not value)
+            and (name != "read" or value != DEFAULT_OPTIONS)
         }
-        given = {
-            name: value for name, value in given.items() if not (isinstance(value, Mapping) and not value)
-        }
-        given = {name: value for name, value in given.items() if name != "read" or value != DEFAULT_OPTIONS}
         table, selection = source.selection.table, source.selection
         for name, index in (("x", selection.xs[0]), ("y", selection.y), ("weights", selection.weights)):
             if isinstance(given.get(name), Iterator) and isinstance(table, MemoryTable) and index is not None:

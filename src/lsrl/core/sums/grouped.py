@@ -11,6 +11,7 @@ from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.elimination import MOST_MAGNIFICATION, magnifications, orthogonalise
 from lsrl.core.moments import add_multiple, symmetric
 from lsrl.core.rows import Rows
+from lsrl.core.sums.tallies import Tallies
 from lsrl.core.sums.two_doubles import Pair, multiply, two_product, two_sum
 from lsrl.core.terms import Terms
 
@@ -62,9 +63,7 @@ def group_sums(
     # The error of a running sum grows with its length, so a large group gets many.
     lanes = max(min(_ACCUMULATORS, len(rows) // 16) // groups, 1)
     offsets = np.arange(min(_BLOCK_ROWS, len(rows))) % lanes * groups
-    # Two sums travel as one complex number, because the cost is in reaching the group's entry.
-    sums = np.zeros((-(-(len(pairs) + (rows.weights is not None)) // 2), lanes * groups), np.complex128)
-    both = np.zeros((_BLOCK_ROWS, 2))
+    tallies = Tallies(len(pairs) + (rows.weights is not None), lanes * groups, len(offsets))
     with np.errstate(all="ignore"):
         for start in range(0, len(rows), _BLOCK_ROWS):  # on one thread, since two slow np.add.at down
             at, part = codes[start : start + _BLOCK_ROWS], rows[start : start + _BLOCK_ROWS]
@@ -73,13 +72,8 @@ def group_sums(
             weighted = columns if weights is None else [column * weights for column in columns]
             # The count comes first. Without weights it is the constant's own sum.
             factors = [(1.0, 1.0)] * (weights is not None) + [(weighted[i], columns[j]) for i, j in pairs]
-            at = at + offsets[: len(at)] if lanes > 1 else at
-            for slot, total in enumerate(sums):
-                for side, (left, right) in enumerate(factors[2 * slot : 2 * slot + 2]):
-                    np.multiply(left, right, out=both[: len(at), side])
-                np.add.at(total, at, both[: len(at)].view(np.complex128)[:, 0])
-    totals = np.ascontiguousarray(sums.reshape(len(sums), lanes, groups).transpose(0, 2, 1)).sum(axis=2)
-    flat = [side.copy() for total in totals for side in (total.real, total.imag)]
+            tallies.add(at + offsets[: len(at)] if lanes > 1 else at, factors)
+    flat = np.ascontiguousarray(tallies.totals().reshape(-1, lanes, groups).transpose(0, 2, 1)).sum(axis=2)
     entries = iter(flat[rows.weights is not None :])
     lower = [[next(entries) for _ in range(i + 1)] for i in range(width)]
     return GroupSums(flat[0].astype(np.int64), origins, lower, lanes)

@@ -32,8 +32,9 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
         rows = batch.rows
         return [*rows.variables, *([] if rows.weights is None else [rows.weights])][: len(names)]
 
-    odd = (~np.isfinite(column.values) for column in columns() if not column.is_integer)
-    if len(gaps := np.flatnonzero(reduce(np.logical_or, odd, np.zeros(len(batch), bool)))):
+    finite = [np.isfinite(column.values) for column in columns() if not column.is_integer]
+    if odd := [each for each in finite if not each.all()]:
+        gaps = np.flatnonzero(~reduce(np.logical_and, odd))
         is_infinite = [np.isinf(column.values[gaps]).any() for column in columns()]
         for slot in np.flatnonzero(is_infinite).tolist():
             batch = reject(np.isinf(columns()[slot].values), f"{names[slot]} is infinite in {{}}.")
