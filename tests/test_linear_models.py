@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -359,3 +360,12 @@ def test_a_reversal_is_found_among_several_predictors():
     assert (
         found.kind == "reversal" and "the slope for a" in found.message and f"{within:.3g}" in found.message
     )
+
+
+@pytest.mark.parametrize(("start", "values"), [(8, [8, 10]), (20, [])])
+def test_levels_with_their_own_slopes_are_compared_only_where_both_have_data(start, values):
+    x = np.r_[np.arange(11), np.arange(11) + start]
+    data = {"x": x, "g": ["a"] * 11 + ["b"] * 11, "y": x * np.repeat([1, 3], 11) + np.arange(22) % 3}
+    said = lsrl.fit(data, formula="y ~ x * g").sentences.slope
+    found = [float(each) for each in re.findall(r"here x = ([\d.]+)", said)]
+    assert found[:1] + found[-1:] == values

@@ -103,9 +103,27 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
 def _differences(model: Model, category: Scale) -> Iterator[Contrast]:
     baseline, *levels = model.terms.levels[model.terms.categories.index(category)]
     partners = _partners(model.terms, [category])
-    for given, level in product(_settings(model, partners, 3 if len(levels) == 1 else 1), levels):
+    seen = []
+    for setting, level in product(_settings(model, partners, 3 if len(levels) == 1 else 1), levels):
+        given = _shared(model, setting, category, (baseline, level))
+        if given is None or (given, level) in seen:
+            continue
+        seen.append((given, level))
         weights = basis_at(model, {**given, category: level}) - basis_at(model, {**given, category: baseline})
         yield Contrast(category, given, _value(model, weights), weights, level)
+
+
+def _shared(
+    model: Model, setting: dict[Scale, Any], category: Scale, levels: tuple[str, str]
+) -> dict[Scale, Any] | None:
+    """The nearest setting that both levels reach, if any. Elsewhere a difference is an extrapolation."""
+    given = dict(setting)
+    for scale in setting.keys() & set(model.terms.scales):
+        lows, highs = zip(*(_range(model, scale.variable, {**setting, category: each}) for each in levels))
+        if max(lows) > min(highs):
+            return None
+        given[scale] = min(max(setting[scale], *lows), *highs)
+    return given
 
 
 def _partners(terms: Terms, scales: list[Scale]) -> list[Scale]:

@@ -286,7 +286,7 @@ def _fan(fan: Fan, model: Model) -> str:
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
-        f"where {along} is {wide} as where it is {narrow}. The {shape_name(model)} is still a fair average, "
+        f"where {along} is {wide} as where it is {narrow}. That does not bias the {shape_name(model)}, "
         "but the typical error is too small at the wide end and too large at the other."
         + _allowed(model, "robust", "clustered", "serial")
     )
