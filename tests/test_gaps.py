@@ -45,3 +45,15 @@ def test_a_gap_may_hold_what_the_model_could_not_use(model):
     ours, whole = (each.coefficients().select("estimate", "std_error").to_numpy() for each in fits)
     assert ours == pytest.approx(whole, rel=1e-9)
     assert fits[0].to_dict(checks=False)["ranges"]["a"] == [1, 98]
+
+
+def test_a_long_run_of_rows_left_out_is_checked_as_if_it_were_not_there():
+    rng = np.random.default_rng(2)
+    x = rng.normal(size=3_300_000)
+    frame = pl.DataFrame({"x": x, "y": x + x * x + rng.normal(size=len(x))}).with_columns(
+        late=(pl.int_range(pl.len()) >= 1_100_000).cast(pl.Int8)
+    )
+    chosen = lsrl.fit(frame, x="x", y="y", where={"late": 1})
+    alone = lsrl.fit(frame.filter(late=1).drop("late"), x="x", y="y")
+    assert (chosen.n, chosen.slope) == (2_200_000, pytest.approx(alone.slope, rel=1e-12))
+    assert chosen.check()[0].kind == alone.check()[0].kind

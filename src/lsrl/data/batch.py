@@ -52,14 +52,17 @@ class Batch:
         return Batch(self.rows[index], positions, self.block, self.selection, self.part)
 
     def pieces(self, rows: int = _PIECE_ROWS) -> Iterator[Batch]:
-        """Small enough that work on one needs little memory."""
+        """Small enough that work on one needs little memory. A stretch of nothing but gaps is skipped."""
         if len(self) <= 2 * rows:
             yield self
             return
+        dropped = self.dropped
         for start in range(0, len(self.places), rows):
-            piece = slice(start, start + rows)
-            held, places, gaps = self.held[piece], self.places[piece], gaps_in(self.gaps, piece)
-            yield replace(self, held=held, places=places, gaps=gaps, dropped=() if start else self.dropped)
+            span = slice(start, start + rows)
+            held, places, gaps = self.held[span], self.places[span], gaps_in(self.gaps, span)
+            if len(gaps) < len(places):
+                yield replace(self, held=held, places=places, gaps=gaps, dropped=dropped)
+                dropped = ()
 
     def without(self, gaps: Ints, reason: str) -> Batch:
         dropped = (*self.dropped, (reason, self._positions(gaps)))
