@@ -9,7 +9,7 @@ import numpy as np
 from lsrl.checks.residuals import Residuals
 from lsrl.core.column import Floats
 from lsrl.core.distributions import chi_squared_tail
-from lsrl.core.rows import categories_of
+from lsrl.core.rows import level_codes
 from lsrl.core.scatter import Scatter, scatter_of
 from lsrl.core.terms import Product
 
@@ -70,10 +70,7 @@ def _along(residuals: Residuals) -> list[Floats]:
 
 
 def _levels(residuals: Residuals) -> list[np.ndarray]:
-    terms = residuals.model.terms
-    return [
-        x.among(levels) for x, levels in zip(categories_of(residuals.survey.rows.xs, terms), terms.levels)
-    ]
+    return level_codes(residuals.survey.rows.xs, residuals.model.terms)
 
 
 def _trend(squares: Floats, along: Floats) -> float:

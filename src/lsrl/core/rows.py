@@ -79,12 +79,17 @@ def categories_of(xs: Sequence[Column], terms: Terms) -> list[Column]:
     return [xs[at] if kind == "factor" else season_of(xs[at], kind) for at, kind in terms.categories]
 
 
+def level_codes(xs: Sequence[Column], terms: Terms) -> list[NDArray[Any]]:
+    """For each category, the place of each row's level among those of the model."""
+    return [x.among(levels) for x, levels in zip(categories_of(xs, terms), terms.levels)]
+
+
 def fill_cells(matrix: Floats, products: Sequence[Product], xs: Sequence[Column], terms: Terms) -> None:
     """`matrix` has a row for each product, and those of the monomials are filled already.
 
     A case with a level that the model does not know becomes NaN.
     """
-    codes = [x.among(levels) for x, levels in zip(categories_of(xs, terms), terms.levels)]
+    codes = level_codes(xs, terms)
     for row, (monomial, cell) in zip(matrix, products):
         if cell:
             inside = reduce(

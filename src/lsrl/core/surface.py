@@ -12,7 +12,7 @@ import numpy as np
 
 from lsrl.core.column import Column, Floats
 from lsrl.core.design import Monomial
-from lsrl.core.rows import Rows, categories_of, fill_cells, scaled
+from lsrl.core.rows import Rows, fill_cells, level_codes, scaled
 from lsrl.core.solution import Solution, decimal, root
 from lsrl.core.terms import Product, Terms
 
@@ -54,7 +54,7 @@ class Surface:
     def residuals_by_cell(self, numbers: Floats, rows: Rows) -> Floats:
         """Of the model's own rows, and weighted. Each looks up its cell, where a design has a row for all."""
         terms, residuals = self.terms, self.residuals(numbers, rows.y)
-        codes = [x.among(levels) for x, levels in zip(categories_of(rows.xs, terms), terms.levels)]
+        codes = level_codes(rows.xs, terms)
         tables: dict[tuple[Monomial, tuple[int, ...]], Floats] = {}
         for (monomial, cell), coefficient in list(zip(terms.basis, self.coefficients))[len(numbers) :]:
             crossed = tuple(at for at, _ in cell)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.distributions import t_criticals
 from lsrl.core.moments import Range
-from lsrl.core.rows import categories_of
+from lsrl.core.rows import level_codes
 from lsrl.core.terms import Cell
 from lsrl.data.weights import usable_weights
 from lsrl.inference.new_values import NewValues
@@ -93,7 +93,7 @@ def limits_of(model: Model, xs: list[Column]) -> Iterator[tuple[int, Cell, Range
     rounding = max(moments.rounding[:-1])
     for at in terms.numbers if moments.ranges else ():
         yield at, (), (ends := (moments.ranges or ())[at]), is_outside(xs[at], *ends, rounding)
-    codes = [x.among(levels) for x, levels in zip(categories_of(xs, terms), terms.levels) if terms.own_slopes]
+    codes = level_codes(xs, terms) if terms.own_slopes else []
     for cell, sums in moments.cells.items():
         for at, ends in sums.ranges.items():
             inside = np.all([codes[each] == terms.levels[each].index(level) for each, level in cell], axis=0)
