@@ -109,7 +109,6 @@ def reverse(model: Model) -> Model:
         xs=(model.y,),
         y=model.xs[0],
         source=source,
-        wish=replace(model.wish, sigma=None),
         errors=None,
         caveats={},
         is_poor=False,

@@ -46,8 +46,6 @@ class Clock:
 
     parts: tuple[tuple[Named, float], ...]
     is_date: bool
-    is_sure: bool
-    """Otherwise only its name says so, and hours may be hours of work."""
     options: ReadOptions
 
     @property
@@ -75,7 +73,7 @@ def is_named_like_time(header: str) -> bool:
 def clock_of(selection: Selection, asked: Named | None, options: ReadOptions) -> Clock | None:
     table = selection.table
     if asked:
-        return Clock(((asked, 1),), "date" in table.kind(asked.place), True, options)
+        return Clock(((asked, 1),), "date" in table.kind(asked.place), options)
     places = dict.fromkeys([*selection.xs, *range(min(len(table.headers), _MOST_SEARCHED))])
     columns = [
         Named(table.headers[at], at)
@@ -84,7 +82,7 @@ def clock_of(selection: Selection, asked: Named | None, options: ReadOptions) ->
     ]
     for column in columns:
         if "date" in table.kind(column.place):
-            return Clock(((column, 1),), True, True, options)
+            return Clock(((column, 1),), True, options)
     named = [
         each
         for each in columns
@@ -94,10 +92,10 @@ def clock_of(selection: Selection, asked: Named | None, options: ReadOptions) ->
         (each, _CALENDAR[_words(each.header)]) for each in named if _words(each.header) in _CALENDAR
     )
     if len(parts) > 1:
-        return Clock(parts, False, True, options)
+        return Clock(parts, False, options)
     for column in named:
         if column.place in selection.xs or _counts_on(first_values(table, column.place, options).floats()):
-            return Clock(((column, 1),), False, False, options)
+            return Clock(((column, 1),), False, options)
     return None
 
 
