@@ -32,7 +32,7 @@ CHECKS = (
     Check("reversal", "a reversal within groups", lambda each: each.reversal),
     Check("lack_of_fit", "lack of fit", Examination.lack_of_fit, lambda model: len(model.xs) == 1),
     Check("season", "a season", lambda each: each.season),
-    Check("repeats", "repeated measures", Examination.repeats),
+    Check("repeats", "repeated measures", lambda each: each.repeats),
     Check("serial", "residuals that follow one another", Examination.serial),
     Check(
         "chi_squared",

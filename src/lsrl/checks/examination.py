@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -75,7 +76,7 @@ class Examination:
     def serial(self) -> Result:
         if not self.survey.clock:
             return Result(kind="serial", reason="no time")
-        if self.model.wish.cluster or self.repeats().flagged:
+        if self.model.wish.cluster or self.repeats.flagged:
             return Result(kind="serial", reason="clustered")
         is_plain = not (
             self.bend.flagged
@@ -87,6 +88,7 @@ class Examination:
         whole = Residuals.of(self.model, self.survey) if is_plain and self.survey.periods else None
         return check_serial(self.cases[self.trusted], self.survey.times[self.trusted], whole)
 
+    @cached_property
     def repeats(self) -> Result:
         if self.model.wish.cluster:
             return Result(kind="repeats")

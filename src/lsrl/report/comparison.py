@@ -65,11 +65,8 @@ class ComparisonView:
     def draw(self, ax: Any = None) -> Figure:
         from lsrl.plots.several import plot_compared
 
-        scenes = [
-            (label, scene_of(each))
-            for label, each in zip(self.labels, self.analyses)
-            if len(scene_of(each).line_x)
-        ]
+        drawn = zip(self.labels, map(scene_of, self.analyses))
+        scenes = [(label, scene) for label, scene in drawn if len(scene.line_x)]
         if len(scenes) < 2:
             raise DataError("A plot of models with several predictors needs their rows.")
         return plot_compared(scenes, ax)
