@@ -15,8 +15,7 @@ from lsrl.core.column import Column, Floats, Ints, subtract
 from lsrl.core.design import Design
 from lsrl.core.moments import CellSums, Range
 from lsrl.core.rows import Rows, categories_of
-from lsrl.core.sums.sliced import MOST_SLICES, below_one, cut
-from lsrl.core.sums.two_doubles import Pair, multiply
+from lsrl.core.sums.sliced import MOST_SLICES, below_one, cut, scaled_product
 from lsrl.core.terms import Cell, Terms
 from lsrl.core.threads import share
 
@@ -88,16 +87,12 @@ def _rounded(rows: Rows, design: Design, origins: list[float], codes: Ints, coun
 
 def _exact(rows: Rows, design: Design, origins: list[float], codes: Ints, count: int) -> NDArray[Any]:
     """Slices of 21 bits add up in a double without rounding."""
-
-    def times(a: tuple[Pair, int], b: tuple[Pair, int]) -> tuple[Pair, int]:
-        return multiply(a[0], b[0]), a[1] + b[1]
-
     totals = np.zeros((len(design.monomials), count), object)
     for start in range(0, len(rows), 2 * _BLOCK_ROWS):
         part, at = rows[start : start + 2 * _BLOCK_ROWS], codes[start : start + 2 * _BLOCK_ROWS]
         columns = [
             ((np.ones(len(at)), None), 0),
-            *design.build(list(map(below_one, part.variables, origins)), times),
+            *design.build(list(map(below_one, part.variables, origins)), scaled_product),
         ]
         if (weights := part.weight_values) is not None:
             root = below_one(Column(np.sqrt(weights)), 0)  # as the sums over all rows weight them

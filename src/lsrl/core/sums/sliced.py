@@ -51,7 +51,7 @@ def _add(parts: list[Sums]) -> Sums:
 
 def _block_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
     *xs, y = (below_one(variable, origin) for variable, origin in zip(rows.variables, origins))
-    powers = terms.design.build(xs, lambda a, b: (multiply(a[0], b[0]), a[1] + b[1]))
+    powers = terms.design.build(xs, scaled_product)
     columns: list[tuple[Pair, int]] = [((np.ones(len(rows)), None), 0), *powers, y]
     if (weights := rows.weight_values) is not None:
         root, root_exponent = below_one(Column(np.sqrt(weights)), 0)
@@ -71,6 +71,11 @@ def _block_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
     whole = np.add.reduceat(by_column << shifts[:, None], starts, axis=0).tolist()
     unit = Fraction(2) ** (2 * least)
     return [[unit * value for value in row[: i + 1]] for i, row in enumerate(whole)]
+
+
+def scaled_product(a: tuple[Pair, int], b: tuple[Pair, int]) -> tuple[Pair, int]:
+    """Of two pairs, each times a power of two."""
+    return multiply(a[0], b[0]), a[1] + b[1]
 
 
 def below_one(column: Column, origin: float) -> tuple[Pair, int]:
