@@ -191,12 +191,10 @@ class Examination:
             is_course = (
                 self.terms.is_line and self.survey.n <= _MOST_ROWS_OF_A_COURSE and not self.model.is_perfect
             )
-            sizes = np.abs(self.plain.residuals(line := self.plain.refit()))
-            beyond = (
-                np.flatnonzero(sizes**2 * line.dof > 4 * line.error)
-                if is_course and not self.model.weighting
-                else np.zeros(0, int)
-            )
+            beyond = np.zeros(0, int)
+            if is_course and not self.model.weighting:
+                line = self.plain.refit()
+                beyond = np.flatnonzero(self.plain.residuals(line) ** 2 * line.dof > 4 * line.error)
             found = UnusualRows(kind="outlier", beyond_two=tuple(beyond.tolist()))
             return replace(found, nearest=near[0], distance=near[1]) if near else found
         survey, distances = self.survey, self.distances[self.outliers]
