@@ -96,7 +96,7 @@ def _exact(rows: Rows, design: Design, origins: list[float], codes: Ints, count:
         ]
         if (weights := part.weight_values) is not None:
             root = below_one(Column(np.sqrt(weights)), 0)  # as the sums over all rows weight them
-            columns = [times(times(root, root), column) for column in columns]
+            columns = [scaled_product(scaled_product(root, root), column) for column in columns]
         slices = np.empty((MOST_SLICES, len(at)))
         for total, (pair, exponent) in zip(totals, columns):
             exponents = cut(pair, exponent, slices)
