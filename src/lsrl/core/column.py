@@ -103,3 +103,7 @@ def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:
     else:
         out[:] = values
     return out
+
+
+def address_of(values: NDArray[Any]) -> int:
+    return int(values.__array_interface__["data"][0])

@@ -45,7 +45,18 @@ class Design:
     def positions(self) -> dict[Monomial, int]:
         return {monomial: at for at, monomial in enumerate(self.monomials)}
 
-    @property
+    @cached_property
+    def places(self) -> list[int]:
+        """Of each scale's own column, and then of y."""
+        singles = sorted(each for each in self.monomials if len(each) == 1)
+        return [*map(self.positions.__getitem__, singles), len(self.monomials)]
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether the columns after the constant are just the scales, in order."""
+        return self.places == list(range(1, self.width))
+
+    @cached_property
     def width(self) -> int:
         return len(self.monomials) + 1
 

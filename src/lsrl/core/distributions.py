@@ -63,10 +63,27 @@ class Coefficient:
     estimate: float
     std_error: float
     t: float
-    p_value: float
-    low: float
-    high: float
     df: float
+    level: float
+
+    @property
+    def p_value(self) -> float:
+        return t_tail(self.t, self.df)
+
+    @property
+    def low(self) -> float:
+        return self.estimate - t_critical(self.level, self.df) * self.std_error
+
+    @property
+    def high(self) -> float:
+        return self.estimate + t_critical(self.level, self.df) * self.std_error
+
+    @property
+    def could_be_zero(self) -> bool:
+        # The quantile for 2 degrees of freedom has a formula. Beyond it, SciPy need not be loaded.
+        if self.df >= 2 and abs(self.t) > self.level * math.sqrt(2 / (1 - self.level**2)):
+            return False
+        return self.low < 0 < self.high
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +116,7 @@ def f_test(removed: float, df: int, error: float, residual_df: int) -> FTest:
 
 
 def coefficient_test(estimate: float, error: float, dof: float, level: float) -> Coefficient:
-    t = estimate / error if error else math.inf * estimate
-    margin = t_critical(level, dof) * error
-    return Coefficient(estimate, error, t, t_tail(t, dof), estimate - margin, estimate + margin, dof)
+    return Coefficient(estimate, error, estimate / error if error else math.inf * estimate, dof, level)
 
 
 def anova(solution: Solution) -> Anova:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.core.column import Column, Floats, Ints
+from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.seasons import season_of
 from lsrl.core.terms import Product, Terms
 from lsrl.core.transforms import TRANSFORMS
 
-NO_GAPS: Ints = np.zeros(0, np.int64)
+Holes = list[tuple[int, Ints]]
+"""Rows that were found to hold a NaN: the starts of some blocks, each with positions counted from there."""
 
 
 class UnusableValuesError(Exception):
@@ -29,18 +30,14 @@ class Rows:
     weights: Column | None = None
 
     def __len__(self) -> int:
-        return len(self.y)
+        return len(self.y.values)
 
     def __getitem__(self, index: slice | NDArray[Any]) -> Rows:
         weights = None if self.weights is None else self.weights[index]
         return Rows([x[index] for x in self.xs], self.y[index], weights)
 
-    def without(self, gaps: Ints) -> Rows:
-        if not len(gaps):
-            return self
-        kept = np.ones(len(self), bool)
-        kept[gaps] = False
-        return self[kept]
+    def without(self, gaps: Mask | None) -> Rows:
+        return self if gaps is None else self[~gaps]
 
     @property
     def variables(self) -> list[Column]:
@@ -61,14 +58,6 @@ class Rows:
         weights = [part.weights for part in parts if part.weights is not None]
         *xs, y = map(Column.concatenate, zip(*(part.variables for part in parts)))
         return Rows(xs, y, Column.concatenate(weights) if weights else None)
-
-
-def gaps_in(gaps: Ints, piece: slice) -> Ints:
-    """Of positions in order, those within a slice, counted from its start."""
-    if not len(gaps):
-        return gaps
-    start, stop = gaps.searchsorted([piece.start, piece.stop])
-    return gaps[start:stop] - int(piece.start)
 
 
 def scaled(xs: Sequence[Column], terms: Terms) -> list[Column]:

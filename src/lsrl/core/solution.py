@@ -18,6 +18,8 @@ from lsrl.core.terms import CONSTANT, Product, Terms
 # For results on their way to a double. Unlike a double, it cannot overflow on a square.
 SHORT = Context(prec=25)
 _ZERO = Decimal(0)
+_NEARLY_NONE = Decimal("1e-6")
+"""Of a column's sum of squares: more than this is no work of rounding."""
 
 
 class DependentTermsError(Exception):
@@ -191,7 +193,7 @@ def solve(moments: Moments, terms: Terms) -> Solution:
         def vet(multipliers: list[Decimal], left: Decimal) -> Decimal:
             i, row = next(rows)
             left = left if left > noise * row[-1] else _ZERO
-            if i < len(order) and (not left or (len(terms.factors) > 1 and multipliers)):
+            if i < len(order) and (not left or (len(terms.factors) > 1 and left <= row[-1] * _NEARLY_NONE)):
                 _require_independence(terms, moments, order[i - len(multipliers) : i + 1], multipliers, left)
             return left
 
@@ -254,7 +256,7 @@ def _require_independence(
         # A power has no rounding of its own. 128 allow for a column that was saved with 15 digits.
         if (
             is_power
-            or left > own / 10**6
+            or left > own * _NEARLY_NONE
             or left > _rounding_noise(terms, moments, columns, multipliers, 128) ** 2
         ):
             return

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.core.column import Ints
-from lsrl.core.rows import NO_GAPS, Rows, gaps_in
+from lsrl.core.column import Ints, Mask
+from lsrl.core.rows import Holes, Rows
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Tally
 from lsrl.data.selection import Selection
 from lsrl.data.table import Block
@@ -30,10 +30,12 @@ class Batch:
     block: Block
     selection: Selection
     part: int
-    gaps: Ints = field(default_factory=lambda: NO_GAPS)
+    gaps: Mask | None = None
     """The held rows that are not used. Sums can step over them, which is far quicker than a copy."""
-    dropped: tuple[tuple[str, Ints], ...] = ()
-    """The reasons and positions of rows that had no usable value. A group may consist of nothing else."""
+    dropped: tuple[tuple[str, Ints | Mask], ...] = ()
+    """The rows of the block that had no usable value, by reason. A group may consist of nothing else."""
+    holes: Holes = field(default_factory=list, init=False)
+    """Where a job puts the held rows with a NaN that it has stepped over."""
 
     @cached_property
     def rows(self) -> Rows:
@@ -42,13 +44,17 @@ class Batch:
     @cached_property
     def positions(self) -> range | Ints:
         """Of the rows, within the block."""
-        return np.delete(_listed(self.places), self.gaps) if len(self.gaps) else self.places
+        return self.places if self.gaps is None else among(self.places, ~self.gaps)
 
     def __len__(self) -> int:
-        return len(self.places) - len(self.gaps)
+        return len(self.places) if self.gaps is None else len(self.places) - self._gap_count
+
+    @cached_property
+    def _gap_count(self) -> int:
+        return int(np.count_nonzero(self.gaps))  # type: ignore[arg-type]
 
     def __getitem__(self, index: slice | NDArray[Any]) -> Batch:
-        positions = self.positions[index] if isinstance(index, slice) else self._positions(index)
+        positions = self.positions[index] if isinstance(index, slice) else among(self.positions, index)
         return Batch(self.rows[index], positions, self.block, self.selection, self.part)
 
     def pieces(self, rows: int = _PIECE_ROWS) -> Iterator[Batch]:
@@ -59,21 +65,38 @@ class Batch:
         dropped = self.dropped
         for start in range(0, len(self.places), rows):
             span = slice(start, start + rows)
-            held, places, gaps = self.held[span], self.places[span], gaps_in(self.gaps, span)
-            if len(gaps) < len(places):
-                yield replace(self, held=held, places=places, gaps=gaps, dropped=dropped)
+            gaps = None if self.gaps is None else self.gaps[span]
+            if len(
+                piece := replace(
+                    self, held=self.held[span], places=self.places[span], gaps=gaps, dropped=dropped
+                )
+            ):
+                yield piece
                 dropped = ()
 
-    def without(self, gaps: Ints, reason: str) -> Batch:
-        dropped = (*self.dropped, (reason, self._positions(gaps)))
+    def without(self, gaps: Mask, reason: str) -> Batch:
+        dropped = (*self.dropped, (reason, among(self.positions, gaps)))
         return replace(self, held=self.rows, places=self.positions, gaps=gaps, dropped=dropped)
 
     def ids(self, index: NDArray[Any] | None = None) -> Ints:
-        positions = self._positions(np.arange(len(self)) if index is None else index)
-        return positions + (self.block.first_row + (self.part << PART_BITS))
+        return among(self.positions, np.arange(len(self)) if index is None else index) + self._first_id
 
-    def tally(self, found: Ints) -> Tally:
-        return Tally(len(found), tuple(self.ids(found[:MOST_ROWS_LISTED]).tolist()))
+    @property
+    def _first_id(self) -> int:
+        return self.block.first_row + (self.part << PART_BITS)
+
+    def tally(self, found: Mask) -> Tally:
+        stop = 1 << 14
+        while len(first := found[:stop].nonzero()[0]) < MOST_ROWS_LISTED and stop < len(found):
+            stop *= 8
+        return Tally(int(np.count_nonzero(found)), tuple(self.ids(first[:MOST_ROWS_LISTED]).tolist()))
+
+    def tally_of_holes(self) -> Tally:
+        first: list[int] = []
+        for start, found in self.holes:
+            if len(first) < MOST_ROWS_LISTED:
+                first += (among(self.places, found[:MOST_ROWS_LISTED] + start) + self._first_id).tolist()
+        return Tally(sum(len(found) for _, found in self.holes), tuple(first[:MOST_ROWS_LISTED]))
 
     def place(self, index: int) -> str:
         return self.selection.table.place(self.block.first_row + int(self.positions[index]))
@@ -84,13 +107,10 @@ class Batch:
         index = slice(positions.start, positions.stop) if isinstance(positions, range) else positions
         return subset(self.block.columns[column], index)
 
-    def _positions(self, index: NDArray[Any]) -> Ints:
-        if not isinstance(self.positions, range):
-            chosen: Ints = self.positions[index]
-            return chosen
-        found: Ints = np.flatnonzero(index) if index.dtype == bool else index
-        return found + self.positions.start if self.positions.start else found
 
-
-def _listed(places: range | Ints) -> Ints:
-    return np.arange(places.start, places.stop) if isinstance(places, range) else places
+def among(places: range | Ints, index: NDArray[Any]) -> Ints:
+    if not isinstance(places, range):
+        chosen: Ints = places[index]
+        return chosen
+    found: Ints = np.flatnonzero(index) if index.dtype == bool else index
+    return found + places.start if places.start else found

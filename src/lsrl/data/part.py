@@ -68,9 +68,13 @@ def run_part(job: Job[T], selection: Selection, request: Request, plan: Plan | N
 def _visit(job: Job[T], batch: Batch, request: Request, evidence: Evidence) -> T | None:
     if job.screens_itself:
         try:
-            return job.visit(batch)
+            found = job.visit(batch)
         except UnusableValuesError:
             pass
+        else:
+            if batch.holes:
+                evidence.leave_out("missing", batch.tally_of_holes())
+            return found
     result = None
     for piece in batch.pieces():
         if len(piece) and len(clean := screen(piece, request, evidence)):

@@ -50,7 +50,7 @@ class RowList:
 class Source:
     def __init__(self, data: Any, request: Request, scheduler: str | None = None) -> None:
         data = listed_if_files(data)
-        self.files, self.skipped = tables_among(files_of(data) or [], request)
+        self.files, self.skipped = tables_among(files, request) if (files := files_of(data)) else ([], [])
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
         if self._is_dask or scheduler:
@@ -201,7 +201,7 @@ class Source:
 
     def locate(self, ids: Sequence[int], count: int | None = None) -> RowList:
         files = tuple(self.files[row >> PART_BITS].name for row in ids) if len(self.files) > 1 else ()
-        rows = tuple(map(self.row_number, ids))
+        rows = tuple(self.row_number(np.array(ids, np.int64)).tolist())
         return RowList(len(ids) if count is None else count, rows, files, self.selection.table.row_word)
 
     @staticmethod

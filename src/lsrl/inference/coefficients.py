@@ -21,7 +21,7 @@ def coefficient_tests(model: Model) -> list[Coefficient]:
         errors, dofs = (np.sqrt(ratios) * solution.std_errors).tolist(), np.asarray(each).tolist()
     tests = [coefficient_test(*figures, model.level) for figures in zip(solution.coefficients, errors, dofs)]
     if model.stated is None and not solution.total and not model.wish.sigma:  # y never varies
-        return [replace(test, t=math.nan, p_value=math.nan) for test in tests]
+        return [replace(test, t=math.nan) for test in tests]
     return tests
 
 

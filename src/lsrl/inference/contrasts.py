@@ -87,7 +87,7 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
             )
             yield Contrast(subject, given, estimate, weights)
             continue
-        for end in _range(model, subject.variable, given):
+        for end in range_where(model, subject.variable, given):
             point = {**given, **dict.fromkeys(scales, end)}
             weights = np.sum(
                 [
@@ -119,7 +119,9 @@ def _shared(
     """The nearest setting that both levels reach, if any. Elsewhere a difference is an extrapolation."""
     given = dict(setting)
     for scale in setting.keys() & set(model.terms.scales):
-        lows, highs = zip(*(_range(model, scale.variable, {**setting, category: each}) for each in levels))
+        lows, highs = zip(
+            *(range_where(model, scale.variable, {**setting, category: each}) for each in levels)
+        )
         if max(lows) > min(highs):
             return None
         given[scale] = min(max(setting[scale], *lows), *highs)
@@ -149,14 +151,14 @@ def _typical(model: Model, scale: Scale) -> list[Fraction]:
     """The mean and a standard deviation to either side, on the fitted scale, rounded and inside the data."""
     position = model.terms.design.positions[model.terms.scales.index(scale),]
     mean, sd = model.solution.mean(position), model.solution.sd(position)
-    low, high = _range(model, scale.variable, {})
+    low, high = range_where(model, scale.variable, {})
     values = [float(TRANSFORMS[scale.transform].invert(mean + step * sd)) for step in (-1, 0, 1)]
     places = 1 - math.floor(math.log10((values[1] - values[0]) or 1))
     places = min(places, 0) if model.xs[scale.variable].kind == "date" and sd > 3 else places
     return [min(max(round(Fraction(value), places), low), high) for value in values]
 
 
-def _range(model: Model, variable: int, given: Mapping[Scale, Any]) -> tuple[Fraction, Fraction]:
+def range_where(model: Model, variable: int, given: Mapping[Scale, Any]) -> tuple[Fraction, Fraction]:
     terms, moments = model.terms, model.moments
     cell = tuple((at, given[each]) for at, each in enumerate(terms.categories) if each in given)
     own = moments.cells[cell].ranges if cell in moments.cells else {}

@@ -41,12 +41,12 @@ def fit_model(spec: Specification) -> Model:
 
 
 def moments_job(terms: Terms, *, exact: bool = False) -> Job[Moments]:
-    return Job(partial(batch_moments, terms, exact=exact), Moments.merge, screens_itself=True)
+    return Job(partial(batch_moments, terms, exact=exact, skips_nan=True), Moments.merge, screens_itself=True)
 
 
-def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False) -> Moments:
+def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False, skips_nan: bool = False) -> Moments:
     try:
-        return summarise(batch.held, terms, batch.gaps, exact=exact)
+        return summarise(batch.held, terms, batch.gaps, exact=exact, holes=batch.holes if skips_nan else None)
     except TooManyLevelsError as error:
         names = [batch.selection.table.headers[batch.selection.xs[at]] for at in error.variables]
         raise too_many_levels(names, error.cells, error.rows) from None

@@ -19,10 +19,10 @@ def relabel(
     headers: Sequence[str] = (),
 ) -> list[Variable]:
     """Both mappings are keyed by a column's name, or by "x", "y", "x1", "x2" and so on."""
+    if units is None and names is None:
+        return variables
     require_type("units", units, Mapping | None, '{"height": "inches"}')
     require_type("names", names, Mapping | None, '{"x": "shoe size"}')
-    if not units and not names:
-        return variables
     variables, known = list(variables), [variable.name for variable in variables]
     roles = {"x": 0, "y": len(variables) - 1} | {f"x{at + 1}": at for at in range(len(variables) - 1)}
 
@@ -57,9 +57,11 @@ def relabel(
 def with_baselines(
     variables: list[Variable], baseline: Mapping[str, Any] | None, headers: Sequence[str]
 ) -> list[Variable]:
-    require_type("baseline", baseline, Mapping | None, '{"region": "North"}')
+    if baseline is None:
+        return variables
+    require_type("baseline", baseline, Mapping, '{"region": "North"}')
     names = [x.name for x in variables[:-1]]
-    for key, level in (baseline or {}).items():
+    for key, level in baseline.items():
         if not (found := matching(str(key), names) or matching(str(key), headers[: len(names)])):
             raise unknown("predictor", str(key), names, "this fit")
         variables[found[0]] = replace(variables[found[0]], baseline=level_name(level))

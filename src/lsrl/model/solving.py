@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 from lsrl.advice import option
@@ -38,13 +39,13 @@ def too_few_rows(n: int, needed: int, left_out: Mapping[str, RowList]) -> Unfitt
 
 
 def _is_too_large(moments: Moments) -> bool:
-    squares, weight = (
-        value.numerator.bit_length() - value.denominator.bit_length()
-        for value in (moments.sums[-1][-1], moments.weight)
-    )
-    return squares - weight > 1990 or any(
-        abs(float(end)) > 1e300 for ends in moments.ranges or () for end in ends
-    )
+    """The mean square of y, or the end of some range."""
+    ends = [abs(end.numerator / end.denominator) for ends in moments.ranges or () for end in ends]
+    return _bits(moments.sums[-1][-1]) - _bits(moments.weight) > 1990 or max(ends, default=0) > 1e300
+
+
+def _bits(value: Fraction) -> int:
+    return value.numerator.bit_length() - value.denominator.bit_length()
 
 
 def too_many_levels(names: Sequence[str], count: int, rows: int) -> UnfittableError:
@@ -95,7 +96,8 @@ def solve_or_explain(
         raise UnfittableError(
             f"The model has {terms.count:,} terms, and the limit is {limits.TERMS}.", "dependent_terms"
         )
-    _require_cells(moments, terms, xs)
+    if terms.categories:
+        _require_cells(moments, terms, xs)
     if 0 < moments.n < max(terms.parameters, 2):  # a summary's n may be unknown
         raise too_few_rows(moments.n, terms.parameters, left_out)
     if _is_too_large(moments):

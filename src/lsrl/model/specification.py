@@ -153,21 +153,23 @@ class Specification:
 
     def arguments(self, source: Source) -> dict[str, Any]:
         """Those that were given, but for the data. An iterator has been used up, so its values stand in."""
-        given = {name: value for name, value in vars(self).items() if value is not _DEFAULTS.get(name)}
         given = {
             name: value
-            for name, value in given.items()
-            if name not in ("data", "by")
+            for name, value in vars(self).items()
+            if value is not _DEFAULTS.get(name)
+            and name not in ("data", "by")
             and not (isinstance(value, Mapping) and not value)
             and (name != "read" or value != DEFAULT_OPTIONS)
         }
         table, selection = source.selection.table, source.selection
-        for name, index in (("x", selection.xs[0]), ("y", selection.y), ("weights", selection.weights)):
-            if isinstance(given.get(name), Iterator) and isinstance(table, MemoryTable) and index is not None:
+        for name in [name for name, value in given.items() if isinstance(value, Iterator)]:
+            del given[name]
+            index = {"x": selection.xs[0], "y": selection.y, "weights": selection.weights}.get(name)
+            if name == "exclude":
+                given[name] = sorted(source.request.exclude)
+            elif index is not None and isinstance(table, MemoryTable):
                 given[name] = table.column(index)
-        if "exclude" in given and isinstance(self.exclude, Iterator):
-            given["exclude"] = sorted(source.request.exclude)
-        return {name: value for name, value in given.items() if not isinstance(value, Iterator)}
+        return given
 
     def named_roles(self) -> frozenset[str]:
         return frozenset(role for role in ("x", "y") if are_names(self.data, role, getattr(self, role)))

@@ -20,7 +20,14 @@ from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.findings import findings_of, near_misses
 from lsrl.words.numbers import correlation
-from lsrl.words.sentences import r_squared_symbol, sentences_of, shape_name
+from lsrl.words.sentences import (
+    intercept_sentence,
+    r_sentence,
+    r_squared_sentence,
+    r_squared_symbol,
+    residual_sd_sentence,
+    shape_name,
+)
 from lsrl.words.slopes import meanings
 from lsrl.words.uncertainty import could_be_zero, why_these_errors
 
@@ -32,7 +39,7 @@ def checklist(
 ) -> Document:
     """`in_full` adds what a report has room for: the tests, the residual plot and every check."""
     model = analysis.model
-    said, shape = sentences_of(model), shape_name(model)
+    shape, meant = shape_name(model), meanings(model)
     symbol = r_squared_symbol(model)
     r_squared = f"{symbol} = {correlation(model.r_squared, model.is_perfect)}"
     if model.terms.count > 1 and not math.isnan(model.adjusted_r_squared):
@@ -45,7 +52,7 @@ def checklist(
     doubt = words.doubt_about_r(model, analysis.results)
     steps: dict[str, list[Item]] = {
         "Plot": _first_look(analysis, verdict, inference),
-        "Correlation": [Paragraph(said.r), *([Paragraph(doubt, "flag")] if doubt else [])]
+        "Correlation": [Paragraph(r_sentence(model)), *([Paragraph(doubt, "flag")] if doubt else [])]
         * model.terms.is_line,
         f"Least-squares {shape}": [
             Paragraph(equation(model), "equation"),
@@ -53,17 +60,18 @@ def checklist(
         ],
         "Meaning": [
             Paragraph(f"{kind} w{line[1:]}" if line.startswith("Where ") else f"{kind}: {line}")
-            for kind, line in [*meanings(model), ("Intercept", said.intercept)]
+            for kind, line in [*meant, ("Intercept", intercept_sentence(model))]
         ],
-        "Prediction": [*prediction_items(analysis, inference), Paragraph(said.residual_sd)],
+        "Prediction": [*prediction_items(analysis, inference), Paragraph(residual_sd_sentence(model))],
         "Variation explained": [
             *[Paragraph(r_squared, "equation")] * math.isfinite(model.r_squared),
-            Paragraph(said.r_squared),
+            Paragraph(r_squared_sentence(model)),
         ],
         "Range": list(map(Paragraph, predictions.range_sentences(model))),
     }
     steps["Meaning"][-1:-1] = [Paragraph(text) for text in [could_be_zero(model)] if text]
-    if model.covariance.matrices is not None and not (inference or in_full) and "interval" in said.slope:
+    has_intervals = any("interval" in line for _, line in meant)
+    if model.covariance.matrices is not None and not (inference or in_full) and has_intervals:
         steps["Meaning"].append(Paragraph(why_these_errors(model), "aside"))
     titles = [title for title, items in steps.items() if items]
     sections = [Section(f"{at}. {title}", steps[title]) for at, title in enumerate(titles, start=1)]
@@ -119,7 +127,8 @@ def _of_the_rows_kept(model: Model, text: str) -> str:
 
 def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list[Item]:
     model, items = analysis.model, list[Item]()
-    flagged = [finding for finding in findings_of(analysis) if finding.status == "flagged"]
+    findings = findings_of(analysis)
+    flagged = [finding for finding in findings if finding.status == "flagged"]
     pattern = words.pattern(model, analysis.results)
     if analysis.survey:
         described = (
@@ -133,9 +142,7 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
     items.append(verdict)
     items += [Paragraph(finding.message, "flag") for finding in flagged]
     notes = [note for result in analysis.results for note in near_misses(result, model, analysis.survey)]
-    notes += [
-        each.message for each in findings_of(analysis) if (each.kind, each.status) == ("chi_squared", "clear")
-    ]
+    notes += [each.message for each in findings if (each.kind, each.status) == ("chi_squared", "clear")]
     notes.append(words.sampling_note(analysis.survey) or "")
     if model.origin in ("summary", "equation"):
         notes.append("Without the data there is no plot.")

@@ -26,7 +26,7 @@ from lsrl.words.findings import findings_of
 from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
 from lsrl.words.reading import reading_record
-from lsrl.words.sentences import sentences_of
+from lsrl.words.slopes import meanings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -181,7 +181,7 @@ class GroupsView:
                 if is_checked
                 else "There are too few rows to check." * bool(member.survey)
             )
-            first, *more = sentences_of(member.model).slope.split("\n")
+            first, *more = (line for _, line in meanings(member.model))
             items.append(Paragraph(f"{group_name(groups, at)}: {first} {'' if flagged or more else verdict}"))
             items += map(Paragraph, [*more, verdict * (not flagged)] if more else [])
             items += [Paragraph(message, "flag") for message in flagged]

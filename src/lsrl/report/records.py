@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from lsrl.checks.finding import ChiSquared
-from lsrl.core.distributions import FTest
+from lsrl.core.distributions import Coefficient, FTest
 from lsrl.core.terms import Terms
 from lsrl.data import limits
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
@@ -146,6 +146,12 @@ def model_record(terms: Terms, variables: Sequence[Variable], weighting: Weighti
     return {"formula": formula, **terms.switches, "weights": weighting and weighting.rule}
 
 
+def _test_record(test: Coefficient) -> dict[str, float]:
+    return {
+        name: getattr(test, name) for name in ("estimate", "std_error", "t", "p_value", "low", "high", "df")
+    }
+
+
 def f_record(test: FTest) -> dict[str, Any]:
     return asdict(test) | {"p_value": test.p_value}
 
@@ -187,7 +193,7 @@ def contrast_records(model: Model) -> list[dict[str, Any]]:
                     *([] if each.near is None else [(each.subject, each.near)]),
                 ]
             },
-            **asdict(contrast_test(model, each)),
+            **_test_record(contrast_test(model, each)),
         }
         for each in chain.from_iterable(contrasts_of(model))
         if each.given
@@ -197,7 +203,9 @@ def contrast_records(model: Model) -> list[dict[str, Any]]:
 def coefficient_records(model: Model) -> list[dict[str, Any]]:
     tests = coefficient_tests(model)
     figures = zip(column_names(model), tests, textbook_errors(model))
-    return [{"term": name, **asdict(test), "classical_std_error": error} for name, test, error in figures]
+    return [
+        {"term": name, **_test_record(test), "classical_std_error": error} for name, test, error in figures
+    ]
 
 
 def left_out_records(left_out: Mapping[str, RowList]) -> list[dict[str, Any]]:

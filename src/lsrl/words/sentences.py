@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from lsrl.core.design import Scale
-from lsrl.core.moments import Range
 from lsrl.core.transforms import TRANSFORMS
-from lsrl.inference.contrasts import basis_at
+from lsrl.inference.contrasts import basis_at, range_where
 from lsrl.model.model import Model
 from lsrl.model.reach import has_joint_limit
 from lsrl.words.equation import printed_coefficients, printed_origins
 from lsrl.words.numbers import correlation, joined, percent, significant
-from lsrl.words.slopes import meanings, safe_exp
+from lsrl.words.slopes import meanings, predicted_name, safe_exp
 from lsrl.words.uncertainty import interval_sentences
 from lsrl.words.units import amount, with_unit
 from lsrl.words.values import (
@@ -54,10 +52,10 @@ class Sentences:
 def sentences_of(model: Model) -> Sentences:
     return Sentences(
         "\n".join(line for _, line in meanings(model)),
-        _intercept(model),
-        _r(model),
-        _r_squared(model),
-        _residual_sd(model),
+        intercept_sentence(model),
+        r_sentence(model),
+        r_squared_sentence(model),
+        residual_sd_sentence(model),
         "\n".join(interval_sentences(model)) or _no_interval(model),
     )
 
@@ -79,7 +77,7 @@ def strength(r: float, is_perfect: bool) -> str:
     return "perfect" if is_perfect else next(word for least, word in STRENGTHS if abs(r) >= least)
 
 
-def _intercept(model: Model) -> str:
+def intercept_sentence(model: Model) -> str:
     terms, shape, ranges = model.terms, shape_name(model), model.moments.ranges
     if not terms.intercept and any(each.cell and not each.monomial for each in terms.columns):
         return "There is no common intercept: each level has a constant of its own."
@@ -109,12 +107,12 @@ def _intercept(model: Model) -> str:
         predicted = amount(
             value, min(places, _usual(model, places)), None if terms.response else model.y.unit
         )
-    name = y_name(model) if terms.response in ("", "log") else fitted_name(model.y, terms.response)
+    name = predicted_name(model)
     if not terms.intercept:
         return f"The {shape} is forced through the origin: when {where}, the predicted {name} is {predicted}."
     text = f"When {where}, the predicted {name} is {predicted}."
     if ranges:
-        return text + _reach(model, anchor, ranges)
+        return text + _reach(model, anchor)
     away = abs(model.solution.mean(1)) / model.solution.sd(1)
     if model.knows_centre and away > 3:
         return (
@@ -124,18 +122,14 @@ def _intercept(model: Model) -> str:
     return f"{text} Unless the data reach that far, this is an extrapolation."
 
 
-def _reach(model: Model, anchor: dict[Scale, Fraction], ranges: Sequence[Range]) -> str:
+def _reach(model: Model, anchor: dict[Scale, Fraction]) -> str:
     """Whether x = 0 makes sense, lsrl cannot know. It knows only how far that is from the data."""
     terms, gaps = model.terms, {}
     for (variable, transform), value in anchor.items():
-        cell = tuple(
-            (at, terms.levels[at][0])
-            for crossed, own in terms.own_slopes.items()
-            if variable in own
-            for at in crossed
+        crossed = (at for crossed, own in terms.own_slopes.items() if variable in own for at in crossed)
+        low, high = range_where(
+            model, variable, {terms.categories[at]: terms.levels[at][0] for at in crossed}
         )
-        own = model.moments.cells[cell].ranges if cell in model.moments.cells else {}
-        low, high = own.get(variable) or ranges[variable]
         start, at, end = (
             float(TRANSFORMS[transform].apply(float(each - (0 if transform else low))))
             for each in (low, value, high)
@@ -157,7 +151,7 @@ def _usual(model: Model, places: int) -> int:
     return places if model.origin == "equation" else max(fitted_places(model), 0)
 
 
-def _r(model: Model) -> str:
+def r_sentence(model: Model) -> str:
     terms, r = model.terms, model.r
     if not terms.is_line:
         why = (
@@ -193,7 +187,7 @@ def _why_undefined(model: Model, what: str) -> str:
     )
 
 
-def _r_squared(model: Model) -> str:
+def r_squared_sentence(model: Model) -> str:
     terms = model.terms
     if math.isnan(model.r_squared):
         return _why_undefined(model, r_squared_symbol(model))
@@ -216,7 +210,7 @@ def r_squared_symbol(model: Model) -> str:
     return "r²" if model.terms.is_line else "R²" if model.terms.intercept else "uncentred R²"
 
 
-def _residual_sd(model: Model) -> str:
+def residual_sd_sentence(model: Model) -> str:
     sd, y, n = model.residual_sd, model.y, model.n
     if math.isnan(sd):
         if not model.knows_centre:

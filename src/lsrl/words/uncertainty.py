@@ -93,9 +93,7 @@ def interval_sentences(model: Model) -> list[str]:
 
 def could_be_zero(model: Model) -> str | None:
     """For the default view, which shows no tests."""
-    doubtful = [
-        (each, test) for each in _plain(model) if (test := contrast_test(model, each)).low < 0 < test.high
-    ]
+    doubtful = [(each, test) for each in _plain(model) if (test := contrast_test(model, each)).could_be_zero]
     if not doubtful:
         return None
     if model.terms.count == 1:

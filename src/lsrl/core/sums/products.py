@@ -12,6 +12,7 @@ from lsrl.core.column import Floats
 RUN = 512
 # NumPy lets other threads work during vecdot only if it is given more than 500 runs.
 RUNS_PER_BLOCK = 512
+_ONES = np.ones(RUN)
 
 
 def blocks(count: int, size: int) -> list[slice]:
@@ -34,7 +35,7 @@ def paired_products(constant: Floats | None, columns: Sequence[Floats], run: int
     """For a few columns, without copying them: the lower triangle's totals, row by row. None is all ones."""
     count = len(columns[0])
     length = count if count < RUN else run
-    roots = None if constant is None else constant.reshape(-1, length)
+    roots = _ONES[:length] if constant is None else constant.reshape(-1, length)
     runs = [column.reshape(-1, length) for column in columns]
     products = np.empty(((len(runs) + 1) * (len(runs) + 2) // 2, count // length))
     start = 1
@@ -42,11 +43,8 @@ def paired_products(constant: Floats | None, columns: Sequence[Floats], run: int
         # A column's own square first, so that one column at a time comes from memory.
         for j in range(i, -1, -1):
             np.vecdot(mine, runs[j], out=products[start + j + 1])
-        if roots is None:
-            np.einsum("ij->i", mine, out=products[start])
-        else:
-            np.vecdot(mine, roots, out=products[start])
+        np.vecdot(mine, roots, out=products[start])
         start += i + 2
-    products[0] = length if roots is None else np.vecdot(roots, roots)
+    products[0] = length if constant is None else np.vecdot(roots, roots)
     totals: Floats = np.add.reduce(products, axis=1)  # contiguous runs get NumPy's pairwise sum
     return totals

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from lsrl.core.column import Column, Floats, subtract, wrapped
-from lsrl.core.moments import Sums, symmetric
+from lsrl.core.moments import Sums
 from lsrl.core.rows import Rows, UnusableValuesError
 from lsrl.core.sums.products import blocks, stacked_products
 from lsrl.core.sums.two_doubles import Pair, multiply, two_sum
@@ -24,7 +24,7 @@ MOST_SLICES = 10
 
 
 def sliced_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
-    """Sums about `origins`, which must be ones that can be subtracted without rounding."""
+    """The lower triangle of sums about `origins`, which must be subtracted without rounding."""
     slices = blocks(len(rows), max(_BLOCK_CELLS // terms.design.width, 4096))
     parts: list[Sums] = []
 
@@ -37,7 +37,7 @@ def sliced_sums(rows: Rows, terms: Terms, origins: list[float]) -> Sums:
             parts.append(total)
 
     share(work, len(slices), threaded=len(rows) > 20_000)
-    return symmetric(_add(parts))
+    return _add(parts)
 
 
 def exact_origin(low: float, high: float) -> float:

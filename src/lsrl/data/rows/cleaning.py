@@ -83,12 +83,13 @@ class Cleaning:
         whole = Batch(rows, range(self.block.count), self.block, self.selection, self.part)
         if self.dropped is None:
             return whole
-        found = {reason: np.flatnonzero(mask) for reason, mask in self.reasons.items() if reason}
-        for reason, positions in found.items():
-            self.evidence.leave_out(reason, whole.tally(positions))
-        gaps = ((reason, positions) for reason, positions in found.items() if reason in ("missing", "code"))
-        unused = found["missing"] if self.reasons.keys() == {"missing"} else np.flatnonzero(self.dropped)
-        return replace(whole, gaps=unused, dropped=tuple(gaps))
+        for reason, mask in self.reasons.items():
+            if reason:
+                self.evidence.leave_out(reason, whole.tally(mask))
+        dropped = tuple(
+            (reason, mask) for reason, mask in self.reasons.items() if reason in ("missing", "code")
+        )
+        return Batch(rows, whole.places, self.block, self.selection, self.part, self.dropped, dropped)
 
     @cached_property
     def fitted(self) -> list[Numbers]:

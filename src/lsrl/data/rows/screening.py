@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from lsrl.advice import option
-from lsrl.core.column import Column, Ints, Mask
+from lsrl.core.column import Column, Mask
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
@@ -26,7 +26,7 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     def reject(mask: Mask, message: str) -> Batch:
         if not request.is_tolerant:
             _refuse(batch, mask, message)
-        return _drop(batch, np.flatnonzero(mask), "unusable", evidence)
+        return _drop(batch, mask, "unusable", evidence)
 
     def columns() -> list[Column]:
         rows = batch.rows
@@ -34,20 +34,24 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
 
     finite = [np.isfinite(column.values) for column in columns() if not column.is_integer]
     if odd := [each for each in finite if not each.all()]:
-        gaps = np.flatnonzero(~reduce(np.logical_and, odd))
-        is_infinite = [np.isinf(column.values[gaps]).any() for column in columns()]
-        for slot in np.flatnonzero(is_infinite).tolist():
-            batch = reject(np.isinf(columns()[slot].values), f"{names[slot]} is infinite in {{}}.")
-        if any(is_infinite):
-            return screen(batch, request, evidence)
-        batch = _drop(batch, gaps, "missing", evidence)
+        gaps = ~reduce(np.logical_and, odd)
+        found = np.flatnonzero(gaps)
+        if any(np.isinf(column.values[found]).any() for column in columns()):
+            # A row with a gap is left out whatever else it holds, as it is by sums that step over it.
+            batch = _drop(
+                batch, np.any([np.isnan(column.values) for column in columns()], axis=0), "missing", evidence
+            )
+            for slot, name in enumerate(names):
+                batch = reject(np.isinf(columns()[slot].values), f"{name} is infinite in {{}}.")
+        else:
+            batch = _drop(batch, gaps, "missing", evidence)
     if selection.weight_power and (weights := batch.rows.weights) is not None:
         base = names[0 if selection.weights is None else -1]
         message = f"Weights of {request.weights} need {base} above zero, which it is not in {{}}."
         batch = reject(weights.values < 0, message)
     elif selection.weights is not None:
         batch = reject(columns()[-1].values < 0, f"A weight cannot be negative, but {names[-1]} is in {{}}.")
-        batch = _drop(batch, np.flatnonzero(columns()[-1].values == 0), "zero weight", evidence)
+        batch = _drop(batch, columns()[-1].values == 0, "zero weight", evidence)
     for at, name in request.transforms:
         slot, transform = at % (len(selection.xs) + 1), TRANSFORMS[name]
         if columns()[slot].levels is None:
@@ -56,8 +60,8 @@ def screen(batch: Batch, request: Request, evidence: Evidence) -> Batch:
     return batch
 
 
-def _drop(batch: Batch, found: Ints, reason: str, evidence: Evidence) -> Batch:
-    if not len(found):
+def _drop(batch: Batch, found: Mask, reason: str, evidence: Evidence) -> Batch:
+    if not found.any():
         return batch
     evidence.leave_out(reason, batch.tally(found))
     return batch.without(found, reason)

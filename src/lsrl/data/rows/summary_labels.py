@@ -59,7 +59,12 @@ def labelled_rows(usual: Sequence[pl.Series], others: Sequence[pl.Series]) -> di
     columns = [*usual, *others]
     ends = _telling_rows(columns[0]) if columns else None
     for at, column in enumerate(columns):
-        if shows_summary(column if ends is None else column[ends]) or (at < len(usual) and _has_word(column)):
+        is_long = ends is not None and at < len(usual)
+        if is_long and not (labels := _summary_labels(column)).len():
+            continue
+        if shows_summary(column if ends is None else column[ends]) or (
+            is_long and labels.str.contains(_LABEL).any()
+        ):
             positions = _summaries_in(column)
             found = dict(zip(positions.tolist(), column.gather(positions).to_list())) | found
     return found
@@ -96,13 +101,14 @@ def _has_letters(column: pl.Series) -> bool:
     return not (str(column[0] or "") < "A" and "!" <= str(column.max() or "!") < "A")
 
 
-def _has_word(column: pl.Series) -> bool:
-    return len(column) > _HEAD_ROWS and _has_letters(column) and _distinct(column).str.contains(_LABEL).any()
+def _summary_labels(column: pl.Series) -> pl.Series:
+    labels = _distinct(column) if _has_letters(column) else column.clear()
+    return labels.filter(labels.str.contains(SUMMARY))
 
 
 def _summaries_in(column: pl.Series) -> Ints:
-    labels = _distinct(column)
-    labels = labels.filter(labels.str.contains(SUMMARY) & (labels.str.len_chars() <= _LONGEST_LABEL)).unique()
+    labels = _summary_labels(column)
+    labels = labels.filter(labels.str.len_chars() <= _LONGEST_LABEL).unique()
     # A label that often follows itself is a category, unless it is a total for each value of another column.
     head = column.head(10 * _HEAD_ROWS)
     again = head.filter(head == head.shift()).drop_nulls().alias("label").value_counts()

@@ -134,10 +134,10 @@ def paired_by_label(columns: list[Any], names: Sequence[str]) -> list[Any]:
 def _is_plain(column: Any) -> bool:
     """Whether the whole column can be used where it lies."""
     if library_of(column) == "polars":
-        typed = column.dtype.is_numeric() or column.dtype.is_temporal()
-        return bool(
-            typed and not column.dtype.is_decimal() and column.n_chunks() == 1 and not column.has_nulls()
-        )
+        from lsrl.data.values.nulls import view_of
+
+        typed = (column.dtype.is_numeric() or column.dtype.is_temporal()) and not column.dtype.is_decimal()
+        return bool(typed and str(column.dtype)[-3:] != "128" and view_of(column.to_physical()) is not None)
     return (
         isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubMm" and not np.ma.is_masked(column)
     )

@@ -158,7 +158,7 @@ def tables_among(files: list[File], request: Request) -> tuple[list[File], list[
                 select(file.open(pinned), pinned)
                 tables.append(file)
                 stems.add(stem)
-    if files and not tables:
+    if not tables:
         raise DataError(
             f"No file in the folder has those columns. It has: {listing([f.name for f in files])}."
         )

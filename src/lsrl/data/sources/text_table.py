@@ -234,6 +234,8 @@ class TextTable(PrintedTable):
 
 def _ahead(parse: Any, chunks: Iterator[bytes]) -> Iterator[Parsed]:
     """Parses the next chunks while the caller works on this one."""
+    # Once glibc has seen so large a block freed, it keeps the chunks' memory for reuse (see mallopt(3)).
+    np.empty(31 << 20, np.uint8)
     with ThreadPoolExecutor(_CHUNKS_AHEAD) as pool:
         waiting: deque[Future[Parsed]] = deque(pool.submit(parse, c) for c in islice(chunks, _CHUNKS_AHEAD))
         for chunk in chain(chunks, [None] * len(waiting)):

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _TEXT_SAMPLE = 200
+# The commonest types, as NumPy and pandas or Polars name them, need no look at the cells.
+_KINDS = dict.fromkeys(("f", "i", "Float64", "Int64"), "number") | {"M": "date", "Datetime": "date"}
 _LAST_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _LAST_DAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
 
@@ -77,6 +79,8 @@ def cells_of(raw: Any) -> Numbers | pl.Series:
 
 def kind_of(raw: Any) -> str:
     """One of VALUES, "text" or "empty"."""
+    if kind := _KINDS.get(getattr(raw.dtype, "kind", None) or type(raw.dtype).__name__):
+        return kind
     cells = cells_of(subset(raw, slice(_TEXT_SAMPLE)))
     return cells.kind if isinstance(cells, Numbers) else kind_of_texts(cells.drop_nulls().to_list())
 
@@ -93,9 +97,9 @@ def declared_levels(raw: Any) -> tuple[str, ...] | None:
         return () if dtype.kind == "b" else None
     import polars as pl
 
-    return (
-        tuple(dtype.categories) if dtype == pl.Enum else () if dtype in (pl.Categorical, pl.Boolean) else None
-    )
+    if isinstance(dtype, pl.Enum):
+        return tuple(dtype.categories)
+    return () if isinstance(dtype, (pl.Categorical, pl.Boolean)) else None
 
 
 def level_name(value: Any) -> str:
@@ -159,11 +163,10 @@ def python_values(raw: Any) -> list[Any]:
     return values
 
 
-def _from_numpy(array: NDArray[Any]) -> Numbers | pl.Series:
+def _from_numpy(array: NDArray[Any], missing: Mask | None = None) -> Numbers | pl.Series:
     kind = array.dtype.kind
     if kind not in "fiubMm":
         return _from_polars(series_of(array.astype(str).tolist() if kind == "S" else array.tolist()))
-    missing = None
     if type(array) is not np.ndarray:
         missing = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
         array = np.asarray(array)
@@ -193,7 +196,7 @@ def _from_times(array: NDArray[Any], missing: Mask | None) -> Numbers:
         unit = "ns" if unit in ("ps", "fs", "as") else unit if unit in _PER_SECOND else "s"
         array = array.astype(f"{array.dtype.kind}8[{unit}]")
     ticks = array.view(np.int64)
-    if ticks.size and ticks.min() == np.iinfo(np.int64).min:
+    if ticks.size and ticks.min() == -(2**63):
         missing = np.isnat(array) if missing is None else missing | np.isnat(array)
     if array.dtype.kind == "m":
         return Numbers(Column(ticks, _PER_SECOND[unit]), "duration", missing)
@@ -224,7 +227,7 @@ def _from_pandas(series: Any) -> Numbers | pl.Series:
         return _from_pandas(series.dt.to_timestamp())
     if dtype.kind in "fiub" and hasattr(dtype, "numpy_dtype"):
         values = series.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
-        return _from_numpy(np.ma.masked_array(values, series.isna().to_numpy()))
+        return _from_numpy(values, mask if (mask := series.isna().to_numpy()).any() else None)
     return _from_polars(series_of(python_values(series)))
 
 
@@ -232,28 +235,29 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
     import polars as pl
 
     dtype = series.dtype
-    if dtype == pl.String:
+    if isinstance(dtype, pl.Float64) and not series.has_nulls():
+        return Numbers(Column(series.to_numpy()))
+    if isinstance(dtype, pl.String):
         return series
-    if dtype.is_decimal() or dtype in (pl.Int128, pl.UInt128, pl.Null):
+    if dtype.is_decimal() or isinstance(dtype, (pl.Int128, pl.UInt128, pl.Null)):
         whole = series.cast(pl.Int64, strict=False)
         is_whole = dtype != pl.Null and (whole.cast(dtype) == series).sum() == series.count()
         return _from_polars(whole if is_whole else series.cast(pl.Float64))
     if isinstance(dtype, pl.Extension) and dtype.ext_name() == "pandas.period":
         return _from_periods(series.ext.storage(), json.loads(dtype.ext_metadata() or "{}").get("freq", ""))
-    if dtype in (pl.Categorical, pl.Enum):
+    if isinstance(dtype, (pl.Categorical, pl.Enum)):
         return series.cast(pl.String)
     if not (dtype.is_numeric() or dtype.is_temporal() or dtype == pl.Boolean):
         return _from_polars(series_of(series.to_list()))
     stored, missing = series.to_physical() if dtype.is_temporal() else series, None
-    if not series.has_nulls():
-        values = stored.to_numpy()
-    elif dtype.is_float():  # far quicker than leaving the nulls to to_numpy, or to fill_null
-        values = stored.zip_with(stored.is_not_null(), pl.Series([math.nan], dtype=dtype)).to_numpy()
-        missing = np.isnan(values)
+    if series.has_nulls():
+        from lsrl.data.values.nulls import null_mask, stored_values
+
+        values, missing = stored_values(stored), null_mask(series)
     else:
-        values, missing = stored.fill_null(strategy="zero").to_numpy(), series.is_null().to_numpy()
+        values = stored.to_numpy()
     if not dtype.is_temporal():
-        return _from_numpy(values if missing is None else np.ma.masked_array(values, missing))
+        return _from_numpy(values, missing)
     if dtype == pl.Date:
         return Numbers(Column(values), "date", missing)
     ticks = _PER_SECOND[getattr(dtype, "time_unit", "ns")]

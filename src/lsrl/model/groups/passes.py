@@ -12,7 +12,7 @@ from lsrl.core.column import Floats, Ints, Mask
 from lsrl.core.moments import Moments
 from lsrl.core.sums.grouped import GroupSums, group_sums, merge_groups
 from lsrl.core.terms import Terms
-from lsrl.data.batch import Batch
+from lsrl.data.batch import Batch, among
 from lsrl.data.part import Job
 from lsrl.data.source import Source
 from lsrl.data.values.numbering import find_groups, number_groups
@@ -69,14 +69,15 @@ def exact_pass(source: Source, terms: Terms, groups: Part) -> Exact:
 
 def _first_visit(terms: Terms, batch: Batch) -> _FirstPass:
     overall = batch_moments(terms, batch, exact=True)
+    dropped = [(reason, among(range(batch.block.count), rows)) for reason, rows in batch.dropped]
     keys = pl.concat(
-        [keys_of(batch), *(keys_of(batch, positions) for _, positions in batch.dropped)],
+        [keys_of(batch), *(keys_of(batch, positions) for _, positions in dropped)],
         how="vertical_relaxed",
     )
     groups, codes = number_groups(keys)
     sums = group_sums(batch.rows, codes[: len(batch)], len(groups), terms)
     is_present, is_spoilt, start = sums.counts > 0, np.zeros(len(groups), bool), len(batch)
-    for reason, positions in batch.dropped:
+    for reason, positions in dropped:
         theirs = codes[start : start + len(positions)]
         is_present[theirs] = True
         is_spoilt[theirs] |= reason == "unusable"
