@@ -113,3 +113,52 @@ def test_a_straight_fan_is_not_told_to_take_logs():
     (fan,) = (each for each in lsrl.fit(x=levels, y=areas).check() if each.kind == "spread")
     assert "log_y" not in fan.message
     assert "without the rows where x is 0" in fan.message
+
+
+def _standards(**arguments):
+    x = np.repeat([0.0, 2, 4, 6, 8], 3)
+    y = 0.1 * x + np.tile([-0.01, 0, 0.01], 5)
+    return lsrl.fit({"x": x, "y": y, "sd": np.full(15, 0.01)}, x="x", y="y", **arguments)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_table_says_on_which_side_or_under_which_limit_a_sample_lies(sign):
+    """With a sd of 0.01 and a slope of 0.1, the limits are 0.33 and 1."""
+    fit = lsrl.fit(x=[0, 2, 4, 6, 8], y=sign * np.array([0.001, 0.19, 0.41, 0.6, 0.799]), sigma=0.01)
+    table = fit.calibrations({"y": sign * np.array([-0.1, 0.02, 0.07, 0.4, 0.9]), "name": list("abcde")})
+    assert table.select("sample", "note").rows() == [
+        ("a", "below the standards"),
+        ("b", "below the limit of detection"),
+        ("c", "below the limit of quantitation"),
+        ("d", None),
+        ("e", "above the standards"),
+    ]
+
+
+def test_samples_bring_their_own_uncertainties():
+    table = _standards(sigma="sd").calibrations({"y": [0.4, 0.4], "sd": [0.02, None]})
+    assert table["std_error"].to_list() == [pytest.approx((0.02**2 + 0.01**2 / 15) ** 0.5 / 0.1), None]
+    assert "1/sd^2 as its weight (weight=)" in _standards(sigma="sd").calibrate(0.4).sentence
+
+
+def test_a_line_through_a_curve_has_no_limit_of_detection():
+    x = np.repeat([0.0, 2, 4, 6, 8], 3)
+    bent = lsrl.fit(x=x, y=np.sqrt(x) + np.tile([-0.01, 0, 0.01], 5))
+    assert np.isnan(bent.calibrate(2).detection_limit)
+    assert _standards().calibrate(0.4).detection_limit == pytest.approx(3.3 * (0.001 / 13) ** 0.5 / 0.1)
+
+
+def test_a_saved_curve_remembers_that_its_checks_were_clear():
+    _standards().save("curve.json")
+    assert (
+        lsrl.load("curve.json")
+        .to_dict()["verdict"]
+        .startswith("When the line was fitted, its checks flagged nothing")
+    )
+    lsrl.merge(lsrl.load("curve.json"), _standards()).save("both.json")
+    assert "not checked" in lsrl.load("both.json").to_dict()["verdict"]
+
+
+def test_a_square_root_is_not_called_a_log():
+    fit = lsrl.fit({"x": [1, 2, 3, 4, 5], "y": [1.1, 3.9, 9.2, 15.8, 25.1]}, formula="sqrt(y) ~ x")
+    assert "on the square root scale" in " ".join(str(fit.calibrate(9)).split())

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import statsmodels.api as sm
 from pytest import approx
@@ -216,3 +217,34 @@ def test_where_heeds_the_offset_of_a_time(frame):
         lsrl.fit(frame.assign(t=times), x="a", y="b", where={"t": pd.Timestamp("2024-01-01 11:00+01:00")}).n
         == 2
     )
+
+
+@pytest.mark.parametrize("name", [None, "when"])
+def test_an_index_of_dates_gives_the_time_and_is_no_predictor(name):
+    walks = np.random.default_rng(5).normal(size=(150, 2)).cumsum(axis=0)
+    frame = pd.DataFrame(walks, pd.date_range("2000", periods=150, freq="QS", name=name), ["a", "b"])
+    expected = lsrl.fit(frame.reset_index(names="t"), x="a", y="b", errors="serial", time="t").coefficients()
+    fits = [
+        lsrl.fit(frame, x="a", y="b"),
+        lsrl.fit(x=frame.a, y=frame.b),
+        lsrl.fit(x=frame[["a"]], y=frame.b),
+    ]
+    for fit in fits if name else [*fits, lsrl.fit(frame)]:
+        assert fit.coefficients()["std_error"].to_list() == pytest.approx(expected["std_error"], rel=0.2)
+        assert fit.to_dict()["errors"]["kind"] == "serial"
+
+
+def test_an_arrow_dictionary_is_a_category_in_its_own_order():
+    size = pd.Categorical(list("SMLSMLSL"), list("SML"), ordered=True)
+    frame = pd.DataFrame(
+        {"size": size, "seats": pd.Categorical([2, 2, 4, 4, 7, 7, 4, 2]), "y": [1, 3, 2, 5, 4, 9, 7, 7]}
+    )
+    levels = lsrl.fit(pa.table(frame), formula="y ~ size + seats").to_dict()["levels"]
+    assert levels == {"size": ["S", "M", "L"], "seats": ["2", "4", "7"]}
+
+
+def test_a_call_in_another_librarys_manner_is_told_what_fit_takes():
+    with pytest.raises(TypeError, match=r"fit\(\) takes only the data by position.*x=\.\.\., y="):
+        lsrl.fit([1, 2, 3], [2, 4, 5])
+    with pytest.raises(TypeError, match=r"^fit\(\) got an unexpected keyword argument 'by'"):
+        lsrl.fit(x=[1, 2, 3], y=[2, 4, 5], by=[1, 1, 1])

@@ -1,4 +1,7 @@
+import datetime as dt
+
 import numpy as np
+import polars as pl
 import pytest
 import statsmodels.api as sm
 from pytest import approx
@@ -136,3 +139,16 @@ def test_a_point_that_a_usual_test_would_reject_is_named_though_not_flagged():
     (finding,) = (each for each in lsrl.fit(x=x, y=y).check() if each.kind == "outlier")
     assert finding.status == "clear"
     assert f"row 9, {peer:.1f} standard deviations" in finding.message
+
+
+@pytest.mark.parametrize("is_predictor", [True, False])
+def test_a_season_goes_by_the_clock_of_the_data(is_predictor):
+    """In UTC, London's first of the month falls in the month before all summer."""
+    rng = np.random.default_rng(0)
+    months = pl.datetime_range(dt.datetime(2015, 1, 1), dt.datetime(2022, 12, 1), "1mo", eager=True)
+    frame = pl.DataFrame({"when": months.dt.replace_time_zone("Europe/London"), "x": rng.normal(size=96)})
+    frame = frame.with_columns(y=9 * (pl.col("when").dt.month() == 4) + pl.Series(rng.normal(size=96)))
+    findings = lsrl.fit(frame, x="when" if is_predictor else "x", y="y").check()
+    assert [each.kind for each in findings if each.status == "flagged"] == ["season"]
+    remedy = next(each.remedy for each in findings if each.kind == "season")
+    assert lsrl.fit(frame, **remedy).residual_sd < 1.2

@@ -207,3 +207,32 @@ def test_many_rows_of_text_keys_are_grouped_as_polars_groups_them(groups):
     for by in (["a"], ["b", "a"]):
         expected = frame.group_by(by).len().sort(by, nulls_last=True)
         assert lsrl.fit_groups(frame, x="x", y="y", by=by).select(*by, "n").rows() == expected.rows()
+
+
+def _shops(count, sds, slopes, rows=40):
+    rng = np.random.default_rng(count)
+    shop, x = np.repeat(np.arange(count), rows), rng.uniform(0, 10, count * rows)
+    y = np.asarray(slopes)[shop] * x + np.asarray(sds)[shop] * rng.normal(size=len(x))
+    return {"x": x, "y": y, "shop": shop}
+
+
+@pytest.mark.parametrize("count", [12, 13, 30])
+def test_one_noisy_group_does_not_hide_that_the_slopes_of_the_others_differ(count):
+    data = _shops(count, [300] + [0.1] * (count - 1), 1 + np.arange(count) / 10)
+    groups = lsrl.analyse_groups(data, x="x", y="y", by="shop")
+    assert groups.to_dict()["slopes_differ"]["p_value"] < 1e-6
+    assert np.isnan(groups.within_slope)
+    assert ("among the largest groups" in " ".join(groups.to_dict()["sentences"])) == (count > 12)
+
+
+@pytest.mark.parametrize(("sds", "is_settled"), [([1] * 20, True), ([1, 9] * 10, False)])
+def test_many_groups_are_called_alike_only_where_the_test_suits_them(sds, is_settled):
+    said = " ".join(
+        lsrl.analyse_groups(_shops(20, sds, [2] * 20, 11), x="x", y="y", by="shop").to_dict()["sentences"]
+    )
+    assert ("Chance could explain" in said, "not settled" in said) == (is_settled, not is_settled)
+
+
+def test_a_curve_has_no_r_in_the_table_either():
+    table = lsrl.fit_groups(_shops(2, [1, 1], [-1, -2]), x="x", y="y", by="shop", degree=2)
+    assert table["r"].null_count() == 2

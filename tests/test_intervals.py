@@ -6,7 +6,9 @@ from pathlib import Path
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pytest import approx
 from scipy import stats
@@ -365,3 +367,25 @@ def test_known_uncertainties_are_spoken_of_in_their_own_terms():
     assert "." not in fit.sentences.intercept.partition(" is ")[2].partition(". ")[0].rstrip(".")
     with pytest.raises(lsrl.UsageError, match="cannot be reversed"):
         fit.reverse()
+
+
+def test_the_errors_do_not_depend_on_how_the_rows_are_split_into_files():
+    """The first file's codes come in runs, as a subject's would; the whole shows that they recur."""
+    rng = np.random.default_rng(0)
+    code = np.r_[np.repeat(np.arange(10), 6), rng.integers(0, 10, 120)]
+    x = rng.normal(size=180)
+    frame = pl.DataFrame({"x": x, "y": x + rng.normal(size=10)[code] + rng.normal(size=180), "tax": code})
+    frame.write_csv("whole.csv")
+    for at, part in enumerate(frame.iter_slices(60)):
+        part.write_csv(f"part{at}.csv")
+    whole, parts = (lsrl.fit(each, x="x", y="y").to_dict()["errors"] for each in ("whole.csv", "part*.csv"))
+    assert parts == whole
+
+
+def test_the_textbooks_test_stands_beside_a_robust_one():
+    rng = np.random.default_rng(1)
+    x = rng.uniform(1, 9, 40)
+    y = x + x * rng.normal(size=40)
+    shown = str(lsrl.fit(x=x, y=y, errors="robust").test())
+    assert f"= {sm.OLS(y, sm.add_constant(x)).fit().tvalues[1]:.2f} on 38 degrees of freedom" in shown
+    assert "textbook's test" not in str(lsrl.fit(x=x, y=y, errors="classical").test())

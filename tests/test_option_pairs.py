@@ -162,4 +162,4 @@ def test_clusters_enter_the_test_of_the_slopes_without_the_checks(cli):
 @pytest.mark.parametrize(("more", "is_textbook"), [([], False), (["-x", "age"], True)])
 def test_a_test_of_the_slopes_that_cannot_use_the_clusters_says_so(cli, more, is_textbook):
     ran = cli("fit", *LINE.split(), *more, "--by", "insulated", "--cluster", "street")
-    assert ("That test is the textbook's" in ran.text) == is_textbook
+    assert ("The textbook's test gives" in ran.text) == is_textbook

@@ -192,3 +192,37 @@ def test_a_residual_beyond_2s_is_mentioned_and_not_flagged():
         x=np.arange(20), y=np.arange(20) + np.tile([-1, 0.5, 1, -0.5], 5) + 2.1 * (np.arange(20) == 9)
     )
     assert not flagged(fit) and "beyond 2s marks an outlier: here, row 9." in " ".join(str(fit).split())
+
+
+def _remedy_for(kind, **arguments):
+    return (
+        next(
+            each for each in lsrl.fit(**arguments).check() if each.kind == kind and each.status == "flagged"
+        ).remedy
+        or {}
+    )
+
+
+def test_a_log_that_leaves_no_bend_is_not_given_a_cubic_as_well():
+    """The census of the United States, in millions."""
+    people = [3.93, 5.31, 7.24, 9.64, 12.9, 17.1, 23.2, 31.4]
+    remedy = _remedy_for("curvature", x=list(range(1790, 1861, 10)), y=people)
+    assert (remedy.get("log_y"), remedy.get("degree")) == (True, None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cubic_is_offered_only_where_the_rows_hold_it_down(seed):
+    rng = np.random.default_rng(seed)
+    x = np.repeat(0.1 * 2.0 ** np.arange(8), 2)
+    y = 2.4 * x / (4.5 + x) + rng.normal(0, 0.012, 16) + 0.05
+    remedy = _remedy_for("curvature", x=x, y=y)
+    assert lsrl.fit(**remedy).predict(9.5) == pytest.approx(0.05 + 2.4 * 9.5 / 14, abs=0.08)
+    x = np.linspace(-3, 3, 30)
+    assert _remedy_for("curvature", x=x, y=x**3 - 4 * x + rng.normal(size=30))["degree"] == 3
+
+
+@pytest.mark.parametrize(("height", "are_blanks"), [(0, True), (-500, False)])
+def test_weights_cost_the_rows_at_zero_only_where_they_are_blanks(height, are_blanks):
+    x = np.repeat([0, 1, 2, 5, 10, 20, 50], 8)
+    y = height - 10 * x + (0.3 + 0.5 * x) * np.random.default_rng(0).normal(size=len(x))
+    assert ("exclude" in _remedy_for("spread", x=x, y=y)) == are_blanks

@@ -1,9 +1,13 @@
 """Predictions for a data frame keep the rest of it."""
 
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from polars.testing import assert_series_equal
 from pytest import approx
 
 import lsrl
@@ -65,3 +69,31 @@ def test_no_other_column_stops_the_predictions(column):
     table = FIT.predictions(pd.DataFrame({"x": [3, 1], "other": column, "y (lb)": [9, 9]}))
     assert table.columns == ["x", "other", "y (lb)", *OURS]
     assert table["predicted"].to_list() == approx([4, 2.8]) and table["other"][0] is not None
+
+
+def test_a_gap_in_one_predictor_leaves_the_others_as_they_were():
+    fit = lsrl.fit(x={"a": [1, 2, 3, 4, 6], "b": [2, 1, 4, 3, 3]}, y=[1, 3, 2, 5, 4])
+    scored = fit.predictions(pd.DataFrame({"a": ["3", "abc"], "b": [2, 3]}))
+    assert scored.select("a", "b", "status").rows() == [(3, 2, "ok"), (None, 3, "missing")]
+
+
+def test_any_source_that_can_be_fitted_can_be_scored():
+    frame = pl.DataFrame({"a": [1.0, 2, 3, 4, 6], "b": [2.0, 1, 4, 3, 3], "y": [1.0, 3, 2, 5, 4]})
+    Path("parts").mkdir()
+    frame[:2].write_csv("parts/1.csv")
+    frame[2:].write_csv("parts/2.csv")
+    for xs in (["a"], ["a", "b"]):
+        design = np.column_stack([np.ones(5), frame[xs]])
+        fitted = design @ np.linalg.lstsq(design, frame["y"])[0]
+        for new in (frame.to_arrow().to_reader(), ["parts/1.csv", "parts/2.csv"], "parts"):
+            assert lsrl.fit(frame, x=xs, y="y").predictions(new)["predicted"].to_list() == pytest.approx(
+                fitted
+            )
+
+
+def test_a_predictor_keeps_its_time_zone():
+    days = pd.date_range("2024-03-01", periods=5, tz="Europe/Paris")
+    fit = lsrl.fit(pd.DataFrame({"day": days, "y": [1, 3, 2, 5, 4]}), x="day", y="y")
+    new = pl.from_pandas(pd.DataFrame({"day": days.tz_convert("Asia/Tokyo")}))
+    for each in (new, new.to_pandas(), new.to_arrow()):
+        assert_series_equal(fit.predictions(each)["day"], new["day"])

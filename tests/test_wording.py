@@ -124,3 +124,10 @@ def test_r_is_not_left_to_call_a_curve_linear():
 def test_a_report_names_no_options():
     page = lsrl.fit(x=range(10), y=[x * x for x in range(10)]).report()
     assert "Fitting the square root of y leaves no bend" in page
+
+
+def test_a_curve_that_rises_at_both_ends_says_where_it_falls():
+    x = np.arange(61)
+    y = x**3 / 3 - 35 * x**2 + 1000 * x  # its slope is (x - 20)(x - 50)
+    assert "a high near 20 and a low near 50." in lsrl.fit(x=x, y=y, degree=3).sentences.slope
+    assert "turns" not in lsrl.fit(x=x[:19], y=y[:19], degree=3).sentences.slope

@@ -47,7 +47,10 @@ class Voice:
             choices = dict.fromkeys(self.setting(part.name, value) for value in part.values or [...])
             return self.phrases.get(part.name) or " or ".join(choices)
         if isinstance(part, Aside):
-            settings = (self.setting(*each) for each in part.arguments.items())
+            taken_away_last = sorted(
+                part.arguments.items(), key=lambda each: each[1] is None or each[1] is False
+            )
+            settings = (self.setting(*each) for each in taken_away_last)
             return f" ({self.joiner.join(settings)})" if self.joiner and part.arguments else ""
         return part
 

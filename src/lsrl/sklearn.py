@@ -10,7 +10,7 @@ from lsrl.api.fit import Fit
 from lsrl.api.from_data import fit
 from lsrl.core.column import Floats, Ints
 from lsrl.data.sources.memory import name_of
-from lsrl.errors import DataError
+from lsrl.errors import DataError, UsageError
 from lsrl.model.errors import Method
 from lsrl.model.model import USUAL_LEVEL
 from lsrl.model.solving import UnfittableError
@@ -52,6 +52,8 @@ class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """A column that adds nothing to those before it is left out, and has a coefficient of 0."""
+        if self.errors == "serial":
+            raise UsageError('errors="serial" needs a column of times. Use lsrl.fit, with time=.')
         y_header = name_of(y, "y")
         X, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_ARRAY)
         X, weights = _dense(X), _weights(sample_weight, len(y))

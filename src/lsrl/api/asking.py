@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import ReadOptions
 from lsrl.data.sources.memory import frame_columns
+from lsrl.data.values.cells import library_of
 from lsrl.data.values.spelling import spelling_of
 from lsrl.errors import ExtrapolationError, UsageError
 from lsrl.inference.calibration import Estimate, calibrate
@@ -54,9 +55,9 @@ def predictions_table(
     from lsrl.report.scores import scored_frame, scored_frames
     from lsrl.report.tables import prediction_table
 
-    if names_a_file(model, new):
+    if _is_a_source(model, new):
         if weights is not None:
-            raise UsageError("A file's weights come from its own column, so weights= does not go with one.")
+            raise UsageError("The weights of a file or a stream come from its own column, not from weights=.")
         source = open_for_scoring(model, new, sheet, read, is_lenient=True)
         blocks = score(model, source, extrapolate=extrapolate)
         if frames := list(scored_frames(blocks, Counter(), typed=True)):
@@ -70,13 +71,25 @@ def predictions_table(
     return prediction_table(model, made)
 
 
+def _is_a_source(model: Model, value: Any) -> bool:
+    """As against values that are at hand."""
+    if isinstance(value, list | tuple) and value:
+        return all(names_a_file(model, each) and Path(each).exists() for each in value)
+    return (
+        names_a_file(model, value)
+        or hasattr(value, "read_next_batch")
+        or library_of(value).startswith("dask")
+    )
+
+
 def names_a_file(model: Model, value: Any) -> bool:
     """As against a number, a date or a level in text."""
     if isinstance(value, str):
         may_be_level = (
             any(x.kind == "category" for x in model.xs) and not Path(value).suffix.lstrip(".").isalpha()
         )
-        return (spelling_of(value).kind == "text" and not may_be_level) or Path(value).is_file()
+        is_there = os.path.exists(value) if len(model.xs) > 1 else os.path.isfile(value)  # noqa: PTH110, PTH113
+        return (spelling_of(value).kind == "text" and not may_be_level) or is_there
     return isinstance(value, os.PathLike)
 
 

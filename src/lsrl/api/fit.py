@@ -266,8 +266,8 @@ class Fit(Shown):
         """A Matplotlib figure, also saved if `path` ends in .png, .svg or .pdf.
 
         `kind` is "line", "residuals", "residuals-vs-predicted", "residuals-vs-time", "normal",
-        "added-variable", "squares",
-        "both-lines", "r-squared" (two axes) or "means" (four). `bands` adds the intervals to the line.
+        "added-variable", "squares", "both-lines", "r-squared" (two axes) or "means" (four).
+        `bands` adds the intervals to the line.
 
         >>> figure = fit.plot("residuals.png", kind="residuals")
         """
@@ -417,7 +417,10 @@ class Fit(Shown):
 
         if not self._with_errors.source:
             return self._with_errors
-        return self._analysis.model.having(caveats=caveats_of(self._analysis))
+        statuses = {result.status for result in self._analysis.results} - {"not_checked"}
+        return self._analysis.model.having(
+            caveats=caveats_of(self._analysis), was_clear=statuses == {"clear"}
+        )
 
     def document(self, *, in_full: bool = False) -> Document:
         return self.ask().document(in_full=in_full)

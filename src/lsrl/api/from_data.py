@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
@@ -27,7 +28,15 @@ def _taking(record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, 
     def decorate(work: Callable[[S], R]) -> Callable[P, R]:
         @wraps(work)
         def call(*arguments: P.args, **keywords: P.kwargs) -> R:
-            return work(record(*arguments, **keywords))
+            if len(arguments) > 1:
+                raise TypeError(
+                    f"{work.__name__}() takes only the data by position. Name the rest: x=..., y=...."
+                )
+            try:
+                spec = record(*arguments, **keywords)
+            except TypeError as error:  # callers have never heard of the record
+                raise TypeError(re.sub(r"^\w+\.__init__", work.__name__, str(error))) from None
+            return work(spec)
 
         returns = work.__annotations__["return"]
         call.__signature__ = signature(record).replace(return_annotation=returns)  # type: ignore[attr-defined]

@@ -18,7 +18,7 @@ from lsrl.data.naming import listing, quote
 from lsrl.data.writing import PathLike
 from lsrl.errors import DataError, UsageError
 from lsrl.inference.analysis import analyse, analyse_all
-from lsrl.inference.slopes_differ import welch_test
+from lsrl.inference.slopes_differ import test_of_slopes
 from lsrl.model.groups.keys import place_of
 from lsrl.model.groups.lines import Groups
 from lsrl.plots.excluded import excluded_of
@@ -110,12 +110,9 @@ class GroupedFit(Shown):
             each.asking(x, y, extrapolate=extrapolate)
             for each in analyse_all(groups.models(shown), checks=checks)
         ]
-        has_each_slope = len(members) == (groups.status == "ok").sum() and len(groups.terms.terms) == 1
-        own = (
-            welch_test([each.model for each in members]) if groups.slopes_differ and has_each_slope else None
-        )
-        groups = replace(groups, slopes_differ=own or groups.slopes_differ)
-        asked.view = GroupsView(groups, dict(zip(shown, members)), inference, has_own_errors=bool(own))
+        own, basis = test_of_slopes(groups, [each.model for each in members])
+        groups = replace(groups, slopes_differ=own)
+        asked.view = GroupsView(groups, dict(zip(shown, members)), inference, basis)
         asked._notation = notation or ""
         asked.has_refusal = any(each.has_refusal for each in members)
         return asked

@@ -68,6 +68,15 @@ class SlopeTest(Shown):
             "Conditions": self.conditions,
             "The test": [words.statistic(self._test), self.conclusion, *intervals],
         }
+        if self._model.covariance.matrices is not None:
+            model, test = self._model.having(errors=None), self._test
+            theirs = hypothesis_about(model, test.position, test.null, test.alternative)
+            parts["The test"].append(words.why_these_errors(self._model))
+            parts["The textbook's test, as in a first course"] = [
+                words.statistic(theirs),
+                *(words.interval_sentences(model) if intervals else []),
+                "For its conditions and conclusion, use " + option("errors", "classical") + ".",
+            ]
         return Document(
             title(self._model),
             [Paragraph(provenance(self._model), "aside")] if self._model.source else [],

@@ -21,6 +21,7 @@ from lsrl.checks.season import check_season
 from lsrl.checks.serial import check_serial
 from lsrl.checks.spread import check_spread, evening_factors
 from lsrl.core.column import Floats, Ints, Mask
+from lsrl.core.zones import on_local_clock
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
 
@@ -54,7 +55,9 @@ class Examination:
         self.cases = self.cases.with_terms(*group_terms)
         self.season = Season(kind="season", reason="no dates")
         if survey.clock and survey.clock.is_date:
-            self.season, season_terms = check_season(self.cases, survey.times, self.terms)
+            self.season, season_terms = check_season(
+                self.cases, on_local_clock(survey.dates).values, self.terms
+            )
             self.cases, group_terms = self.cases.with_terms(*season_terms), group_terms + season_terms
         levels = None if group_terms else levels_of(self.cases)
         if levels is not None:
@@ -68,7 +71,11 @@ class Examination:
         fan = check_spread(self.cases[self.trusted], runs.correlation or 0 if runs else 0)
         if fan.flagged:
             bend = self._allow_for_a_fan(bend, straight)
-        self.bend, self.fan, self.reversal, self.levels = bend, fan, reversal, levels
+        self.bend, self.reversal, self.levels = bend, reversal, levels
+        self._has_causes = (
+            bend.flagged or self.season.flagged or reversal.flagged or bool(self.outliers.any())
+        )
+        self.fan = replace(fan, is_adjusted=self._has_causes)
 
     def influence(self) -> Result:
         return check_influence(self.plain, self.survey, self.model.solution, self.outliers)
@@ -78,15 +85,10 @@ class Examination:
             return Result(kind="serial", reason="no time")
         if self.model.wish.cluster or self.repeats.flagged:
             return Result(kind="serial", reason="clustered")
-        is_plain = not (
-            self.bend.flagged
-            or self.season.flagged
-            or self.reversal.flagged
-            or self.outliers.any()
-            or self.model.is_perfect
-        )
+        is_plain = not (self._has_causes or self.model.is_perfect)
         whole = Residuals.of(self.model, self.survey) if is_plain and self.survey.periods else None
-        return check_serial(self.cases[self.trusted], self.survey.times[self.trusted], whole)
+        found = check_serial(self.cases[self.trusted], self.survey.times[self.trusted], whole)
+        return replace(found, is_adjusted=self._has_causes or self.fan.flagged)
 
     @cached_property
     def repeats(self) -> Result:

@@ -97,6 +97,8 @@ class LackOfFit(Result):
 class Fan(Result):
     ratio: float = 1
     """The scatter at the high end over that at the low end."""
+    is_adjusted: bool = False
+    """Whether that is once other findings have been taken out of the residuals."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,6 +114,7 @@ class Reversal(Result):
 class Serial(Result):
     correlation: float | None = None
     """Of each residual with the last, where that was measured."""
+    is_adjusted: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
@@ -186,7 +187,7 @@ def fit_arguments(arguments: Namespace) -> dict[str, Any]:
 
 def _column_or_number(text: str) -> str | float:
     with suppress(ValueError):
-        return float(text)
+        return float(re.sub(r"^0,", "0.", text))
     return text
 
 

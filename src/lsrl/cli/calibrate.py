@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--reading-weight",
         type=float,
         metavar="W",
-        help="a reading's weight, where the fit has a column of weights",
+        help="a reading's weight, where the fit has a column of them; with --sigma, 1/SD^2",
     )
     parser.add_argument("--extrapolate", action="store_true", help="estimate outside the standards too")
     add_columns(parser)

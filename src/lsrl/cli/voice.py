@@ -8,16 +8,18 @@ from typing import Any
 
 from lsrl.advice import Voice
 
+_OTHER_FLAGS = {"x": "-x", "y": "-y", "weight": "--reading-weight"}
+
 
 def flag(name: str) -> str:
-    return f"-{name}" if name in ("x", "y") else "--" + name.replace("_", "-")
+    return _OTHER_FLAGS.get(name) or "--" + name.replace("_", "-")
 
 
 def _setting(name: str, value: Any) -> str:
     if value is ... or value is True:
         return flag(name)
     if value is None or value is False:
-        return f"no {flag(name)}"
+        return f"without {flag(name)}"
     if isinstance(value, list):
         values = [",".join(map(str, value))] if name == "exclude" else value
         return " ".join(_setting(name, each) for each in values)

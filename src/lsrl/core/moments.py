@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import add
-from typing import Any
+from typing import Any, TypeVar
 
 from lsrl.core.terms import CONSTANT, Cell, Product, Terms
 
+K = TypeVar("K")
+V = TypeVar("V")
 Sums = list[list[Fraction]]
 Range = tuple[Fraction, Fraction]
 _ZERO = Fraction(0)
@@ -63,7 +65,7 @@ class Moments:
             sums=tuple(tuple(map(add, mine, theirs)) for mine, theirs in zip(self.sums, other.sums)),
             ranges=ranges,
             rounding=tuple(map(max, self.rounding, other.rounding)),
-            cells=merge_cells(self.cells, other.cells),
+            cells=merged_by_key(self.cells, other.cells, CellSums.merge),
         )
 
     def product(self, terms: Terms, first: Product, second: Product = CONSTANT) -> Fraction:
@@ -118,10 +120,10 @@ class Moments:
         )
 
 
-def merge_cells(first: Mapping[Cell, CellSums], second: Mapping[Cell, CellSums]) -> dict[Cell, CellSums]:
+def merged_by_key(first: Mapping[K, V], second: Mapping[K, V], merge: Callable[[V, V], V]) -> dict[K, V]:
     return {
         **first,
-        **{cell: first[cell].merge(each) if cell in first else each for cell, each in second.items()},
+        **{key: merge(first[key], each) if key in first else each for key, each in second.items()},
     }
 
 

@@ -189,7 +189,8 @@ def find(table: Table, name: str) -> int:
 
 
 def usable_columns(table: Table) -> list[int]:
-    usable = [index for index in range(len(table.headers)) if table.kind(index) not in ("text", "empty")]
+    own = (index for index in range(len(table.headers)) if index not in table.spare)
+    usable = [index for index in own if table.kind(index) not in ("text", "empty")]
     if len(usable) > 2 and usable[0] == 0 and table.headers[0] in ("column 1", "Unnamed: 0"):
         head = list(map(str, table.head(0)))
         is_named = table.headers[1] != "column 2"

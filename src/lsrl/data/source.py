@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ import numpy as np
 from lsrl.advice import option
 from lsrl.core.zones import joined_zone
 from lsrl.data.batch import PART_BITS
+from lsrl.data.naming import require_type
 from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.progress import progress_bar
 from lsrl.data.request import Request
@@ -26,6 +27,7 @@ from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.selection import Selection, select
 from lsrl.data.settling import require_sound, settle
 from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
+from lsrl.data.table import Table
 from lsrl.data.values import formats
 from lsrl.data.values.cells import library_of
 from lsrl.data.variable import Variable
@@ -56,6 +58,7 @@ class Source:
         if self._is_dask or scheduler:
             from lsrl.data.sources import cluster
 
+            require_type("scheduler", scheduler, str | None, "client.scheduler.address")
             if not (self._is_dask or self.files):
                 raise UsageError("A scheduler needs files or a Dask data frame.")
             self._cluster = cluster.Cluster(self.files or data, scheduler)
@@ -87,6 +90,27 @@ class Source:
             if self._cluster and self._is_dask
             else self.selection
         )
+
+    def head(self, index: int) -> list[Any]:
+        """A column's first cells, from as many parts as it takes, so that a split makes no difference."""
+        header = self.first_rows.table.headers[index]
+        cells = list(self.first_rows.table.head(index))
+        for table in self._next_tables:
+            cells += table.head(table.headers.index(header)) if header in table.headers else ()
+        return cells[: self.first_rows.table.head_size]
+
+    @cached_property
+    def _next_tables(self) -> list[Table]:
+        later = (
+            islice(self._cluster.heads(), 1, None)
+            if self._cluster and self._is_dask
+            else (file.open(self.request) for file in self.files[1:])
+        )
+        tables, count = [], len(self.first_rows.table.head(0))
+        while count < self.first_rows.table.head_size and (table := next(later, None)):
+            tables.append(table)
+            count += len(table.head(0))
+        return tables
 
     def starts(self) -> list[int]:
         """How many rows, used or not, come before each part."""

@@ -14,6 +14,7 @@ from lsrl.data.values.spelling import EXACT
 from lsrl.errors import DataError
 
 BLOCKS_PER_PIECE = 4
+HEAD_CELLS = 200
 _NAMES_A_DATE = re.compile(
     r"date|datum|fecha|month|monat|yyyymm|(?<![a-z])(day|mois|mes|period\w?|ym)(?![a-z])"
 )
@@ -63,10 +64,13 @@ class Table(ABC):
     names_line_up = True
     row_word = "row"
     first_row = 0
+    head_size = HEAD_CELLS
     separator: str | None = None
     decimal: str | None = None
     """The decimal mark that the first rows show, if they show just one."""
     titles: Collection[str] = ()
+    spare: Collection[int] = ()
+    """Columns that only came along, such as an index. They are fitted only if they are named."""
     hidden: Collection[int] = ()
     """The rows that a workbook's filter hides."""
     uncalculated: Mapping[int, Collection[int]] = {}

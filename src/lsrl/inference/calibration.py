@@ -42,6 +42,8 @@ class Estimate:
     std_error: float
     sample: str | None = None
     """Its name, where it came from a table."""
+    note: str | None = None
+    """On which side of the standards it lies, or under which limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +87,14 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     status: SampleStatus = (
         "range_unknown" if not ends else "ok" if ends[0] - slack <= x <= ends[1] + slack else "extrapolated"
     )
+    if math.isnan(x) or status == "extrapolated":
+        low, high = _local_range(model)
+        is_below = gap(low) * (curve(high) - curve(low)) > 0
+        note = f"{'below' if is_below else 'above'} the standards" if ends else None
+    else:
+        note = _limit_above(model, x)
     if math.isnan(x) or (status == "extrapolated" and not extrapolate):
-        return Estimate(given, "refused", math.nan, math.nan, math.nan, math.nan)
+        return Estimate(given, "refused", math.nan, math.nan, math.nan, math.nan, note=note)
 
     if weight is None and model.weighting:
         weight = _weight_at(model.weighting, model.y, x, float(values.mean()))
@@ -99,15 +107,24 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     margin = t_critical(model.level, dof) * sd
     status = "poor_fit" if model.is_poor and status == "ok" else status
     if not math.isfinite(margin * variance.coef[0]):
-        return Estimate(given, status, x, math.nan, math.nan, math.nan)
+        return Estimate(given, status, x, math.nan, math.nan, math.nan, note=note)
     roots = _real_roots((gap / margin) ** 2 - variance) if margin else np.zeros(1)
     below, above = roots[roots <= 0].max(initial=-math.inf), roots[roots >= 0].min(initial=math.inf)
     if math.isinf(above - below):
         below, above = -math.inf, math.inf
     error = sd * math.sqrt(variance.coef[0]) / abs(gap.coef[1]) * _stretch(model, x)
     return Estimate(
-        given, status, x, _in_units(model, at + below), _in_units(model, at + above), float(error)
+        given, status, x, _in_units(model, at + below), _in_units(model, at + above), float(error), note=note
     )
+
+
+def _limit_above(model: Model, x: float) -> str | None:
+    if (
+        not (limits := limits_of_measurement(model))
+        or not 0 <= (model.x_range() or (-1,))[0] <= x < limits.quantitation
+    ):
+        return None
+    return f"below the limit of {'detection' if x < limits.detection else 'quantitation'}"
 
 
 def _variance(model: Model, at: float, weight: float) -> tuple[Polynomial, float]:
@@ -132,8 +149,16 @@ def _variance(model: Model, at: float, weight: float) -> tuple[Polynomial, float
 
 
 def limits_of_measurement(model: Model) -> Limits | None:
-    """By ICH Q2: 3.3 and 10 standard deviations of the response, over the slope. Only a line has them."""
-    if not model.terms.is_plain_line or model.xs[0].kind == "date" or not model.solution.slope:
+    """By ICH Q2: 3.3 and 10 standard deviations of the response, over the slope.
+
+    Only a line has them, and only one that suits its standards: otherwise the scatter is mostly misfit.
+    """
+    if (
+        not model.terms.is_plain_line
+        or model.is_poor
+        or model.xs[0].kind == "date"
+        or not model.solution.slope
+    ):
         return None
     low = (model.x_range() or (0, 0))[0]
     weight = (

@@ -111,6 +111,7 @@ def reverse(model: Model) -> Model:
         source=source,
         errors=None,
         caveats={},
+        was_clear=False,
         is_poor=False,
         arguments={},
     )
@@ -149,6 +150,8 @@ def _with_own_labels(specs: Sequence[Specification]) -> list[Specification]:
 
     Predictors are counted in the order in which they first appear, and y is the first fit's.
     """
+    if not any(spec.names or spec.units or spec.baseline for spec in specs):
+        return list(specs)
     chosen = [spec.open()[0].selection for spec in specs]
     xs = list(dict.fromkeys(at for each in chosen for at in each.xs))
     headers = [chosen[0].table.headers[at] for at in xs]

@@ -100,6 +100,29 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
             yield Contrast(subject, given, _value(model, weights), weights, near=end)
 
 
+def turns_of(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> list[tuple[float, bool]]:
+    """Where a polynomial turns inside the data, each with whether that is a peak."""
+    terms, transform = model.terms, TRANSFORMS[subject.transform]
+    if sum(each.variable == subject.variable for each in terms.scales) > 1:
+        return []
+    at, (low, high) = terms.scales.index(subject), range_where(model, subject.variable, given)
+    start, width = transform.apply(float(low)), transform.apply(float(high)) - transform.apply(float(low))
+    powers = range(max(each.count(at) for each in terms.design.monomials) + 1)
+    with np.errstate(all="ignore"):
+        taylor = [
+            _value(model, basis_at(model, {**given, subject: low}, (at,) * k)) * np.float64(width) ** k
+            for k in powers
+        ]
+    if not np.isfinite(taylor).all():
+        return []
+    shares = np.linspace(0, 1, 2001)
+    steps = np.diff(np.polynomial.polynomial.polyval(shares, [0, *taylor[1:]]))
+    turns = np.flatnonzero((steps[1:] > 0) != (steps[:-1] > 0))
+    return [
+        (float(transform.invert(start + width * shares[each + 1])), bool(steps[each] > 0)) for each in turns
+    ]
+
+
 def _differences(model: Model, category: Scale) -> Iterator[Contrast]:
     baseline, *levels = model.terms.levels[model.terms.categories.index(category)]
     partners = _partners(model.terms, [category])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -26,14 +27,19 @@ from lsrl.errors import DataError, UsageError
 from lsrl.model.model import Model
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class NewValues:
     xs: list[Column]
-    missing: Mask
+    gaps: list[Mask]
+    """Of each predictor."""
     weights: Floats | None = None
     is_single: bool = False
     observed: Floats | None = None
     """The actual y of each case, where it was given."""
+
+    @cached_property
+    def missing(self) -> Mask:
+        return reduce(np.logical_or, self.gaps)
 
 
 def new_values(
@@ -59,8 +65,9 @@ def new_values(
             [weights] * count if is_scalar(weights) else weights, Variable(name="weights"), DEFAULT_OPTIONS
         )
         weights = usable_weights(_one_each(given, count, "weight"), power)
-    missing = np.any([numbers.gaps for numbers in read], axis=0)
-    return NewValues([numbers.column for numbers in read], missing, weights, is_single, observed)
+    return NewValues(
+        [each.column for each in read], [each.gaps for each in read], weights, is_single, observed
+    )
 
 
 def observed_in(model: Model, headers: Sequence[str], columns: Sequence[Any]) -> Floats | None:
@@ -115,8 +122,6 @@ def is_scalar(value: Any) -> bool:
 
 def _named(model: Model, new: Any) -> tuple[list[str], list[Any]] | None:
     library = library_of(new)
-    if library == "pyarrow" and hasattr(new, "column_names"):
-        return new.column_names, new.columns
     if library == "polars" and hasattr(new, "collect"):
         new = new.collect()
     if library == "pandas" and getattr(new, "ndim", 0) == 1 and hasattr(new, "iloc"):

@@ -83,7 +83,7 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
 
 def predict_at(model: Model, xs: list[Column], *, with_intervals: bool = False) -> Predictions:
     """At values that lsrl itself chose, and so without the guard."""
-    new = NewValues(xs, np.zeros(len(xs[0]), bool))
+    new = NewValues(xs, [np.zeros(len(xs[0]), bool)] * len(xs))
     return predict(model, new, extrapolate=True, with_intervals=with_intervals)
 
 

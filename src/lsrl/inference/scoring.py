@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from lsrl.core.column import Floats
 from lsrl.core.zones import in_zone
 from lsrl.data.naming import require_type
@@ -71,8 +69,6 @@ def score(model: Model, source: Source, *, extrapolate: bool) -> Iterator[Scored
         weights = None
         if cleaning.selection.weights is not None:
             weights = usable_weights(others[-1], cleaning.selection.weight_power)
-        new = NewValues(
-            [in_zone(each.column, x.zone) for each, x in zip(xs, model.xs)], np.any(gaps, axis=0), weights
-        )
+        new = NewValues([in_zone(each.column, x.zone) for each, x in zip(xs, model.xs)], gaps, weights)
         made = predict(model, new, extrapolate=extrapolate, with_intervals=True)
         yield Scored(cleaning, made, None if cleaning.selection.y is None else others[0] - made.predicted)

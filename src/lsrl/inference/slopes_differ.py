@@ -3,17 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from lsrl.core.distributions import FTest
+from lsrl.core.distributions import FTest, chi_squared_tail
 from lsrl.inference.coefficients import coefficient_tests
+from lsrl.model.groups.lines import PLAINLY, Groups
 from lsrl.model.model import Model
 
+_UNEVEN_RISK = 0.01
 
-def welch_test(models: Sequence[Model]) -> FTest | None:
-    """Of one slope each. None where the textbook's test holds, or where some group has no error."""
-    if len(models) < 2 or all(each.covariance.kind == "classical" for each in models):
+
+Basis = Literal["sound", "largest", "doubtful"]
+"""The test suits the errors; it does, but is of the largest groups alone; or it assumes what is not so."""
+
+
+def test_of_slopes(groups: Groups, examined: Sequence[Model]) -> tuple[FTest | None, Basis]:
+    """Where only some groups were examined, a difference among those is one among all."""
+    is_named = bool(groups.overall and groups.overall.wish.is_named)
+    if not groups.slopes_differ or (not is_named and _suits_the_textbook(examined)):
+        return groups.slopes_differ, "sound"
+    own = _welch_test(examined) if len(groups.terms.terms) == 1 else None
+    if own and len(examined) == (groups.status == "ok").sum():
+        return own, "sound"
+    return (own, "largest") if own and own.p_value < PLAINLY else (groups.slopes_differ, "doubtful")
+
+
+def _suits_the_textbook(models: Sequence[Model]) -> bool:
+    """Its test pools the scatter, so the groups must also share one spread (by Bartlett's test)."""
+    if any(each.covariance.kind != "classical" for each in models):
+        return False
+    known = [(each.residual_sd, each.solution.dof_residual) for each in models if each.residual_sd > 0]
+    if len(known) < 2 or models[0].wish.method == "classical":
+        return True
+    sds, dofs = np.array(known).T
+    ratios = (sds / sds.max()) ** 2 + 1e-300
+    value = dofs @ np.log(np.average(ratios, weights=dofs) / ratios)
+    value /= 1 + ((1 / dofs).sum() - 1 / dofs.sum()) / (3 * (len(sds) - 1))
+    return chi_squared_tail(value, len(sds) - 1) >= _UNEVEN_RISK
+
+
+def _welch_test(models: Sequence[Model]) -> FTest | None:
+    """Of one slope each. None where some group has no error."""
+    if len(models) < 2:
         return None
     slopes, errors, dofs = np.array(
         [(t.estimate, t.std_error, t.df) for t in (coefficient_tests(each)[-1] for each in models)]

@@ -205,6 +205,8 @@ class _Parser:
 
         close = get_close_matches(token.text.lower()[:50], _FUNCTIONS, n=1)
         hint = f"Did you mean {close[0]}? " if close else "A name with brackets needs backticks. "
+        if re.fullmatch(r"(?i)log\d+", token.text):
+            hint = "log is the natural one; another base would change the coefficients, but no prediction. "
         self.fail(
             f"there is no function {quote(token.text)}. {hint}The functions are {', '.join(_FUNCTIONS)}",
             token,

@@ -48,6 +48,7 @@ def merge_models(models: Sequence[Model]) -> Model:
         wish=Wish(sigma=first.wish.sigma),
         errors=None,
         caveats={},
+        was_clear=False,
         is_poor=False,
         arguments={},
         inputs=tuple(path for model in models for path in model.inputs),

@@ -56,6 +56,8 @@ class Model:
     """None until the rows have been looked at. The textbook's stand in."""
     caveats: Mapping[str, str] = field(default_factory=dict)
     """Of a saved model: what each check flagged when it had its rows."""
+    was_clear: bool = False
+    """Of a saved model: whether checks were made, and flagged nothing."""
     is_poor: bool = False
     """Whether the checks found it a poor summary of its data."""
     arguments: Mapping[str, Any] = field(default_factory=dict)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsrl.core.column import Floats
+from lsrl.core.column import Column, Floats
 from lsrl.data.batch import Batch
 from lsrl.data.request import ReadOptions
 from lsrl.data.selection import Selection
+from lsrl.data.source import Source
+from lsrl.data.values.cells import Numbers
 from lsrl.data.values.typed import first_values, loose_values
 from lsrl.data.variable import split_brackets
 from lsrl.model.errors import Named
@@ -52,18 +54,18 @@ class Clock:
     def name(self) -> str:
         return " and ".join(split_brackets(column.header)[0] for column, _ in self.parts)
 
-    def times(self, batch: Batch) -> Floats:
-        total, selection = np.zeros(len(batch)), batch.selection
+    def times(self, batch: Batch) -> Column:
+        total, selection, zone = np.zeros(len(batch)), batch.selection, None
         for column, size in self.parts:
             if (index := column.within(selection.table)) is None:
-                return total * np.nan
+                return Column(total * np.nan)
             if index in selection.xs and index not in selection.categories:
-                total += size * batch.rows.xs[selection.xs.index(index)].floats()
+                values = Numbers(batch.rows.xs[selection.xs.index(index)])
             else:
-                total += (
-                    size * loose_values(batch.cells(index), selection.table, index, self.options).floats()
-                )
-        return total
+                values = loose_values(batch.cells(index), selection.table, index, self.options)
+            total += size * values.floats()
+            zone = values.column.zone
+        return Column(total, zone=zone)
 
 
 def is_named_like_time(header: str) -> bool:
@@ -108,13 +110,13 @@ def _counts_on(values: Floats) -> bool:
     return bool(gaps.min() > 0 and np.allclose(gaps / gaps.min(), np.rint(gaps / gaps.min()), atol=0.01))
 
 
-def subject_columns(selection: Selection) -> list[Named]:
+def subject_columns(source: Source) -> list[Named]:
     """Labels, and whole numbers that are named like labels or come in runs as they do."""
-    table, found = selection.table, []
+    selection, table, found = source.first_rows, source.first_rows.table, []
     for at, header in enumerate(table.headers[:_MOST_SEARCHED]):
         if at in (*selection.fitted, *selection.by) or (kind := table.kind(at)) not in ("text", "number"):
             continue
-        head = list(map(str, table.head(at)))
+        head = list(map(str, source.head(at)))
         runs = 1 + sum(map(str.__ne__, head, head[1:]))
         is_named, repeats = bool(_SUBJECT.fullmatch(_words(header))), len(set(head)) < 0.7 * len(head)
         is_label = kind == "text" or table.declared_levels(at) is not None

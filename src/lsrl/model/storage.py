@@ -69,6 +69,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "formats": model.formats,
         "left_out": {reason: rows.count for reason, rows in model.left_out.items()},
         "flagged": model.caveats,
+        "was_clear": model.was_clear,
         "is_poor": model.is_poor,
         "numbers": numbers,
         "checksum": _checksum(numbers),
@@ -129,6 +130,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     model = Model(
         wish=Wish(sigma=sigma),
         caveats=caveats,
+        was_clear=record.get("was_clear") is True,
         is_poor=record["is_poor"],
         solution=solution,
         xs=tuple(xs),

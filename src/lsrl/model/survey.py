@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lsrl.core.column import Floats, Ints, Mask
+from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.core.series import Series
 from lsrl.core.surface import Surface
+from lsrl.core.zones import joined_zone
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job
 from lsrl.data.values.labels import labels_of
@@ -48,6 +49,7 @@ class Survey:
     clock: Clock | None
     times: Floats
     """Empty without a clock."""
+    zone: str | None
     periods: Series | None
     """Over all the rows, where the survey has only some: in the surface's basis, and y's own units."""
     subjects: tuple[str, ...]
@@ -61,6 +63,10 @@ class Survey:
     @property
     def is_complete(self) -> bool:
         return len(self.ids) == self.n
+
+    @property
+    def dates(self) -> Column:
+        return Column(self.times, zone=self.zone)
 
     def __getitem__(self, index: NDArray[Any]) -> Survey:
         index = np.flatnonzero(index) if index.dtype == bool else index
@@ -96,7 +102,7 @@ def surveys_of(models: Sequence[Model]) -> list[Survey]:
     assert source is not None
     selection = source.first_rows
     headers, clock = selection.table.headers, clock_of(selection, first.wish.time, source.request.options)
-    subjects = [first.wish.cluster] if first.wish.cluster else subject_columns(selection)
+    subjects = [first.wish.cluster] if first.wish.cluster else subject_columns(source)
     name = [Named(headers[at], at) for at in selection.labels[:1] if at not in selection.categories]
     labels = (*name, *(Named(headers[at], at) for at in selection.groupings), *subjects)
     brief = _Brief(
@@ -124,7 +130,8 @@ class _Brief:
 
 def _visit(brief: _Brief, surface: Surface, n: int, batch: Batch) -> list[Survey]:
     count, periods = len(batch), None
-    times = brief.clock.times(batch) if brief.clock else np.zeros(0)
+    timed = brief.clock.times(batch) if brief.clock else Column(np.zeros(0))
+    times = timed.values
     index = random = np.arange(count * (n <= SAMPLE_ROWS))
     extremeness, overflowed = np.zeros(len(index)), False
     with np.errstate(all="ignore"):
@@ -165,6 +172,7 @@ def _visit(brief: _Brief, surface: Surface, n: int, batch: Batch) -> list[Survey
         n=count,
         clock=brief.clock,
         times=times[index] if brief.clock else times,
+        zone=timed.zone,
         periods=periods,
         subjects=brief.subjects,
         lowest_y=float(batch.rows.y.values.min()),
@@ -235,6 +243,7 @@ def _concatenate(parts: list[Survey]) -> Survey:
         rows=Rows.concatenate([part.rows for part in parts]),
         **arrays,
         labels=labels,
+        zone=joined_zone({part.zone for part in parts if part.zone}),
         lowest_y=min(part.lowest_y for part in parts),
         n=sum(part.n for part in parts),
         periods=reduce(Series.merge, periods) if periods else None,

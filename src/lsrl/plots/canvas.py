@@ -44,6 +44,7 @@ DASHES: tuple[Any, ...] = ("-", "--", "-.", ":")
 GREY = "#8A8F98"
 MOST_POINTS = 2000
 _MOST_LABELS = 6
+_LEGEND_WIDTH = 102  # characters
 _FORMATS = ("png", "svg", "pdf")
 _DENSITY = LinearSegmentedColormap.from_list("density", ["#CFE3F2", BLUE])
 # Matplotlib's settings and font cache are shared by the whole process.
@@ -230,7 +231,12 @@ def add_legend(
     if handles is None:
         handles, labels = ax.get_legend_handles_labels()
     shown = [wrapped(label, 44) for label in labels]
-    style: dict[str, Any] = {"frameon": False, "fontsize": 9, "ncols": columns}
+    longest = max((len(line) for label in shown for line in label.splitlines()), default=0)
+    style: dict[str, Any] = {
+        "frameon": False,
+        "fontsize": 9,
+        "ncols": min(columns, _LEGEND_WIDTH // (longest + 7)),
+    }
     figure = ax.get_figure(root=True)
     if isinstance(figure, Picture):
         legend = figure.legend(handles, shown, loc="outside lower center", **style)

@@ -55,6 +55,12 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
                     linewidth=0,
                     label=f"{level_text(model)} band for {name}",
                 )
+    if (sigma := model.wish.sigma) and scene.survey and len(scene.x) <= _MOST_JOINED:
+        weights = scene.survey.rows.weight_values
+        sds = sigma / np.sqrt(1 if weights is None else weights)
+        ax.vlines(
+            scene.x, scene.y - sds, scene.y + sds, color=GREY, linewidth=1, zorder=2, label="± 1 stated sd"
+        )
     title = dated_equation(model) if model.terms.count < 4 else f"The least-squares {shape_name(model)}"
     if scene.levels:
         handles = []

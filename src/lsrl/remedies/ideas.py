@@ -10,7 +10,7 @@ import numpy as np
 
 from lsrl.checks.finding import Bend, Collinear, Repeats, Result, Reversal, Season
 from lsrl.checks.reversal import groupings_of
-from lsrl.core.column import Column
+from lsrl.core.column import Column, Mask
 from lsrl.core.terms import Factor, Term
 from lsrl.data.values.categories import category_of
 from lsrl.data.variable import Variable, split_unit
@@ -22,6 +22,7 @@ from lsrl.remedies.trial import Predictor, Trial
 
 _MOST_DEGREE = 4
 _MOST_TERMS = 6
+_BLANK = 0.25
 
 
 def ideas_for(result: Result, model: Model, survey: Survey) -> Iterator[Trial]:
@@ -48,7 +49,7 @@ def ideas_for(result: Result, model: Model, survey: Survey) -> Iterator[Trial]:
             yield from (each for variable in result.predictors for each in _without(now, variable))
         case Result(kind="spread"):
             yield from _rescalings(now, model, survey, model.terms.numbers)
-            yield from _weightings(now, model)
+            yield from _weightings(now, model, survey)
         case Result(kind="chi_squared") if "sigma" in model.arguments and (
             not model.weighting or isinstance(model.arguments["sigma"], str)
         ):
@@ -153,12 +154,12 @@ def _season(now: Trial, model: Model, survey: Survey, period: str) -> Iterator[T
     headers = [x.header for x in now.xs]
     if header not in headers:
         date = Variable(name=split_unit(header)[0], unit="days", kind="date")
-        now = now.beside(Predictor(date, header, Column(survey.times)))
+        now = now.beside(Predictor(date, header, survey.dates))
     yield (seasonal := _adding(now, (Factor([*headers, header].index(header), period),)))
     yield from _rescalings(seasonal, model, survey, [])
 
 
-def _weightings(now: Trial, model: Model) -> Iterator[Trial]:
+def _weightings(now: Trial, model: Model, survey: Survey) -> Iterator[Trial]:
     """Weights that the user gave as a column are their own knowledge, and stay."""
     if model.wish.sigma or (model.weighting and not model.weighting.power):
         return
@@ -168,9 +169,15 @@ def _weightings(now: Trial, model: Model) -> Iterator[Trial]:
             if (
                 trial.weighting != model.weighting
                 and trial.gone.sum() <= min(len(trial.gone) / 5, 100)
-                and (not trial.gone.any() or _can_exclude(model))
+                and (not trial.gone.any() or (_can_exclude(model) and _are_blanks(survey.rows.y, trial.gone)))
             ):
                 yield trial
+
+
+def _are_blanks(y: Column, rows: Mask) -> bool:
+    """A blank reads next to nothing, so little goes with it. Other rows at x = 0 are data like the rest."""
+    sizes = np.abs(y.floats())
+    return bool(sizes[rows].mean() < _BLANK * sizes[~rows].mean())
 
 
 def _can_exclude(model: Model) -> bool:

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval, polyvander
 
-from lsrl.checks.cases import cases_of
+from lsrl.checks.cases import Cases, cases_of
 from lsrl.checks.catalogue import GRAVITY, is_poor, run_checks
 from lsrl.checks.finding import Remedy, Result
 from lsrl.core.column import Ints
@@ -24,6 +25,8 @@ _SCREENED_ROWS = 2000
 _MOST_TRIED = 10
 _MOST_COEFFICIENTS = 60
 _PRICE_OF_A_CHANGE = 3
+# Of a place between the rows, over that of any row.
+_MOST_LEVERAGE = 1.5
 # These findings name their own remedy, so the plainest comes first, however it fits.
 _NAMED = ("season", "reversal", "repeats", "chi_squared", "collinearity")
 
@@ -41,26 +44,46 @@ def _remedy(result: Result, model: Model, survey: Survey, results: Sequence[Resu
     if model.terms.parameters > _MOST_COEFFICIENTS:
         return None
     flagged, lesser = {each.kind for each in results if each.flagged}, None
+
+    def tried(trial: Trial) -> Remedy | None:
+        if not (fitted := trial.fitted(model, survey)):
+            return None
+        theirs = run_checks(*fitted)
+        is_left = any(each.kind == result.kind and each.status != "clear" for each in theirs)
+        if is_left or is_poor(fitted[0], theirs) > is_poor(model, results):
+            return None
+        new = tuple(each.kind for each in theirs if each.flagged and each.kind not in flagged)
+        return replace(_record(trial, fitted[0], model, survey), brings=new)
+
     trials = _ranked(ideas_for(result, model, survey), result, model, survey, results)
     for trial in [
         *trials[: _MOST_TRIED if survey.n < _SCREENED_ROWS else 3],
         *exclusion(result, model, survey),
     ]:
-        if not (fitted := trial.fitted(model, survey)):
-            continue
-        theirs = run_checks(*fitted)
-        new = tuple(each.kind for each in theirs if each.flagged and each.kind not in flagged)
-        if any(each.kind == result.kind and each.status != "clear" for each in theirs) or is_poor(
-            fitted[0], theirs
-        ) > is_poor(model, results):
+        if not (remedy := tried(trial)):
             continue
         if lesser and _turns_needlessly(trial, survey):
             break
-        if not new:
-            return _record(trial, fitted[0], model, survey)
+        if not (new := remedy.brings):
+            plainer = map(tried, _of_lower_degree(trial, trials))
+            return next((each for each in plainer if each and not each.brings), remedy)
         if not lesser and len(new) == 1 and GRAVITY.index(new[0]) > GRAVITY.index(result.kind):
-            lesser = replace(_record(trial, fitted[0], model, survey), brings=new)
+            lesser = remedy
     return lesser
+
+
+def _of_lower_degree(trial: Trial, trials: Iterable[Trial]) -> list[Trial]:
+    """On the same scales, the lowest first. A further power fits better, but may not be needed."""
+    terms = trial.terms
+    alike = (
+        each
+        for each in trials
+        if (each.terms.scales, each.terms.response, each.terms.categories)
+        == (terms.scales, terms.response, terms.categories)
+    )
+    return sorted(
+        (each for each in alike if each.terms.degree < terms.degree), key=lambda each: each.terms.degree
+    )
 
 
 def _ranked(
@@ -73,7 +96,7 @@ def _ranked(
     rows = np.flatnonzero(used)[:: int(used.sum()) // _SCREENED_ROWS + 1]
     now, scores = Trial.of(model, survey), []
     before = _cost(now, survey, rows)
-    for trial in ideas:
+    for trial in (each for each in ideas if not _is_loose(each, survey)):
         mine = rows[~trial.gone[rows]]
         gain = (before if len(mine) == len(rows) else _cost(now, survey, mine)) - _cost(trial, survey, mine)
         if result.kind in _NAMED:
@@ -103,18 +126,36 @@ def _cost(trial: Trial, survey: Survey, rows: Ints) -> float:
     return float(cost) + _PRICE_OF_A_CHANGE * trial.changes
 
 
-def _turns_needlessly(trial: Trial, survey: Survey) -> bool:
-    """A polynomial can wiggle through data that only rises. That predicts badly, and cannot calibrate."""
+def _polynomial_of(trial: Trial, survey: Survey) -> Cases | None:
     terms = trial.terms
     if terms.degree == 1 or terms.categories or len(terms.scales) > 1 or not terms.is_hierarchical:
+        return None
+    return cases_of(trial.rows(survey)[~trial.gone][:: len(survey.ids) // _SCREENED_ROWS + 1], terms)
+
+
+def _is_loose(trial: Trial, survey: Survey) -> bool:
+    """Across a wide gap between the xs a cubic goes its own way, and no residual shows it."""
+    if trial.terms.degree < 3 or not (cases := _polynomial_of(trial, survey)):
         return False
-    cases = cases_of(trial.rows(survey)[~trial.gone][:: len(survey.ids) // _SCREENED_ROWS + 1], terms)
+    x = cases.xs[:, 0]
+    whitener = np.linalg.pinv(np.linalg.qr(polyvander(x, trial.terms.degree), "r"))
+    between, at_the_rows = (
+        np.square(polyvander(each, trial.terms.degree) @ whitener).sum(axis=1).max()
+        for each in (np.linspace(x.min(), x.max(), 200), x)
+    )
+    return bool(between > _MOST_LEVERAGE * at_the_rows)
+
+
+def _turns_needlessly(trial: Trial, survey: Survey) -> bool:
+    """A polynomial can wiggle through data that only rises. That predicts badly, and cannot calibrate."""
+    if not (cases := _polynomial_of(trial, survey)):
+        return False
     x = cases.xs[:, 0]
     means = [
         part.mean()
         for part in np.array_split(cases.y[np.argsort(x, kind="stable")], min(len(np.unique(x)), 8))
     ]
-    curve = np.polynomial.polynomial.polyval(np.linspace(x.min(), x.max(), 200), cases.refit().coefficients)
+    curve = polyval(np.linspace(x.min(), x.max(), 200), cases.refit().coefficients)
     return _is_steady(means) and not _is_steady(curve)
 
 

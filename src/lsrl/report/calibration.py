@@ -79,7 +79,8 @@ def calibration_document(
 
 
 def _figures(model: Model) -> str:
-    scale = " on the log scale" * bool(model.terms.response) + " for a weight of 1" * bool(model.weighting)
+    scale = f" on the {model.terms.y_transform.noun} scale" * bool(model.terms.response)
+    scale += " for a weight of 1" * bool(model.weighting)
     r_squared = correlation(model.r_squared, model.is_perfect)
     return (
         f"{r_squared_symbol(model)} = {r_squared}, and the residual sd is "

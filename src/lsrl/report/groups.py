@@ -12,6 +12,7 @@ import polars as pl
 from lsrl.advice import option
 from lsrl.errors import DataError
 from lsrl.inference.analysis import Analysis, analyse
+from lsrl.inference.slopes_differ import Basis
 from lsrl.model.groups.lines import Groups
 from lsrl.model.specification import weighting_of
 from lsrl.plots.scene import Scene, scene_of
@@ -48,7 +49,7 @@ def group_table(groups: Groups) -> pl.DataFrame:
     columns = {
         "slope": slope,
         "intercept": intercept,
-        "r": np.copysign(np.sqrt(groups.r_squared), slope) if terms.intercept else undefined,
+        "r": np.sqrt(groups.r_squared) * np.sign(slope) if terms.intercept else undefined,
         "r_squared": groups.r_squared,
         "residual_sd": groups.residual_sd,
     }
@@ -65,11 +66,11 @@ class GroupsView:
     members: Mapping[int, Analysis]
     """Those that are shown one by one, by their row in the table."""
     inference: bool = False
-    has_own_errors: bool = False
-    """Whether the test of the slopes goes by each group's own errors."""
+    basis: Basis = "sound"
+    """Of the test of the slopes."""
 
     def _contrasts(self) -> list[str]:
-        return contrast_sentences(self.groups, has_own_errors=self.has_own_errors)
+        return contrast_sentences(self.groups, self.basis)
 
     def scenes(self) -> tuple[Scene, dict[int, Scene]]:
         """The line through all the rows, and the largest groups on its axes."""

@@ -46,12 +46,16 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
 def scored_frame(
     model: Model, predictions: Predictions, headers: Sequence[str], columns: Sequence[Any]
 ) -> pl.DataFrame:
-    """A frame in memory. Its predictors are shown as they were read, under the model's names."""
+    """A frame in memory. Its predictors are shown as read, but for a time zone, under the model's names."""
     read = {matching(x.name, headers)[0]: x for x in predictor_series(model, predictions.new)}
-    theirs = (
-        read[at] if at in read else _as_read(untrimmed_labels(as_column(column, header))).alias(header)
-        for at, (header, column) in enumerate(zip(headers, columns))
-    )
+
+    def shown(at: int) -> pl.Series:
+        if at in read and not any(getattr(columns[at].dtype, name, None) for name in ("tz", "time_zone")):
+            return read[at]
+        return _as_read(untrimmed_labels(columns[at])).alias(read[at].name if at in read else headers[at])
+
+    columns = list(map(as_column, columns, headers))
+    theirs = map(shown, range(len(columns)))
     observed = observed_in(model, headers, columns)
     residuals = {} if observed is None else {"residual": observed - predictions.predicted}
     return beside(theirs, [*prediction_columns(predictions), *numeric(residuals)])

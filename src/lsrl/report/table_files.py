@@ -16,10 +16,23 @@ from lsrl.errors import DataError, UsageError
 # What a spreadsheet would run as a formula. A signed number is only a number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _SIGNED_NUMBER = r"^\s*[+\-][$€£]?[\d.,]*([eE][+\-]?\d+)?\s?[%€]?\s*$"
+_OTHER_FORMATS = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".json",
+    ".jsonl",
+    ".gz",
+    ".zip",
+    ".tsv",
+    ".arrow",
+    ".feather",
+    ".ipc",
+)
 
 
 def is_parquet(path: Path) -> bool:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json", ".gz", ".tsv"):
+    if path.suffix.lower() in _OTHER_FORMATS:
         raise UsageError(f"A table is written as .csv or .parquet, not as {path.name!r}.")
     return path.suffix.lower() in (".parquet", ".pq")
 

@@ -47,10 +47,7 @@ def prediction_columns(predictions: Predictions) -> list[pl.Series]:
 
 
 def predictor_series(model: Model, new: NewValues) -> list[pl.Series]:
-    return [
-        value_series(v.kind, x, new.missing if x.is_integer else None).alias(v.name)
-        for v, x in zip(model.xs, new.xs)
-    ]
+    return [value_series(v.kind, x, gaps).alias(v.name) for v, x, gaps in zip(model.xs, new.xs, new.gaps)]
 
 
 def prediction_table(model: Model, predictions: Predictions) -> pl.DataFrame:
@@ -135,5 +132,6 @@ def sample_table(estimates: Sequence[Estimate]) -> pl.DataFrame:
             pl.Series("n", [len(each.readings) for each in estimates], pl.Int64),
             pl.Series("status", [each.status for each in estimates], pl.String),
             *numeric(figures),
+            pl.Series("note", [each.note for each in estimates], pl.String),
         ]
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from lsrl.advice import INSIST
+from lsrl.advice import INSIST, aside
 from lsrl.inference.calibration import Estimate, Limits
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for
@@ -33,7 +33,7 @@ def _sentence(model: Model, estimate: Estimate) -> str:
     listed = joined([value_text(model.y, reading) for reading in estimate.readings]) if count < 7 else None
     subject = f"{model.y.name} = {listed}" if listed else f"{count:,} readings of {model.y.name}"
     outside = (
-        f"outside the standards, in which {x.name} runs from {range_text(model)}"
+        f"{estimate.note}, in which {x.name} runs from {range_text(model)}"
         if model.moments.ranges
         else "nowhere on the curve"
     )
@@ -61,18 +61,18 @@ def _sentence(model: Model, estimate: Estimate) -> str:
             "rely on it."
         )
     elif math.isnan(estimate.high):
-        needs = (
-            "the reading's weight"
-            if model.solution.dof_residual
-            else "an estimate of the scatter, which this fit lacks"
-        )
-        text += f". An interval needs {needs}."
+        needs = "an estimate of the scatter, which this fit lacks"
+        if model.weighting and (model.solution.dof_residual or model.wish.sigma):
+            needs = f"the reading's own {model.weighting.rule} as its weight" + aside(weight=...)
+        text += ". An interval needs " + needs + "."
     else:
         text += f" ({level_text(model)} interval: {shown(estimate.low)} to {shown(estimate.high)})."
     if estimate.status == "extrapolated":
-        return f"{text} This is an extrapolation, and cannot be relied on: the estimate falls {outside}."
+        return text + f" This is an extrapolation, and cannot be relied on: the estimate falls {outside}."
     if estimate.status == "poor_fit":
-        return f"{text} Do not rely on it: the checks found the fit a poor summary of the standards."
+        return text + " Do not rely on it: the checks found the fit a poor summary of the standards."
+    if estimate.note:
+        return text + f" That is {estimate.note}."
     return text + (
         f" The range of {x.name} is unknown, so this may be an extrapolation."
         if estimate.status == "range_unknown"

@@ -35,7 +35,7 @@ from lsrl.words.numbers import correlation, joined, p_text, percent, significant
 from lsrl.words.remedies import remedy_sentence
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
-from lsrl.words.values import change_text, value_text
+from lsrl.words.values import change_text, fitted_name, value_text
 
 REASONS = NO_ROWS | {
     "few rows": "there are too few rows to tell",
@@ -134,7 +134,8 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return _lack_of_fit(result, model, rows, named)
         case Serial():
             size = (
-                f" (each has a correlation of {correlation(result.correlation)} with the last)"
+                f" (each has a correlation of {correlation(result.correlation)} with the "
+                f"last{_apart(result)})"
                 if result.correlation
                 else ""
             )
@@ -176,6 +177,10 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
                 "the data are unharmed, but do not read these coefficients one by one."
             )
     raise TypeError(result)
+
+
+def _apart(result: Fan | Serial) -> str:
+    return ", apart from what else was found" * result.is_adjusted
 
 
 def _chi_squared(result: ChiSquared) -> str:
@@ -286,7 +291,8 @@ def _fan(fan: Fan, model: Model) -> str:
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
-        f"where {along} is {wide} as where it is {narrow}. That does not bias the {shape_name(model)}, "
+        f"where {along} is {wide} as where it is {narrow}{_apart(fan)}. That does not bias the "
+        f"{shape_name(model)}, "
         "but the typical error is too small at the wide end and too large at the other."
         + _allowed(model, "robust", "clustered", "serial")
     )
@@ -320,6 +326,8 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
     gap = (
         f"{significant(abs(math.expm1(found.gap)) * 100)}%"
         if model.terms.response == "log"
+        else f"{significant(abs(found.gap))} in {fitted_name(model.y, model.terms.response)}"
+        if model.terms.response
         else change_text(model.y, abs(found.gap))
     )
     return (

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from lsrl.advice import option
+from lsrl.inference.slopes_differ import Basis
 from lsrl.model.groups.lines import PLAINLY, Groups
 from lsrl.model.specification import weighting_of
 from lsrl.words.equation import term_name
@@ -26,7 +27,7 @@ def group_name(groups: Groups, index: int) -> str:
     return ", ".join("(blank)" if key is None else str(key) for key in groups.keys.row(index))
 
 
-def contrast_sentences(groups: Groups, *, has_own_errors: bool) -> list[str]:
+def contrast_sentences(groups: Groups, basis: Basis) -> list[str]:
     overall, within, by = groups.overall, groups.within_slope, joined(groups.keys.columns)
     sentences = []
     test = groups.slopes_differ
@@ -47,12 +48,14 @@ def contrast_sentences(groups: Groups, *, has_own_errors: bool) -> list[str]:
             1: "There is some evidence that the slopes differ between the groups ({}).",
             2: "Chance could explain the differences between the groups' slopes ({}).",
         }[(test.p_value >= PLAINLY) + (test.p_value >= 0.05)]
-        sentences.append(verdict.format(f_text(test)))
-        if overall and overall.wish.is_named and not has_own_errors:
-            sentences.append(
-                "That test is the textbook's. For one with the errors that were asked for, fit an "
-                "interaction with " + option("formula") + "."
+        if basis == "doubtful":
+            verdict = (
+                "Whether the slopes differ is not settled. The textbook's test gives {}, but it assumes "
+                "independent rows with one spread."
             )
+        said = verdict.format(f_text(test) + ", among the largest groups" * (basis == "largest"))
+        advice = " For a test with other errors, fit an interaction with " + option("formula") + "."
+        sentences.append(said + advice if basis == "doubtful" else said)
     if overall and not math.isnan(within):
         if not math.isnan(groups.common_slope):
             sentences.append(
@@ -80,7 +83,7 @@ def model_note(groups: Groups) -> str | None:
     text = f"Each fit is of {fitted_name(y, terms.response)} on {names}"
     text += "." if terms.intercept else ", through the origin, so r² is uncentred."
     if terms.response:
-        text += " The table is on that log scale."
+        text += f" The table is on that {terms.y_transform.noun} scale."
     if weighting:
         text += f" Rows are weighted by {weighting.rule}, and the residual sd is for a weight of 1."
     return text

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import groupby
+from typing import Any
 
 from lsrl.core.design import Scale
 from lsrl.core.seasons import SEASONS
-from lsrl.inference.contrasts import Contrast, contrast_test, contrasts_of
+from lsrl.inference.contrasts import Contrast, contrast_test, contrasts_of, turns_of
 from lsrl.model.model import Model
-from lsrl.words.numbers import joined, signed, significant
+from lsrl.words.numbers import joined, places_for, signed, significant
 from lsrl.words.units import with_unit
 from lsrl.words.values import (
     Increment,
@@ -132,7 +134,19 @@ def _curve(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
         start = f"Where {setting_text(model, given)}: for" if given else f"{opening} For"
         yield (
             f"{start} each {step.text}{_held(model, subject, *given)}, the prediction {', and '.join(near)}."
+            + _turns(model, subject, given)
         )
+
+
+def _turns(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> str:
+    """The slopes at its ends may both rise, and hide a long fall."""
+    x, (low, high) = model.xs[subject.variable], model.x_range(subject.variable) or (0, 0)
+    said = [
+        f"a {'high' if is_peak else 'low'} near "
+        f"{value_text(x, round(Fraction(at), places_for(min(high - low, abs(at) or 1), 2)))}"
+        for at, is_peak in turns_of(model, subject, given)
+    ]
+    return f" In between it turns, with {joined(said)}." if said else ""
 
 
 def _difference(model: Model, contrast: Contrast) -> str:

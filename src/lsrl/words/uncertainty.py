@@ -157,7 +157,8 @@ def conditions(model: Model, results: Sequence[Result]) -> list[str]:
     def state(sign: str, kinds: Sequence[str], is_allowed_for: bool = False) -> str:
         checked = [each for name, each in by_kind.items() if name in kinds and not each.reason]
         if is_allowed_for:
-            return "not needed, since the errors allow for it"
+            seen = f"the checks found {sign}, but " * any(each.flagged for each in checked)
+            return seen + "the errors allow for that" if seen else "not needed, since the errors allow for it"
         if not checked:
             return "not checked"
         return (

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from lsrl.checks.catalogue import SUBJECTS
 from lsrl.checks.finding import Result
+from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
@@ -19,6 +20,8 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
     """One sentence, to be read before any interpretation."""
     shape, flagged = shape_name(model), {result.kind: result for result in results if result.flagged}
     if not flagged and all(result.reason for result in results if result.kind != "chi_squared"):
+        if model.was_clear:
+            return f"When the {shape} was fitted, its checks flagged nothing{caveat(model)}."
         return f"Whether a {shape} suits the data was not checked: {REASONS[results[0].reason or '']}."
     if not flagged:
         subjects = [
@@ -30,7 +33,10 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
     if model.is_poor:
         return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
     if overall_test(model).p_value > 1 - model.level:
-        return f"The {shape} could well be flat, and the checks call for care."
+        # With few clusters, a test of all the terms together can miss what one of them shows.
+        if all(test.could_be_zero for test in coefficient_tests(model)[model.terms.intercept :]):
+            return f"The {shape} could well be flat, and the checks call for care."
+        return "The checks call for care."
     return f"The {shape} follows the trend, but use it with care."
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from lsrl.data.rows.ledger import UNNAMED, block_ledger
 from lsrl.data.rows.questions import bad_cell, hidden_rows, never_calculated, ragged_row
 from lsrl.data.rows.summary_labels import blank_rows, labelled_rows
 from lsrl.data.rows.totals import judge, pivot_rows
-from lsrl.data.selection import Selection
+from lsrl.data.selection import MOST_CATEGORIES, Selection
 from lsrl.data.table import Block
 from lsrl.data.values.block_reader import BlockReader, setting_of
 from lsrl.data.values.cells import Numbers
@@ -31,6 +32,10 @@ from lsrl.errors import DataError
 
 _MOST_COLUMNS_SEARCHED = 60
 _TEXT_TYPES = ("String", "Categorical", "Enum")
+
+
+def _has_few_values(cells: Sequence[Any]) -> bool:
+    return len(set(cells)) <= min(MOST_CATEGORIES, len(cells) / 3)
 
 
 class Cleaning:
@@ -271,7 +276,14 @@ class Cleaning:
         for slot, text in self._reader.texts.items():
             if example := text.cells.example(text.unreadable & rows):
                 header = self.table.headers[self.selection.measured[slot]]
-                return bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
+                fault = bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
+                index = self.selection.measured[slot]
+                may_be_category = (
+                    self.request.needs_y
+                    and index in self.selection.xs
+                    and _has_few_values(self.table.head(index))
+                )
+                return fault + " If the column is a category, use factor() in a formula." * may_be_category
         return None
 
     def _find_codes(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import accumulate
@@ -15,7 +15,7 @@ from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.selection import select
 from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.sources.opening import File
-from lsrl.data.table import Piece, Table
+from lsrl.data.table import HEAD_CELLS, Piece, Table
 from lsrl.errors import DataError, UsageError
 
 _FAN_IN = 8
@@ -56,8 +56,12 @@ class Cluster:
         return Partition(self.parts._meta_nonempty, 0)
 
     def first_rows(self) -> Table:
-        heads = (self._compute(part.head(200, compute=False)) for part in self.parts.partitions)
-        return next((Partition(head, 0) for head in heads if len(head) > 1), self.first_table())
+        return next(self.heads(), None) or self.first_table()
+
+    def heads(self) -> Iterator[Table]:
+        """Of each partition that has rows to speak of."""
+        heads = (self._compute(part.head(HEAD_CELLS, compute=False)) for part in self.parts.partitions)
+        return (Partition(head, 0) for head in heads if len(head) > 1)
 
     def lengths(self) -> list[int]:
         return list(self._compute(self.parts.map_partitions(len)))

@@ -17,7 +17,7 @@ import polars as pl
 from lsrl.data.naming import matching
 from lsrl.data.progress import report_progress
 from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
-from lsrl.data.table import BLOCKS_PER_PIECE, Block, Table, check_width
+from lsrl.data.table import BLOCKS_PER_PIECE, HEAD_CELLS, Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
 from lsrl.forks import require_working_polars
@@ -40,7 +40,7 @@ class LazyTable(Table):
     @cached_property
     def _head(self) -> pl.DataFrame:
         with self._reading():
-            return self._scan().head(200).collect()
+            return self._scan().head(HEAD_CELLS).collect()
 
     def kind(self, index: int) -> str:
         return "compact date" if self.has_compact_dates(index) else kind_of(self._head.to_series(index))

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from lsrl.data.naming import quote
-from lsrl.data.table import Block, Table
-from lsrl.data.values.cells import declared_levels, kind_of, library_of, subset
+from lsrl.data.table import HEAD_CELLS, Block, Table
+from lsrl.data.values.cells import declared_levels, kind_of, level_name, library_of, subset
 from lsrl.errors import DataError, UsageError
 
 _BLOCK_ROWS = 1 << 20
@@ -25,6 +25,10 @@ class MemoryTable(Table):
         # A generator can be read only once, and cannot be pickled.
         self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
         self._columns: dict[int, Any] = {}
+        dated = next((each for each in reversed(self._given) if _has_index_of_dates(each)), None)
+        if dated is not None and (name := str(dated.index.name or "index")) not in headers:
+            self.spare = (len(headers),)
+            self.headers, self._given = [*headers, name], [*self._given, dated.index.to_series()]
 
     def column(self, index: int) -> Any:
         if index not in self._columns:
@@ -41,7 +45,7 @@ class MemoryTable(Table):
         return declared_levels(self.column(index))
 
     def head(self, index: int) -> Sequence[Any]:
-        return list(subset(self.column(index), slice(200)))
+        return list(subset(self.column(index), slice(HEAD_CELLS)))
 
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         columns = {index: self.column(index) for index in (*measured, *others)}
@@ -62,6 +66,10 @@ class MemoryTable(Table):
             )
 
 
+def _has_index_of_dates(column: Any) -> bool:
+    return type(getattr(column, "index", None)).__name__ in ("DatetimeIndex", "PeriodIndex")
+
+
 def as_column(values: Any, name: str) -> Any:
     """A one-dimensional NumPy array, or a pandas or Polars series."""
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind != "c":
@@ -72,9 +80,7 @@ def as_column(values: Any, name: str) -> Any:
             return sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
         return values
     if library == "pyarrow":
-        import polars as pl
-
-        return pl.Series(values)
+        return _from_arrow(values)
     if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise UsageError(f"{quote(name)} must be a list, array or series of values, not {quote(values)}.")
     column = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
@@ -85,6 +91,21 @@ def as_column(values: Any, name: str) -> Any:
     if column.ndim != 1:
         raise UsageError(f"{quote(name)} must be one column of values, but its shape is {column.shape}.")
     return column
+
+
+def _from_arrow(values: Any) -> Any:
+    """Polars would keep neither the order of a dictionary nor, for numbers, that there is one."""
+    import polars as pl
+
+    series = pl.Series(values)
+    if not hasattr(values.type, "ordered") or not (values.type.ordered or series.dtype.is_numeric()):
+        return series
+    given = [value for chunk in getattr(values, "chunks", [values]) for value in chunk.dictionary.to_pylist()]
+    names = {value: level_name(value) for value in given if value is not None}
+    levels = pl.Enum(list(dict.fromkeys(names.values())))
+    return (series if series.dtype.is_numeric() else series.cast(str)).replace_strict(
+        names, return_dtype=levels
+    )
 
 
 def _from_list(values: list[Any]) -> Any:
@@ -164,13 +185,13 @@ def named_columns(data: Any) -> tuple[list[str], list[Any]] | None:
     if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
         keys = list(dict.fromkeys(key for row in data for key in row))
         return list(map(str, keys)), [[row.get(key) for row in data] for key in keys]
+    if library == "pyarrow" and hasattr(data, "column_names"):
+        return data.column_names, data.columns
     return None
 
 
 def frame_columns(data: Any) -> tuple[list[str], list[Any]] | None:
     """The headers and columns of a data frame or an Arrow table, led by any pandas index worth keeping."""
-    if library_of(data) == "pyarrow" and hasattr(data, "column_names"):
-        return data.column_names, data.columns
     if not hasattr(data, "columns") or not (table := named_columns(data)):
         return None
     if library_of(data) != "pandas":
@@ -197,7 +218,9 @@ def predictor_columns(x: Any) -> tuple[list[str], list[Any]]:
     elif isinstance(x, list | tuple) and x and getattr(x[0], "shape", ()):
         columns = list(x)
     else:
-        return named_columns(x) or ([name_of(x, "x")], [x])
+        headers, columns = named_columns(x) or ([name_of(x, "x")], [x])
+        width = x.shape[1] if getattr(x, "ndim", 1) == 2 else None  # an index is no predictor
+        return headers[:width], columns[:width]
     names = ["x"] if len(columns) == 1 else [f"x{index + 1}" for index in range(len(columns))]
     return [name_of(column, name) for column, name in zip(columns, names)], columns
 

@@ -22,7 +22,6 @@ from lsrl.data.request import Request
 from lsrl.data.selection import select
 from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.table import Table
-from lsrl.data.values.cells import library_of
 from lsrl.errors import DataError, UsageError
 from lsrl.forks import require_working_polars
 
@@ -231,8 +230,6 @@ def table_of(data: Any) -> Table:
         return StreamTable(iter(data))
     if isinstance(data, list | tuple) and data and all(hasattr(each, "columns") for each in data):
         raise UsageError("Join the data frames into one first, or fit each and use lsrl.merge.")
-    if library_of(data) == "pyarrow" and hasattr(data, "column_names"):
-        return MemoryTable(data.column_names, data.columns)
     if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):
         return LazyTable(partial(pl.scan_arrow_c_stream, data))
     raise UsageError(

@@ -8,7 +8,7 @@ from typing import Any
 
 from lsrl.data.layout.across import turned
 from lsrl.data.layout.sample import Grid
-from lsrl.data.layout.table_layout import Layout, find_layout
+from lsrl.data.layout.table_layout import HEAD_ROWS, Layout, find_layout
 from lsrl.data.request import Request
 from lsrl.data.rows.summary_labels import FOOT_ROWS, meaning_of
 from lsrl.data.table import Block, Table, check_width
@@ -18,6 +18,7 @@ from lsrl.data.values.spelling import count_spellings, spelling_of
 
 class PrintedTable(Table):
     is_file = is_printed = may_hold_totals = True
+    head_size = HEAD_ROWS
 
     def __init__(self, layout: Layout, name: str) -> None:
         self.layout, self.name = layout, name

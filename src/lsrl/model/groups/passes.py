@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lsrl.core.column import Floats, Ints, Mask
-from lsrl.core.moments import Moments
+from lsrl.core.moments import Moments, merged_by_key
 from lsrl.core.sums.grouped import GroupSums, group_sums, merge_groups
 from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch, among
@@ -94,7 +94,9 @@ def _merge_passes(terms: Terms, first: _FirstPass, second: _FirstPass) -> _First
     # Waiting until the newcomers outnumber what is merged keeps the total work linear.
     if len(parts) >= _PARTS_PER_MERGE and sum(len(part.keys) for part in parts[1:]) >= len(parts[0].keys):
         parts = [_merged(parts, terms)]
-    return _FirstPass(parts, first.overall.merge(second.overall), _merge_exact(first.exact, second.exact))
+    return _FirstPass(
+        parts, first.overall.merge(second.overall), merged_by_key(first.exact, second.exact, Moments.merge)
+    )
 
 
 def _merged(parts: list[Part], terms: Terms) -> Part:
@@ -125,7 +127,3 @@ def _exact_job(terms: Terms, keys: pl.DataFrame) -> Job[dict[int, Moments]]:
 
 def _by_key(keys: pl.DataFrame, found: dict[int, Moments]) -> Exact:
     return dict(zip(keys[list(found)].iter_rows(), found.values()))
-
-
-def _merge_exact(first: Exact, second: Exact) -> Exact:
-    return first | {key: first[key].merge(each) if key in first else each for key, each in second.items()}

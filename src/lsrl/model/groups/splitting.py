@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from lsrl.core.moments import merged_by_key
 from lsrl.data.batch import Batch
 from lsrl.data.part import Job, T
 from lsrl.data.values.numbering import find_groups
@@ -16,7 +17,9 @@ from lsrl.model.groups.keys import keys_of
 
 def for_each(keys: pl.DataFrame, jobs: Sequence[Job[T]]) -> Job[dict[int, T]]:
     """One job for each key. They merge alike, and their results go by the key's position."""
-    return Job(partial(_visit, keys, jobs), partial(_merge, jobs[0]), columns=jobs[0].columns)
+    return Job(
+        partial(_visit, keys, jobs), partial(merged_by_key, merge=jobs[0].merge), columns=jobs[0].columns
+    )
 
 
 def _visit(keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int, T]:
@@ -27,7 +30,3 @@ def _visit(keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int
     starts = np.flatnonzero(np.diff(codes, prepend=-1)).tolist()
     pieces = zip(codes[starts].tolist(), starts, [*starts[1:], len(codes)])
     return {code: jobs[code].visit(batch[start:end]) for code, start, end in pieces}
-
-
-def _merge(job: Job[T], first: dict[int, T], second: dict[int, T]) -> dict[int, T]:
-    return first | {at: job.merge(first[at], each) if at in first else each for at, each in second.items()}
