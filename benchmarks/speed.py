@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import features
 import from_files
 import in_memory
 
@@ -26,6 +27,7 @@ SECTIONS = {
         from_files.startup,
         from_files.large_files,
         from_files.memory,
+        features.interfaces,
     )
 }
 

@@ -14,13 +14,13 @@ def race(title, ours, peers, rounds=7):
         for name, run in runners.items():
             # BLAS threads spin for a while after a call, and would slow whoever runs next.
             time.sleep(0.12)
-            times[name].append(_seconds(run))
+            times[name].append(seconds(run))
     medians = {name: statistics.median(each) for name, each in times.items()}
     ratios = ", ".join(f"{name} {medians[name] / medians['lsrl']:.2f}×" for name in peers)
     print(f"| {title} | {medians['lsrl'] * 1000:,.2f} ms | {ratios} |", flush=True)
 
 
-def _seconds(run):
+def seconds(run):
     """Quick work is repeated for a while, since the machine takes some 50 ms to come up to speed."""
     calls = []
     while sum(calls) < 0.25:

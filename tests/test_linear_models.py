@@ -369,3 +369,16 @@ def test_levels_with_their_own_slopes_are_compared_only_where_both_have_data(sta
     said = lsrl.fit(data, formula="y ~ x * g").sentences.slope
     found = [float(each) for each in re.findall(r"here x = ([\d.]+)", said)]
     assert found[:1] + found[-1:] == values
+
+
+@pytest.mark.parametrize(
+    ("step", "period"), [("1h", "hour"), ("1d", "weekday"), ("1mo", "month"), ("3mo", "quarter")]
+)
+@pytest.mark.parametrize("rows", [1, 300])
+def test_the_season_goes_by_the_spacing_of_the_dates_however_many_rows_share_one(step, period, rows):
+    dates = pl.datetime_range(dt.datetime(2001, 1, 1), dt.datetime(2020, 1, 1), step, eager=True)[:60]
+    frame = pl.DataFrame(
+        {"when": dates.gather(np.arange(60 * rows) // rows), "y": np.sin(np.arange(60 * rows))}
+    )
+    fit = lsrl.fit(frame, formula="y ~ season(when)")
+    assert fit.to_dict(checks=False)["model"]["formula"] == f"y ~ season(when, {period})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,7 @@ from lsrl.core.rows import Rows, fill_cells
 from lsrl.core.terms import Terms
 from lsrl.core.transforms import TRANSFORMS
 
-# Above this many rows, it pays to reduce them to a triangle first.
-_MOST_UNREDUCED = 200
+_LEAST_SQUARE = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Refit:
     dof: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cases:
     """Centred on medians, so that a wild row costs the others no digits."""
 
@@ -48,11 +48,13 @@ class Cases:
         return len(self.y)
 
     def __getitem__(self, index: NDArray[Any] | slice) -> Cases:
+        if isinstance(index, np.ndarray) and index.dtype == bool and index.all():
+            return self
         parts = (self.xs, self.terms, self.y, self.root_weights, self.floor)
         xs, terms, y, root_weights, floor = (part[index] for part in parts)
         return replace(self, xs=xs, terms=terms, y=y, root_weights=root_weights, floor=floor)
 
-    @property
+    @cached_property
     def design(self) -> Floats:
         return self.terms * self.root_weights[:, None]
 
@@ -60,7 +62,7 @@ class Cases:
     def response(self) -> Floats:
         return self.y * self.root_weights
 
-    @property
+    @cached_property
     def least_sd(self) -> float:
         return float(np.median(self.floor * self.root_weights))
 
@@ -71,6 +73,10 @@ class Cases:
         return replace(self, root_weights=self.root_weights * factors)
 
     def refit(self) -> Refit:
+        return self._refit
+
+    @cached_property
+    def _refit(self) -> Refit:
         return least_squares(self.design, self.response)
 
     def residuals(self, refit: Refit) -> Floats:
@@ -88,17 +94,22 @@ class Cases:
 
 def least_squares(design: Floats, response: Floats) -> Refit:
     """Terms that add nothing are passed over, because a subset of the rows may not support them all."""
-    norms = np.sqrt(np.einsum("ij,ij->j", design, design))
+    products = design.T @ design
+    norms = np.sqrt(products.diagonal())
     norms[norms == 0] = 1
-    reduced = np.column_stack([design / norms, response])
-    if len(reduced) > _MOST_UNREDUCED:
-        reduced = np.asarray(np.linalg.qr(reduced, mode="r"))
-    left, sizes, right = np.linalg.svd(reduced[:, :-1], full_matrices=False)
-    kept = sizes > sizes[0] * 1e-11
-    whitener = right[kept].T / sizes[kept] / norms[:, None]
-    coefficients = whitener @ (reduced[:, -1] @ left[:, kept])
+    squares, vectors = np.linalg.eigh(products / norms / norms[:, None])
+    if squares[0] > _LEAST_SQUARE * squares[-1]:  # then the products will do, and are several times quicker
+        whitener = vectors / np.sqrt(squares) / norms[:, None]
+        coefficients = whitener @ (response @ design @ whitener)
+        coefficients += whitener @ ((response - design @ coefficients) @ design @ whitener)
+    else:
+        reduced = np.asarray(np.linalg.qr(np.column_stack([design / norms, response]), mode="r"))
+        left, sizes, right = np.linalg.svd(reduced[:, :-1], full_matrices=False)
+        kept = sizes > sizes[0] * 1e-11
+        whitener = right[kept].T / sizes[kept] / norms[:, None]
+        coefficients = whitener @ (reduced[:, -1] @ left[:, kept])
     residuals = response - design @ coefficients
-    return Refit(coefficients, whitener, float(residuals @ residuals), len(response) - int(kept.sum()))
+    return Refit(coefficients, whitener, float(residuals @ residuals), len(response) - whitener.shape[1])
 
 
 def cases_of(rows: Rows, terms: Terms) -> Cases:

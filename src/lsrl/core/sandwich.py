@@ -50,16 +50,20 @@ def of_rows(z: Floats, residuals: Floats, probes: Floats | None, *, is_whole: bo
     roots = 1 / np.sqrt(remaining if is_exact is None else np.where(is_exact, np.inf, remaining))
     scores = z * (residuals * roots if is_exact is None else np.where(is_exact, 1, residuals * roots))
     meat, width, inverse = scores @ scores.T, len(z), roots * roots
-    if is_whole and z.size * width * (width if probes is None else probes.shape[1]) < _MOST_EXACT_WORK:
-        step = _CHUNK_CELLS // width**2
-        pieces = [slice(start, start + step) for start in range(0, len(inverse), step)]
-        outer = (np.einsum("in,jn->nij", z[:, each], z[:, each]) for each in pieces)
-        pairs = (
-            (g * roots[each, None, None], g * inverse[each, None, None]) for g, each in zip(outer, pieces)
-        )
-        return Sandwich(meat, _inverse_dofs(pairs, probes))
+    is_whole = is_whole and z.size * width * (width if probes is None else probes.shape[1]) < _MOST_EXACT_WORK
+    step = _CHUNK_CELLS // width**2
+    pieces = [slice(start, start + step) for start in range(0, len(inverse), step)]
+    outer = ((np.einsum("in,jn->nij", z[:, each], z[:, each]), each) for each in pieces)
     if probes is not None:
-        return Sandwich(meat, np.square(np.square(probes.T @ z)) @ inverse)
+        squares = np.square(probes.T @ z)
+        if not is_whole:
+            return Sandwich(meat, np.square(squares) @ inverse)
+        diagonal = squares * inverse  # each u is a multiple of its z, so the u' u are sums of z z'
+        shared = sum(diagonal[:, each] @ g.reshape(len(g), -1) for g, each in outer)
+        return Sandwich(meat, np.square(diagonal) @ (2 * remaining - 1) + np.square(shared).sum(axis=1))
+    if is_whole:
+        pairs = ((g * roots[each, None, None], g * inverse[each, None, None]) for g, each in outer)
+        return Sandwich(meat, _inverse_dofs(pairs, None))
     rooted, (first, second) = z * roots, _triangle(width)
     squares, places = np.empty((len(first), len(inverse))), np.empty((width, width), int)
     for row, a, b in zip(squares, first, second):

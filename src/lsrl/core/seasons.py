@@ -21,9 +21,9 @@ _THURSDAY = 3  # the day that dates are counted from
 
 def season_of(dates: Column, period: str) -> Column:
     if period == "hour":
-        codes = _hours(dates) % 24
+        codes = hours_of(dates) % 24
     elif period == "weekday":
-        codes = (_hours(dates) // 24 + _THURSDAY) % 7
+        codes = (hours_of(dates) // 24 + _THURSDAY) % 7
     else:
         codes = _months(dates) % 12 // (3 if period == "quarter" else 1)
     return Column(codes, levels=SEASONS[period])
@@ -31,7 +31,7 @@ def season_of(dates: Column, period: str) -> Column:
 
 def periods_of(dates: Column) -> list[str]:
     """The cycles that dates with this spacing can show, the shortest first. Their order does not matter."""
-    hours = np.unique(_hours(dates))
+    hours = np.unique(hours_of(dates))
     days = np.unique(hours // 24)
     months = np.unique(_months(dates))
     if len(months) > len(days) * 0.9 and len(np.unique(months % 3)) == 1:
@@ -40,7 +40,8 @@ def periods_of(dates: Column) -> list[str]:
     return ["hour"] * (len(hours) > len(days) * 1.1) + ["weekday"] * bool(is_daily) + ["month"]
 
 
-def _hours(dates: Column) -> Ints:
+def hours_of(dates: Column) -> Ints:
+    """Since 1970, by the local clock."""
     dates = on_local_clock(dates)
     if dates.is_integer and dates.ticks % 24 == 0:
         return np.asarray(dates.values, np.int64) // (dates.ticks // 24)
@@ -48,4 +49,4 @@ def _hours(dates: Column) -> Ints:
 
 
 def _months(dates: Column) -> Ints:
-    return np.asarray((_hours(dates) // 24).astype("M8[D]").astype("M8[M]"), np.int64)
+    return np.asarray((hours_of(dates) // 24).astype("M8[D]").astype("M8[M]"), np.int64)

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from lsrl.core.seasons import periods_of
+from lsrl.core.column import Column, Ints
+from lsrl.core.seasons import hours_of, periods_of
 from lsrl.core.terms import Factor, Terms
+from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
+from lsrl.data.part import Job
 from lsrl.data.selection import Selection
 from lsrl.data.source import Source
+from lsrl.data.table import HEAD_CELLS
 from lsrl.data.values.typed import first_values
 from lsrl.errors import DataError, UsageError
 from lsrl.model.formula import Formula
+
+_ENOUGH_HOURS = 50
 
 
 def settled_kinds(formula: Formula) -> dict[int, bool]:
@@ -62,11 +70,23 @@ def _is_label(selection: Selection, factor: Factor) -> bool:
 
 
 def _period(source: Source, factor: Factor) -> str:
-    table, index = source.selection.table, source.selection.xs[factor.variable]
-    dates = first_values(table, index, source.request.options)
-    periods = periods_of(dates.column[np.flatnonzero(~dates.gaps)]) if dates.kind == "date" else ["month"]
+    table, index = source.first_rows.table, source.selection.xs[factor.variable]
+    first = first_values(table, index, source.request.options)
+    if first.kind != "date":
+        return "month"
+    hours = np.unique(hours_of(first.column[np.flatnonzero(~first.gaps)]))
+    is_all = len(table.head(index)) < HEAD_CELLS and len(source.paths) < 2 and table is source.selection.table
+    if len(hours) < _ENOUGH_HOURS and not is_all and table.is_repeatable:
+        # A long table in order of time may start with very many rows of one day.
+        found = copy(source).read(Job(partial(_hours_in, factor.variable), np.union1d))
+        hours = hours if found is None else found
+    periods = periods_of(Column(hours, ticks=24))
     if not periods:
         raise DataError(
             f"The dates in {quote(table.headers[index])} are whole years apart, so they have no seasons."
         )
     return periods[0]
+
+
+def _hours_in(variable: int, batch: Batch) -> Ints:
+    return np.unique(hours_of(batch.rows.xs[variable]))

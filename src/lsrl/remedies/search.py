@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,31 +29,48 @@ _PRICE_OF_A_CHANGE = 3
 _MOST_LEVERAGE = 1.5
 # These findings name their own remedy, so the plainest comes first, however it fits.
 _NAMED = ("season", "reversal", "repeats", "chi_squared", "collinearity")
+_Checked = tuple[Model, list[Result]] | None
 
 
 def with_remedies(model: Model, survey: Survey, results: Sequence[Result]) -> list[Result]:
+    checked: dict[Hashable, _Checked] = {}
+
+    def check(trial: Trial) -> _Checked:
+        """Once for each, since several findings may have the same idea."""
+        key = (trial.terms, *(x.header for x in trial.xs), trial.weighting, trial.wish, trial.gone.tobytes())
+        if key not in checked:
+            fitted = trial.fitted(model, survey)
+            checked[key] = fitted and (fitted[0], run_checks(*fitted))
+        return checked[key]
+
     with np.errstate(all="ignore"):
         return [
-            replace(each, remedy=_remedy(each, model, survey, results)) if each.flagged else each
+            replace(each, remedy=_remedy(each, model, survey, results, check)) if each.flagged else each
             for each in results
         ]
 
 
-def _remedy(result: Result, model: Model, survey: Survey, results: Sequence[Result]) -> Remedy | None:
+def _remedy(
+    result: Result,
+    model: Model,
+    survey: Survey,
+    results: Sequence[Result],
+    check: Callable[[Trial], _Checked],
+) -> Remedy | None:
     """One that brings nothing new is preferred to one that brings something lesser."""
     if model.terms.parameters > _MOST_COEFFICIENTS:
         return None
     flagged, lesser = {each.kind for each in results if each.flagged}, None
 
     def tried(trial: Trial) -> Remedy | None:
-        if not (fitted := trial.fitted(model, survey)):
+        if not (found := check(trial)):
             return None
-        theirs = run_checks(*fitted)
+        better, theirs = found
         is_left = any(each.kind == result.kind and each.status != "clear" for each in theirs)
-        if is_left or is_poor(fitted[0], theirs) > is_poor(model, results):
+        if is_left or is_poor(better, theirs) > is_poor(model, results):
             return None
         new = tuple(each.kind for each in theirs if each.flagged and each.kind not in flagged)
-        return replace(_record(trial, fitted[0], model, survey), brings=new)
+        return replace(_record(trial, better, model, survey), brings=new)
 
     trials = _ranked(ideas_for(result, model, survey), result, model, survey, results)
     for trial in [

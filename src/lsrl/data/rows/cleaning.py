@@ -198,7 +198,9 @@ class Cleaning:
             self.evidence.last_data[self.part] = self.block.first_row + last
         else:
             last = -1
-        if complete.all() and (self.block.ragged is None or not self.block.ragged.any()):
+        # A row among the data that has some of its values, and no words for the rest, only has a gap.
+        has_only_gaps = complete[-1] and not self._reader.texts and np.any(has_value, axis=0).all()
+        if (complete.all() or has_only_gaps) and (self.block.ragged is None or not self.block.ragged.any()):
             return
         from lsrl.data.layout.notes import find_notes
 
