@@ -1,11 +1,13 @@
 """Marking an answer against its question. The figures of the engines are worked by SciPy."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
 import lsrl
 from lsrl.core.terms import Factor, Terms
@@ -209,3 +211,154 @@ def test_a_category_is_not_checked(engines):
 def test_an_unknown_question_lists_the_known_ones(engines):
     with pytest.raises(lsrl.UsageError, match="The questions are: association, slope"):
         engines.review("It falls.", about="gradient")
+
+
+def test_the_textbooks_interval_is_right_whatever_errors_the_fit_has():
+    xs = list(range(1, 21))
+    ys = [2 * x + (-1) ** x * (12 if x in (1, 2, 19, 20) else 0.5) for x in xs]
+    fit = lsrl.fit(x=xs, y=ys, names={"x": "age", "y": "height"}, errors="robust")
+    line, own = stats.linregress(xs, ys), fit.to_dict()["coefficients"][1]
+    margin = stats.t.ppf(0.975, 18) * line.stderr
+    assert own["high"] - line.slope > 1.4 * margin
+
+    def grade(low, high):
+        text = f"We are 95% confident that the true slope of height on age is from {low:.2f} to {high:.2f}."
+        return fit.review(text, about="slope_interval").grade
+
+    assert grade(line.slope - margin, line.slope + margin) == grade(own["low"], own["high"]) == "complete"
+    assert grade(line.slope - line.stderr, line.slope + line.stderr) == "wrong"
+    assert grade(line.slope - margin, own["high"]) != "complete"
+
+
+@pytest.fixture(scope="module")
+def lines(engines):
+    """The logs lie about ln(y) = 1 + 0.2x and ln(y) = 1 + 0.75 ln(x), with scatter that moves neither."""
+
+    def given(slope, intercept, x_range, x, y):
+        names, units = ({"x": x[at], "y": y[at]} for at in (0, 1))
+        return lsrl.from_equation(slope=slope, intercept=intercept, x_range=x_range, names=names, units=units)
+
+    steps = list(enumerate([0.1, -0.1, -0.1, 0.1]))
+    return {
+        "engines": engines,
+        "cats": given(2.5, 3.2, (2, 3), ("body weight", "kg"), ("heart weight", "g")),
+        "gas": given(-0.4, 6.5, (-1, 10), ("outside temperature", "°C"), ("gas used", "1000 cubic feet")),
+        "soup": given(-3, 120, (20, 30), ("temperature", "°C"), ("soup sold", "bowls")),
+        "trees": given(1.5, -80, (60, 90), ("height", "ft"), ("volume", "cubic feet")),
+        "homes": given(-2.3, 300, (0, 40), ("age", "years"), ("price", "thousands of dollars")),
+        "growth": lsrl.fit(
+            {"year": [0, 1, 2, 3], "population": [math.exp(1 + 0.2 * at + e) for at, e in steps]},
+            x="year",
+            y="population",
+            units={"population": "millions"},
+            log_y=True,
+        ),
+        "brains": lsrl.fit(
+            x=[math.exp(at) for at, _ in steps],
+            y=[math.exp(1 + 0.75 * at + e) for at, e in steps],
+            names={"x": "body weight", "y": "brain weight"},
+            units={"x": "kg", "y": "g"},
+            log_x=True,
+            log_y=True,
+        ),
+    }
+
+
+CAT, GAS = (
+    "At 0 kg the predicted heart weight is 3.2 g.",
+    "the predicted gas used is 6.5 thousand cubic feet.",
+)
+SOUP = "the predicted soup sold is 120 bowls."
+WARNINGS = [
+    ("cats", f"{CAT} This is not an extrapolation.", "wrong"),
+    ("cats", f"{CAT} No, it isn't extrapolation.", "wrong"),
+    ("cats", f"{CAT} We aren't extrapolating.", "wrong"),
+    ("cats", f"{CAT} Extrapolation? No.", "wrong"),
+    ("cats", f"{CAT} 0 is within the range of the data.", "wrong"),
+    ("cats", f"{CAT} 0 is not outside the data.", "wrong"),
+    ("cats", f"{CAT} No cat weighs 0 kg, it is an extrapolation.", "complete"),
+    ("cats", f"{CAT} That makes no sense and is extrapolation.", "complete"),
+    ("cats", f"{CAT} We should not extrapolate.", "complete"),
+    ("cats", f"{CAT} 0 is not within the range of the data.", "complete"),
+    ("cats", f"{CAT} That is extrapolation, and a line only holds if it is within the data.", "complete"),
+    ("engines", "At 0 liters the predicted fuel economy is 46.5 mpg. It is not an extrapolation.", "unsure"),
+    ("gas", f"When it is 0 degrees outside, {GAS}", "complete"),
+    ("gas", f"When it's 0 °C outside {GAS} This is not an extrapolation.", "complete"),
+    ("gas", f"At 0 °C {GAS} 0 is not outside the range of the data.", "complete"),
+    ("gas", f"At 0 °C {GAS} That is outside the data.", "partial"),
+    ("soup", f"When it is 0 °C outside, {SOUP}", "partial"),
+    ("soup", f"At 0 °C, {SOUP} That is 20 degrees outside the range.", "complete"),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "grade"), WARNINGS)
+def test_whether_the_intercept_is_an_extrapolation_is_read_with_its_denials(lines, name, text, grade):
+    assert lines[name].review(text, about="intercept").grade == grade
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "grade"),
+    [
+        ("trees", "foot of height, the predicted volume rises by 1.5 feet", "wrong"),
+        ("trees", "foot of height, the predicted volume rises by 1.5 liters", "partial"),
+        ("trees", "foot of height, the predicted volume rises by 1.5 cubic feet", "complete"),
+        ("trees", "foot of height, the predicted volume rises by 1.5 ft³", "complete"),
+        ("trees", "foot of height, the predicted volume rises by 1.5 ft^3", "complete"),
+        ("trees", "foot of height, the predicted volume rises by 1.5 cu ft", "complete"),
+        ("cats", "kg of body weight, the predicted heart weight rises by 2.5 cm", "partial"),
+        ("gas", "degree, the predicted gas used falls by 0.4 cubic feet", "wrong"),
+        ("gas", "degree, the predicted gas used falls by 400 cubic feet", "complete"),
+        ("gas", "degree, the predicted gas used falls by 0.4 thousands of cubic feet", "complete"),
+        ("homes", "year of age, the predicted price falls by $2.30", "wrong"),
+        ("homes", "year of age, the predicted price falls by $2,300", "complete"),
+        ("homes", "year of age, the predicted price falls by $2.3k", "complete"),
+        ("homes", "year of age, the predicted price falls by $2.3 (in thousands)", "complete"),
+        ("growth", "year, the predicted ln(population) increases by 0.2", "complete"),
+        ("growth", "year, the natural log of the predicted population goes up by 0.2", "complete"),
+        ("growth", "year, the predicted population goes up by 0.2 on the log scale", "complete"),
+        ("growth", "year, the predicted population increases by 22%", "complete"),
+        ("growth", "year, the predicted ln(population) decreases by 0.2", "wrong"),
+        ("growth", "year, the predicted ln(population) increases by 0.5", "wrong"),
+        ("growth", "year, the predicted population increases by 0.2 million", "wrong"),
+        ("brains", "1 in ln(body weight), the predicted ln(brain weight) increases by 0.75", "complete"),
+        ("brains", "unit of log body weight, predicted log brain weight rises by 0.75", "complete"),
+        ("brains", "1% of body weight, the predicted brain weight rises by 0.75%", "complete"),
+        ("brains", "kg of body weight, the predicted brain weight rises by 0.75 g", "wrong"),
+        ("brains", "kg of body weight, the predicted ln(brain weight) rises by 0.75", "wrong"),
+    ],
+)
+def test_a_slope_is_held_to_its_unit_and_its_scale(lines, name, change, grade):
+    assert lines[name].review(f"For each extra {change}.", about="slope").grade == grade
+
+
+def test_r_squared_after_a_log_is_a_share_of_the_variation_in_the_log(lines):
+    for y, grade in (
+        ("ln(population)", "complete"),
+        ("the log of population", "complete"),
+        ("population", "partial"),
+    ):
+        text = f"83.3% of the variation in {y} is explained by year."  # 0.2 of 0.2 + 0.04
+        assert lines["growth"].review(text, about="r_squared").grade == grade
+
+
+def test_a_slight_bend_that_no_check_finds_is_left_to_the_teacher(engines):
+    assert engines.review("strong, negative and slightly curved", about="association").grade == "unsure"
+    assert (
+        engines.review("strong, negative, linear, maybe a slight curve", about="association").grade
+        == "complete"
+    )
+
+
+def test_a_prediction_may_start_from_the_log_of_x_or_end_in_millions(lines):
+    brain = "When ln(body weight) is 2, the predicted brain weight is 12.2 g."  # e to the 2.5
+    assert lines["brains"].review(brain, about="prediction").grade == "complete"
+    people = "For year = 2, the predicted population is 4.06 million."  # e to the 1.4
+    assert lines["growth"].review(people, about="prediction").grade == "complete"
+
+
+def test_an_unusual_case_at_zero_is_not_taken_for_the_intercept():
+    fit = lsrl.fit({"rain": range(8), "yield": [4, 1, 2, 3, 4, 5, 6, 7]}, x="rain", y="yield")
+    text = "It is fairly strong and positive. One outlier has rain = 0 and yield = 4."
+    assert not fit.review(text, about="association").mistakes
+    text = "It is fairly strong and positive. At rain = 0 the predicted yield is 4."
+    assert fit.review(text, about="association").grade == "wrong"

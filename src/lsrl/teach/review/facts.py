@@ -15,7 +15,7 @@ from lsrl.model.observations import observations
 from lsrl.model.survey import survey_of
 from lsrl.teach.review.mentions import Mentions
 from lsrl.teach.review.passage import Passage, passage_of
-from lsrl.teach.review.tokens import tokens_of
+from lsrl.teach.review.tokens import RESPONSE, tokens_of
 from lsrl.words.sentences import Sentences, sentences_of
 
 # Among more rows than this, a value of x does not pick out a case.
@@ -41,7 +41,7 @@ class Facts:
         """Whether the fit has the figure that a question is about."""
         model, is_line = self.model, self.model.terms.is_plain_line
         if about == "slope_interval":
-            return is_line and not math.isnan(self.slope_test.low)
+            return is_line and not math.isnan(self.slope_tests[0].low)
         figures = {"association": model.r, "slope": self.slope(), "r_squared": model.r_squared}
         return {
             "intercept": is_line and model.xs[0].kind != "date",
@@ -50,11 +50,18 @@ class Facts:
         }.get(about, not math.isnan(figures.get(about, 0)))
 
     @cached_property
+    def logged(self) -> set[int]:
+        """The variables whose logs were fitted."""
+        terms = self.model.terms
+        xs = {factor.variable for factor in terms.factors if factor.transform == "log"}
+        return xs | {RESPONSE} if terms.response == "log" else xs
+
+    @cached_property
     def mentions(self) -> Mentions:
         return Mentions(self.model, self._synonyms)
 
     def read(self, text: str) -> Passage:
-        return passage_of(text, self.mentions.mark(tokens_of(text)))
+        return passage_of(text, self.mentions.mark(tokens_of(text)), self.logged)
 
     @cached_property
     def sentences(self) -> Sentences:
@@ -97,8 +104,10 @@ class Facts:
         return value < low - margin or value > high + margin
 
     @cached_property
-    def slope_test(self) -> Coefficient:
-        return coefficient_tests(self.model)[-1]
+    def slope_tests(self) -> list[Coefficient]:
+        """With the fit's own errors and then, where they differ, with those that a course teaches."""
+        own, taught = (coefficient_tests(each)[-1] for each in (self.model, self.model.having(errors=None)))
+        return [own] if own.low == taught.low else [own, taught]
 
     @cached_property
     def flaws(self) -> set[str]:

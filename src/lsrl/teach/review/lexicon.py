@@ -131,6 +131,8 @@ _UNIT_PHRASES = (
     "mph, miles per hour, miles an hour; mpg, miles per gallon, miles to the gallon; mmhg, mm hg;"
     "bpm, beats per minute, beats; km/h, kph, kilometers per hour, kilometres per hour, km per hour;"
     "square feet, sq ft, sq. ft., sqft, ft², sq feet; square meters, square metres, sq m, m², m2;"
+    "cubic feet, cubic ft, cu ft, cu. ft., ft³, ft^3, ft3; cubic meters, cubic metres, cu m, m³, m^3, m3;"
+    "cubic centimeters, cubic centimetres, cubic cm, cm³, cm^3, cm3, cc; cubic inches, cu in, in³, in^3;"
     "wpm, words per minute, words a minute; kwh, kilowatt hours; calories, cal, kcal; horsepower, hp;"
     "°c, degrees celsius, degrees c, c, degrees; °f, degrees fahrenheit, degrees f, f, degrees"
 )

@@ -32,6 +32,8 @@ def likeliest_question(reading: Reading) -> str | None:
     is_share = shares and (not is_own_unit or has("% of", "out of #|every", "% accurate|chance"))
     has_y = any(each.variable in (None, RESPONSE) and each.value for each in reading.having("level"))
     is_at_start = has(*NO_X) or (has("starting|initial ~1 Y|value", "starts|begins out|off? at") and not xs)
+    is_pointed_out = has("outlier*|unusual|stands_out") and not has(PREDICTED)  # a case, and not the line
+    is_at_zero = any(not each.value for each in xs) and not is_pointed_out
     is_outside = any(each.value and facts.is_outside(each.predictor, each.value, each.margin) for each in xs)
     cues = {
         "slope_interval": has("% confiden*|sure", "intervals") and has("slope|each|every|per"),
@@ -39,9 +41,10 @@ def likeliest_question(reading: Reading) -> str | None:
         "residual_sd": has(*_TYPICAL_MISS) and not is_rate and amounts,
         "residual": has(*_OF_A_RESIDUAL) and not has("residual plot"),
         "slope": is_rate or (has("slope") and not has("intercept")) or reading.having("coefficient"),
-        "intercept": has("intercept") or any(not each.value for each in xs) or (is_at_start and has_y),
+        "intercept": has("intercept") or is_at_zero or (is_at_start and has_y),
         "extrapolation": is_outside or has("*polat*", "outside|beyond ~3 range|data", *ANYWHERE),
-        "prediction": (xs and has_y) or (has_y and has(f"{PREDICTED}|{MODEL}") and not has(_DESCRIBING)),
+        "prediction": (xs and has_y and not is_pointed_out)
+        or (has_y and has(f"{PREDICTED}|{MODEL}") and not has(_DESCRIBING)),
         "cause": has("caus*|lurking|confound*|experiment*") and not reading.having("r"),
         "association": has(_DESCRIBING) or sum(move.variable is not None for move in moves_in(reading)) > 1,
     }

@@ -94,7 +94,9 @@ class Mentions:
             if phrases & set(map(_phrase, spellings)):
                 phrases |= set(map(_phrase, spellings))
         if not self.measures[at].unit:
-            phrases |= {(stem(word),) for word in written[:1] if word not in _KEPT and word != "square"}
+            phrases |= {
+                (stem(word),) for word in written[:1] if word not in _KEPT and word not in ("square", "cubic")
+            }
         for phrase in phrases:
             if len(phrase) > 1 or (phrase and phrase[0] not in UNITS and phrase[0] not in SMALL_WORDS):
                 self._unit_phrases[phrase].add(at)
@@ -204,7 +206,8 @@ def _measure(variable: Variable) -> Counting:
     scale = next((size for word, size in SCALES.items() if word in written), 1e3 if "000" in written else 1.0)
     in_name = [stem(word) for word in _name_words(variable.name)]
     in_unit = ["inch"] if written == "in" else [key for key in _phrase(written) if key != "s" or scale == 1]
-    is_compound = any(written in spellings for spellings in UNIT_PHRASES[:-2]) or "square" in written
+    is_compound = any(written in spellings for spellings in UNIT_PHRASES[:-2])
+    is_compound |= bool(re.search(r"square|cubic|\b(sq|cu)\b|[²³]", written))
     for key in [] if is_compound else in_unit if written else in_name:
         if key in UNITS and (written or len(key) > 2):
             return Counting(*UNITS[key], scale)

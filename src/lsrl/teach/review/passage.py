@@ -8,7 +8,7 @@ Every repeat is bounded, so no text can make a search slow.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
@@ -39,6 +39,12 @@ _DISOWNED = (
 _SUPPOSING = "could|may|might|maybe|perhaps|possib*|if_it|if_r|test|to_prove|to_say|to_show|experiment*"
 _ASKING = "is|are|do|does|did|can|could|should|would|will|why|how|what"
 _REPORTING = "that|mean|means|say|says|show*|prove*|conclude|claim|know|think|if"
+_LOG_OF = (
+    "natural? ln|log|logarithm of|the?2 ( the|predicted?2 @X|Y X|Y?2 )",
+    "natural? ln|log|logarithm|logged of|the|predicted?3 @X|Y",
+)
+_OUTDOORS = "#|V|°|degrees|cold*|cool*|warm*|hot*|freezing|air|the it_is|it_gets? @outside", "@outside X|air"
+_OF_THE_DATA = "of|what|those|these|that|our|this", "~3 range|data*|domain|sample|values|observ*", "the ~1 X"
 _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
@@ -146,8 +152,8 @@ class Passage:
         return {at for span in spans for at in span}
 
 
-def passage_of(text: str, tokens: list[Token]) -> Passage:
-    """Every sentence is made to end in the same symbol."""
+def passage_of(text: str, tokens: list[Token], logged: Collection[int]) -> Passage:
+    """Every sentence is made to end in the same symbol, and words with two senses are told apart."""
     kept: list[Token] = []
     for token in tokens:
         following = text[token.end : token.end + 3].lstrip(" ")[:1]
@@ -163,7 +169,22 @@ def passage_of(text: str, tokens: list[Token]) -> Passage:
     for hit in draft.find("cause"):
         if _is_because(draft, hit.at):
             kept[hit.at].word = kept[hit.at].symbol = "because"
-    return Passage(text, kept)
+    for hit in draft.find(*_OUTDOORS) if draft.has("outside") else ():
+        is_weather = kept[hit.at].variable is not None or any(each.unit == "degree" for each in kept)
+        if is_weather and not draft.starting(hit.at + 1, *_OF_THE_DATA):
+            kept[hit.at].word = kept[hit.at].symbol = "outdoors"
+    return Passage(text, _with_logs_joined(draft, logged) if logged else kept)
+
+
+def _with_logs_joined(passage: Passage, logged: Collection[int]) -> list[Token]:
+    """The log of a variable becomes one token, so that every pattern reads it as it does the variable."""
+    tokens, dropped = passage.tokens, set()
+    for hit in passage.find(*_LOG_OF):
+        name = tokens[hit.at]
+        if name.variable in logged and not name.unit:
+            name.is_logged, name.end = True, max(name.end, tokens[hit.last].end)
+            dropped |= {at for at in range(hit.first, hit.last + 1) if tokens[at].word != "predicted"}
+    return [token for at, token in enumerate(tokens) if token.is_logged or at not in dropped]
 
 
 def _is_because(passage: Passage, at: int) -> bool:

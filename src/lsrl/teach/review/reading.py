@@ -1,16 +1,18 @@
 """An answer under review, with what the rubric has made of it so far."""
 
+import re
 from collections.abc import Sequence
 
 from lsrl.teach.review.facts import Facts
 from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.quantities import Quantity, quantities_in
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.tokens import RESPONSE, SCALES
 from lsrl.teach.review.verdict import Part, Remark
 
 __all__ = ["OPENING", "RESPONSE", "Hit", "Passage", "Quantity", "Reading"]  # what the rules work with
 
 OPENING = Hit(0, 0)
+_SCALED = re.compile(r"000'?s|\b(?:k|mil|mn|bn)\b", re.IGNORECASE)
 
 
 class Reading:
@@ -46,7 +48,21 @@ class Reading:
 
     def gives(self, quantity: Quantity, truth: float, slack: float = 0, *, share: float = 0.02) -> bool:
         """Whether a number, taken in the unit that was written, is this amount of y."""
-        return quantity.is_near(truth, slack, share, self.facts.mentions.factors(RESPONSE, quantity.unit))
+        return quantity.is_near(truth, slack, share, self.factors_of_y(quantity))
+
+    def factors_of_y(self, quantity: Quantity) -> list[float]:
+        """Where y is in thousands of dollars, a bare 2.3 may be thousands, but "$2.30" is not."""
+        factors, whole = self.facts.mentions.factors(RESPONSE, quantity.unit), self.whole
+        if len(factors) == 1 or not quantity.unit or quantity.unit == "%":
+            return factors
+        is_scaled = any(token.word.removesuffix("s") in SCALES for token in whole.tokens)
+        is_scaled |= self.after(quantity, "m|b") or (self.model.y.unit or "").lower() in whole.text.lower()
+        return factors if is_scaled or _SCALED.search(whole.text) else factors[:1]
+
+    def takes_log(self, variable: int) -> bool:
+        """Whether the answer speaks of this variable's log, or of the log scale in general."""
+        is_named = any(token.is_logged and token.variable == variable for token in self.whole.tokens)
+        return is_named or self.whole.has("ln|log|logs|logged|logarithm*|transformed")
 
     def is_true_figure(self, quantity: Quantity) -> bool:
         by = self.facts.mentions.factors(quantity.variable or 0, quantity.unit)

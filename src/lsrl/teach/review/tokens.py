@@ -64,6 +64,7 @@ class Token:
     is_signed: bool = False
     variable: int | None = None
     unit: str | None = None
+    is_logged: bool = False
 
 
 def tokens_of(text: str) -> list[Token]:

@@ -82,6 +82,8 @@ def _judge_form(reading: Reading, is_curved: bool) -> bool:
         reading.doubt(straight, "whether {} is fair, since the plot bends")
     elif not is_curved and not reading.has("slight*|little|bit|maybe|might|possibl*"):
         reading.accuse("wrong_form", curved, "The plot shows no clear bend: its form is linear.")
+    elif not is_curved and not straight:  # the eye may see a bend that is too slight for the check
+        reading.doubt(curved, "whether {} is fair, since the plot shows no clear bend")
     return bool(curved if is_curved else straight)
 
 
@@ -91,5 +93,7 @@ def _judge_unusual_points(reading: Reading) -> None:
     elif reading.facts.rows:
         many = reading.says("lots|many|several|tons|bunch|lot ~2 outliers")
         reading.accuse("wrong_form", many, "No point lies far from the pattern.")
+    scales = {measure.scale for measure in reading.facts.mentions.measures.values()}
     for each in reading.quantities:  # a case that is pointed out
-        each.is_accounted |= any(each.value in (*xs, y) for xs, y in reading.facts.rows)
+        sizes = {float(f"{each.value / scale:.15g}") for scale in scales} | {each.value}
+        each.is_accounted |= any(not sizes.isdisjoint((*xs, y)) for xs, y in reading.facts.rows)

@@ -8,7 +8,7 @@ from lsrl.teach.review.figures import is_intercept
 from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
 from lsrl.teach.review.reading import OPENING, RESPONSE, Hit, Quantity, Reading
 from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
-from lsrl.words.values import case_text, y_text
+from lsrl.words.values import case_text, range_text, y_text
 
 NO_X = (
     *("no|without|zero any? X", "brand_new|an_empty", "X nobody|nothing|none|free", "not ~2 X at_all"),
@@ -23,6 +23,15 @@ _PLACES = "inside|within|between|middle|in|outside|beyond|past|far"
 _CAUTION = (
     "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly|nobody|can_not",
     "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful|one",
+)
+_HEDGE = "really|an|a|be|even|considered|count_as?3"
+_NO_CAUTION = (
+    f"is|are|was|its|would|does|.|,|so|and not {_HEDGE} extrapolati*|extrapolated|outside|beyond",
+    *("not an extrapolation", "is|.|,|so no extrapolation", "extrapolation .|:|- no .? $"),
+)
+_INSIDE = (
+    "#|it|this|that|which V?2 is|falls|lies well? @inside|within|in ~3 range|data",
+    "is an? @interpolation",
 )
 
 
@@ -53,6 +62,9 @@ def values_of_x(reading: Reading) -> list[XValue]:
         elif each.is_of_x or (is_bare and (each in put_in or _is_placed_as_x(reading, each))):
             at = each.variable or 0
             values = [each.value * factor for factor in reading.facts.mentions.factors(at, each.unit)]
+            name = passage.follows(each.at, "@X is|=|of|equals?")
+            if name and passage.tokens[name.at].is_logged and not each.unit:
+                values = [math.exp(min(each.value, 700))]
             inside = [value for value in values if not reading.facts.is_outside(at, value)]
             found.append(XValue(each, at, (inside or values)[0]))
     # Where x and y have units of one kind, the prediction may pass for another x.
@@ -112,7 +124,8 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
         return None, False
     reading.case, amount = cases[0], max(claimed, key=lambda each: (each.variable == RESPONSE, each.at))
     is_row = any(xs == cases[0] and reading.gives(amount, y, share=0) for xs, y in reading.facts.rows)
-    if not reading.has("ln|log") and not (is_row and not reading.is_asked and not reading.has("predict*")):
+    is_of_logs = reading.takes_log(RESPONSE) or reading.takes_log(0)
+    if not is_of_logs and not (is_row and not reading.is_asked and not reading.has("predict*")):
         why = f"For {case_text(model, cases[0])}, the predicted {model.y.name} is {y_text(model, truth)}."
         reading.accuse("wrong_number", amount, why)
     return amount, False
@@ -134,7 +147,7 @@ def mark_prediction(reading: Reading) -> None:
 
 
 def mark_intercept(reading: Reading) -> None:
-    model, facts, why = reading.model, reading.facts, reading.facts.sentences.intercept
+    why = reading.facts.sentences.intercept
     zeros = [each for each in reading.quantities if not each.value]
     is_at_zero = any(each.variable != RESPONSE for each in zeros) or reading.has(*NO_X)
     numbers = [each for each in reading.having("level", "change", "limit", "intercept") if each.value]
@@ -154,16 +167,30 @@ def mark_intercept(reading: Reading) -> None:
     need_unit(reading, amounts)
     need_predicted(reading, next((each for each in amounts if is_at_zero and each.role != "intercept"), None))
     need_context(reading)
+    _judge_warning(reading, has_amount=bool(amounts))
+
+
+def _judge_warning(reading: Reading, *, has_amount: bool) -> None:
+    """Whether the answer is right about 0 being an extrapolation."""
+    model, facts, passage = reading.model, reading.facts, reading.passage
     low, high = model.x_range() or (math.nan, math.nan)
+    denials = [Hit(hit.last, hit.last) for hit in passage.find(*_NO_CAUTION)]
+    for hit in passage.asserted(*_INSIDE):  # "it holds only if it is within the range" is a warning
+        denials += [] if passage.has("only|if|when|unless", within=passage.clause(hit.at)) else [hit]
+    denial, is_warned = next(iter(denials), None), reading.whole.has(*_CAUTION)
     if facts.is_outside(0, 0, (high - low) / 2):
-        reading.need("that 0 is far outside the data", reading.whole.has(*_CAUTION))
-    elif facts.is_outside(0, 0) and not reading.whole.has(*_CAUTION):
-        reading.advise("intercept_outside", OPENING, "0 is outside the data, a slight extrapolation.")
-    elif low <= 0 <= high and (hit := reading.says(*_CAUTION)):
-        reading.advise("intercept_inside", hit, "0 is inside the data, so this is no extrapolation.")
+        why = f"The data cover {reading.x_name} from {range_text(model)}, so 0 is an extrapolation."
+        reading.accuse("extrapolation", denial, why)
+        reading.need("that 0 is far outside the data", is_warned and not denial)
+    elif facts.is_outside(0, 0):
+        reading.doubt(denial, "whether {} is fair, since 0 is just outside the data")
+        why = "0 is outside the data, a slight extrapolation."
+        reading.advise("intercept_outside", None if is_warned else OPENING, why)
+    elif low <= 0 <= high and not denial and (warning := reading.says(*_CAUTION)):
+        reading.advise("intercept_inside", warning, "0 is inside the data, so this is no extrapolation.")
         reading.need("that 0 is inside the data", False)
-        is_dismissed = reading.is_asked and not amounts and low == 0
-        reading.accuse("wrong_meaning", hit if is_dismissed else None, f"The data include x = 0. {why}")
+        if reading.is_asked and not has_amount and low == 0:
+            reading.accuse("wrong_meaning", warning, f"The data include x = 0. {facts.sentences.intercept}")
 
 
 def _is_vague(reading: Reading) -> bool:

@@ -46,6 +46,8 @@ def mark_r_squared(reading: Reading) -> None:
     reading.need("the percentage", any(rights))
     is_of_y = reading.has(VARIATION) and reading.names(RESPONSE) and not hit
     reading.need(f"the variation in y ({model.y.name})", is_of_y)
+    if model.terms.response:
+        reading.need(f"that it is the variation in ln({model.y.name})", reading.takes_log(RESPONSE))
     is_by_x = reading.has(f"{MODEL}|linear") or reading.names(0)
     reading.need(f"what explains it ({reading.x_name})", reading.has(EXPLAINED) and is_by_x)
 

@@ -1,8 +1,9 @@
 """The parts that several rubrics ask for: the unit, "predicted" and the context."""
 
 from lsrl.teach.review.direction import moves_in
-from lsrl.teach.review.lexicon import MODEL, PREDICTED
+from lsrl.teach.review.lexicon import MODEL, PREDICTED, UNITS, stem
 from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
+from lsrl.teach.review.tokens import SCALES
 
 _AS_PREDICTION = f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|median|hat"
 _SOFTENED = "likely|probabl*|associat*|linked|often|should|might|may|could|overall|plug*|normally|correspond*"
@@ -35,9 +36,24 @@ def need_unit(reading: Reading, amounts: list[Quantity]) -> None:
         reading.doubt(amount, "whether {} is a percentage")
     if y.unit:
         has_own = amount and (amount.last > amount.at or passage.starting(amount.at + 1, "Y"))
+        # A population may be in "millions" and no more, and that word is read as part of its number.
+        is_scaled = amount and stem(y.unit.lower()) in SCALES.keys() & reading.words(amount).lower().split()
         unit = mentions.measures[RESPONSE].unit or "own"
         is_elsewhere = any(token.unit == unit and token.symbol != "X" for token in passage.tokens)
-        reading.need(f"the unit ({y.unit})", amount and (has_own or is_elsewhere))
+        is_given = (
+            amount and (has_own or is_scaled or is_elsewhere) and not has_unrelated_unit(reading, amount)
+        )
+        reading.need(f"the unit ({y.unit})", is_given)
+
+
+def has_unrelated_unit(reading: Reading, amount: Quantity) -> bool:
+    """Whether it is in a known unit of another kind than y's, such as feet for cubic feet."""
+    mentions, key = reading.facts.mentions, stem(amount.unit or "")
+    own = mentions.measures[RESPONSE]
+    # Pounds may be money, "m" millions, and a point a step on any scale.
+    is_loose = key in ("%", "point") or (key in ("pound", "meter") and own.dimension == "money")
+    is_of_y = reading.passage.tokens[amount.last].symbol == "Y" or RESPONSE in mentions.sharing(amount.unit)
+    return bool(reading.model.y.unit) and key in UNITS and not (is_loose or is_of_y)
 
 
 def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:

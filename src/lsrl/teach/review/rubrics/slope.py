@@ -2,6 +2,7 @@
 
 import math
 
+from lsrl.core.distributions import Coefficient
 from lsrl.teach.review.direction import judge_direction, moves_in, why_direction
 from lsrl.teach.review.figures import why_swapped
 from lsrl.teach.review.lexicon import DOWN, LESS, UP
@@ -30,7 +31,11 @@ def mark_slope(reading: Reading) -> None:
     claimed = [each for each in amounts if each.role != "slope" and not reading.found("swapped_roles")]
     pairs = [(step, each) for each in claimed or amounts if (step := _step_for(reading, each, steps))]
     is_right, first = bool(pairs), steps[0] if steps else UNIT_STEP
-    if claimed and not is_right:
+    if claimed and not is_right and (unlogged := _without_its_log(reading, first, claimed)):
+        why = f"That is the slope on the log scale. {reading.facts.sentences.slope}"
+        reading.accuse("wrong_meaning", unlogged, why)
+        pairs = [(first, unlogged)]
+    elif claimed and not is_right:
         likeliest = max(claimed, key=lambda each: (each.role == "change", each.variable == RESPONSE))
         is_firm = not likeliest.is_bound and (steps or not likeliest.is_of_x)
         if is_firm and _expected(reading, first, likeliest):
@@ -72,16 +77,27 @@ def _expected(reading: Reading, step: Quantity, amount: Quantity) -> list[float]
     """The changes that could go with this step. There are none where it cannot be told."""
     facts, terms, predictor = reading.facts, reading.model.terms, step.variable or 0
     sizes = [step.value * factor for factor in facts.mentions.factors(predictor, step.unit)]
-    if terms.transform_of(predictor) == "log":
-        sizes = [math.log(2)] if reading.has("doubl*") else []
+    if predictor in facts.logged:
+        is_share = step.unit == "%" and step.value > 0
+        ratios = [2.0] if reading.has("doubl*") else [1 + step.value / 100] if is_share else []
+        sizes = [*map(math.log, ratios)] or [step.value] * reading.takes_log(predictor)
     slope = facts.slope(predictor)
     moved = [each * size for each in (slope, float(f"{slope:.2g}")) for size in sizes]
     if step.variable is None and len(reading.model.xs) > 1:
         return []
-    if terms.response:
-        logs = [each for each in moved if amount.unit == "%" and each < 50]
+    if terms.response and amount.unit == "%":
+        logs = [each for each in moved if each < 50]
         return [100 * each for each in (*logs, *map(math.expm1, logs))]
-    return moved
+    return moved if not terms.response or reading.takes_log(RESPONSE) else []
+
+
+def _without_its_log(reading: Reading, step: Quantity, amounts: list[Quantity]) -> Quantity | None:
+    """The fitted slope, given as if it were for the variables themselves."""
+    predictor = step.variable or 0
+    is_left_out = any(not reading.takes_log(each) for each in reading.facts.logged & {predictor, RESPONSE})
+    if step is UNIT_STEP or not is_left_out or reading.has("%|doubl*|factor|times|multipl*"):
+        return None
+    return next((q for q in amounts if reading.gives(q, reading.facts.slope(predictor) * step.value)), None)
 
 
 def _step_for(reading: Reading, amount: Quantity, steps: list[Quantity]) -> Quantity | None:
@@ -123,19 +139,16 @@ def _judge_way(reading: Reading, step: Quantity, amount: Quantity) -> bool:
 
 
 def mark_slope_interval(reading: Reading) -> None:
-    model, test, why = reading.model, reading.facts.slope_test, interval_sentence(reading)
+    model, why = reading.model, interval_sentence(reading)
     shares = [each for each in reading.quantities if each.unit == "%"]
     levels = [each for each in shares if each.value / 100 == model.level or reading.after(each, "conf*|sure")]
     steps = [each for each in reading.having("step", "change") if each.is_of_x or each.role == "step"]
     numbers = [each for each in reading.quantities if each not in levels + steps and each.precision]
     sizes = [s.value * by for s in steps or [UNIT_STEP] for by in reading.facts.mentions.factors(0, s.unit)]
-    slack = 0.03 * (test.high - test.low)
-    lows, highs = (
-        [each for each in numbers if any(reading.gives(each, end * size, slack * size) for size in sizes)]
-        for end in (test.low, test.high)
-    )
-    margins = [each for each in numbers if reading.gives(each, (test.high - test.low) / 2, slack)]
-    for each in [*levels, *steps, *lows, *highs, *margins]:
+    found = [(test, *_parts_of(reading, test, numbers, sizes)) for test in reading.facts.slope_tests]
+    given = [each for each in found if each[1] and each[2]] or [each for each in found if each[3]] or found
+    test, lows, highs, _ = given[0]
+    for each in [*levels, *steps, *(each for _, *parts in given for part in parts for each in part)]:
         each.is_accounted = True
     strays = [each for each in levels if not math.isclose(each.value, 100 * model.level)]
     is_rate, is_clear = steps or reading.has("slope|rate"), not test.low < 0 < test.high
@@ -156,7 +169,21 @@ def mark_slope_interval(reading: Reading) -> None:
     is_general = reading.has("true|population|real|actual|average|mean|predicted|expected")
     reading.need("that it is about the true slope", is_rate and is_general)
     need_context(reading)
-    _judge_conclusion(reading, is_clear)
+    # Where two intervals disagree about 0 and the answer may mean either, both conclusions are fair.
+    if all(is_clear != (each.low < 0 < each.high) for each, *_ in given):
+        _judge_conclusion(reading, is_clear)
+
+
+def _parts_of(
+    reading: Reading, test: Coefficient, numbers: list[Quantity], sizes: list[float]
+) -> tuple[list[Quantity], list[Quantity], list[Quantity]]:
+    """The numbers that may be an interval's low end, its high end and its margin."""
+    slack = 0.03 * (test.high - test.low)
+    lows, highs = (
+        [each for each in numbers if any(reading.gives(each, end * size, slack * size) for size in sizes)]
+        for end in (test.low, test.high)
+    )
+    return lows, highs, [each for each in numbers if reading.gives(each, (test.high - test.low) / 2, slack)]
 
 
 def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
@@ -176,6 +203,8 @@ def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
 
 
 def interval_sentence(reading: Reading) -> str:
-    model, test = reading.model, reading.facts.slope_test
-    ends = f"{reading.x_name} is between {significant(test.low)} and {significant(test.high)}"
+    model = reading.model
+    own, *taught = (f"{significant(t.low)} and {significant(t.high)}" for t in reading.facts.slope_tests)
+    ends = f"{reading.x_name} is between {own}"
+    ends += "".join(f" (or, by the textbook's formula, between {each})" for each in taught if each != own)
     return f"We are {level_text(model)} confident that the true slope of {model.y.name} against {ends}."
