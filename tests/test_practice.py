@@ -280,7 +280,7 @@ def phones():
         ("residual", "14.7 - 11.65 = 3.05 hours", "complete"),
         ("residual", "3.05 below the line", "wrong"),
         ("equation", "battery life hat = 15.03 - 0.116(age)", "complete"),
-        ("equation", "y-hat = -0.1165x + 15.03", "complete"),
+        ("equation", "y-hat = -0.1165x + 15.03", "partial"),
         ("equation", "y = 15.03 - 0.1165x", "partial"),
         ("equation", "ŷ = -0.1165 + 15.03x", "wrong"),
         ("equation", "predicted age = 15.03 - 0.1165 battery life", "wrong"),
@@ -399,3 +399,138 @@ def test_awkward_tables_of_ones_own_get_keys_that_accept_the_peers_line(xs, ys):
 def test_bad_requests_name_their_cause(arguments, cause):
     with pytest.raises(lsrl.LsrlError, match=cause):
         lsrl.practice(**arguments)
+
+
+@pytest.fixture(scope="module")
+def cats():
+    """Exactly ŷ = 1.96 + 2.98x: the scatter sums to 0, also when multiplied by x."""
+    xs, scatter = [2, 2.2, 2.4, 2.6, 2.8, 3], [0.5, -0.5, 0, 0, -0.5, 0.5]
+    made = lsrl.practice(
+        x=xs,
+        y=[round(1.96 + 2.98 * x + e, 3) for x, e in zip(xs, scatter)],
+        names={"x": "body weight", "y": "heart weight"},
+        units={"x": "kg", "y": "g"},
+        topics=["line", "equation"],
+        seed=1,
+    )
+    return by_kind(made.worksheets[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "grade", "slip"),
+    [
+        (
+            "equation",
+            "ŷ = 1.96 + 2.98x where x = body weight and ŷ = predicted heart weight",
+            "complete",
+            None,
+        ),
+        ("equation", "x = body weight, y = heart weight, y-hat = 2.98x + 1.96", "complete", None),
+        ("equation", "predicted heart weight = 1.96 + 2.98(body weight)", "complete", None),
+        ("equation", "ŷ = 1.96 + 2.98x", "partial", "names_left_out"),
+        ("equation", "ŷ = 1.96 + 2.98(body weight)", "partial", "names_left_out"),
+        ("equation", "predicted HW = 1.96 + 2.98x", "unsure", None),
+        (
+            "equation",
+            "ŷ = 1.96 + 2.98x where x is heart weight and y is body weight",
+            "wrong",
+            "swapped_roles",
+        ),
+        ("equation", "predicted body weight = 1.96 + 2.98(heart weight)", "wrong", "swapped_roles"),
+        ("equation", "body weight-hat = 2.98 × heart weight + 1.96", "wrong", "swapped_roles"),
+        ("intercept", "1.96 kg", "wrong", "wrong_unit"),
+        ("intercept", "1.96 cm", "wrong", "wrong_unit"),
+        ("intercept", "1.96 grams at 0 kg", "complete", None),
+        ("intercept", "0.00196 kg", "complete", None),
+        ("slope", "2.98 g per kg", "complete", None),
+        ("slope", "3", "complete", None),
+    ],
+)
+def test_names_and_units_are_marked_with_the_numbers(cats, kind, answer, grade, slip):
+    mark = cats[kind].mark(answer)
+    assert (mark.grade, mark.slip) == (grade, slip)
+
+
+def test_one_digit_passes_only_where_the_second_is_a_zero(phones):
+    assert phones["r"].mark("-0.7").slip == "too_rough"
+
+
+def test_with_years_as_x_only_what_rounding_gives_is_accepted():
+    xs, ys = list(range(1790, 1901, 10)), [4, 5, 7, 10, 13, 17, 23, 31, 40, 50, 63, 76]
+    made = lsrl.practice(x=xs, y=ys, units={"y": "millions"}, topics="prediction", seed=5)
+    question = made.worksheets[0].questions[1]
+    (b, a), (x, y) = linear_regression(xs, ys), numbers(question.prompt)
+    for slope in (b, round(b, 4), round(b, 3), round(b, 2)):
+        assert accepts(question, y - round(a, 1) - slope * x)
+    assert question.mark(f"{y - a - b * x:.1f} million").is_right
+    assert not accepts(question, y - a - b * x + 4.4)
+    between = re.search(rf"to ({NUMBER})(?:,| or) ({NUMBER})", question.accepted)
+    assert question.mark(f"{mean(map(float, between.groups())):.2f}").grade == "unsure"
+    assert re.search(r"[^.]\. Accept", made.markdown(key=True))
+
+
+def first_with(worksheets, kind, pattern):
+    return next(q for each in worksheets if re.match(pattern, (q := by_kind(each)[kind]).answer))
+
+
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [
+        ("No. Since p > 0.05 we accept H0.", "wrong"),
+        ("No, p is above 0.05, so the null hypothesis is true.", "wrong"),
+        ("No, p > 0.05, which proves there is no relationship.", "wrong"),
+        ("No. p is large, so we have evidence that there is no association.", "wrong"),
+        ("No. The true slope is 0 because p > 0.05.", "partial"),
+        ("p > 0.05 so we fail to reject H0 and conclude that there is no relationship.", "partial"),
+        ("No, p > 0.05. We can't accept the alternative.", "complete"),
+        ("No, p > 0.05. That doesn't prove there is no relationship, and we never accept H0.", "complete"),
+        ("p > 0.05, so we fail to reject the null hypothesis that the true slope is 0.", "complete"),
+        ("p > 0.05, so we fail to reject the null that there is no linear relationship.", "complete"),
+        (
+            "H0: true slope = 0. p > 0.05, so there is not enough evidence to prove a relationship.",
+            "complete",
+        ),
+        ("No, p > 0.05. If the null is true, such a slope is common.", "complete"),
+        ("No, p > 0.05, so it is plausible that there is no relationship.", "complete"),
+        ("No, p > 0.05, so there is no significant linear relationship.", "complete"),
+        ("No, p > 0.05, so there is insufficient evidence to prove a relationship.", "complete"),
+    ],
+)
+def test_a_test_never_accepts_the_null(worksheets, answer, grade):
+    assert first_with(worksheets, "slope_test", "No").mark(answer).grade == grade
+
+
+def test_a_test_that_rejects_the_null_proves_nothing(worksheets):
+    mark = first_with(worksheets, "slope_test", "Yes").mark
+    assert mark("Yes, p < 0.05, so we reject the claim that there is no relationship.").is_right
+    assert mark("Yes, p < 0.05, so we reject H0 and accept Ha.").is_right
+    assert mark("Yes, p < 0.05, which proves a relationship.").grade == "partial"
+
+
+@pytest.mark.parametrize(
+    ("sign", "answer", "grade"),
+    [
+        ("", "Steeper because it has low leverage", "wrong"),
+        ("", "Steeper. It doesn't have much leverage.", "wrong"),
+        ("", "The slope would increase because it has high leverage", "complete"),
+        ("", "the slope gets bigger, as the point is far to the right", "complete"),
+        ("", "Steeper. It has high leverage and pulls the slope down.", "complete"),
+        ("", "The slope would decrease because it has high leverage", "wrong"),
+        ("-", "More negative, as it has a lot of leverage", "complete"),
+        ("-", "The slope would increase because it has high leverage", "unsure"),
+        ("-", "Steeper: the slope would increase, because of its leverage", "complete"),
+    ],
+)
+def test_a_far_points_pull_may_be_told_by_the_slope(worksheets, sign, answer, grade):
+    question = first_with(worksheets, "influence", rf"Steeper: the slope goes from {sign}\d")
+    assert question.mark(answer).grade == grade
+
+
+def test_a_key_mentions_the_point_that_the_fit_remarks_on():
+    table = {"x": list(range(12)), "y": [0.5, 0.5, 2.5, 2.5, 4.5, 7.4, 6.5, 6.5, 8.5, 8.5, 10.5, 10.5]}
+    assert "beyond 2s" in str(lsrl.fit(table)).replace("\n   ", " ")
+    (question,) = (
+        lsrl.practice(table, units={"y": "1000 tons"}, topics="plot", seed=1).worksheets[0].questions
+    )
+    assert question.answer.endswith("may be chance: the case with x = 5 and y = 7.4 thousand tons.")
+    assert question.mark(question.answer).is_right

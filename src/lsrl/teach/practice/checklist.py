@@ -11,7 +11,7 @@ from lsrl.teach.practice.figures import (
     reciprocal_of,
     slope_question,
 )
-from lsrl.teach.practice.honest import Routes, by_hand, exactly, worked
+from lsrl.teach.practice.honest import Routes, any_of, by_hand, exactly, worked
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import Sample, point_text, prediction_at
@@ -38,8 +38,7 @@ class Checklist:
         )
         sample, flagged = self.sample, self.sample.flagged
         rows = sorted({int(at) for result in flagged.values() for at in result.indices})
-        points = [f"the case with {point_text(self.model, sample.xs[at], sample.ys[at])}" for at in rows[:3]]
-        unusual = f"Unusual: {'; '.join(points)}." if points else "No point stands out."
+        unusual = f"Unusual: {sample.cases_text(rows)}." if rows else sample.remark or "No point stands out."
         form = self.said.r
         direction = "positive" if self.model.r > 0 else "negative"
         gist = f"{strength(self.model.r, self.model.is_perfect)}, {direction}, linear"
@@ -150,10 +149,11 @@ class Checklist:
         x, y = dice.one_of(points[: len(points) // 3 + 1])
         made = prediction_at(model, x)
         predicted = float(made.predicted[0])
-        rough = self.routes.prediction(x, predicted)
+        pieces, most = self.routes.prediction(x, predicted).pieces, solution.sd(2) / 20
         # The prediction may itself be rounded before it is subtracted.
-        rough |= by_hand(rough).within(rough.low - solution.sd(2) / 20, rough.high + solution.sd(2) / 20)
-        honest, backwards = worked(lambda p: y - p, rough), worked(lambda p: p - y, rough)
+        rough = [by_hand(each).within(each.low - most, each.high + most) for each in pieces]
+        honest = any_of((worked(lambda p: y - p, each) for each in rough), model)
+        backwards = any_of((worked(lambda p: p - y, each) for each in rough), model)
         return Question(
             "residual",
             f"Find the residual for the case with {point_text(model, x, y)}.",

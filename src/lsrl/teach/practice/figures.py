@@ -48,8 +48,7 @@ def equation_question(routes: Routes) -> Question:
     model, slope, intercept = routes.model, slope_question(routes).target, intercept_question(routes).target
     assert slope and intercept
     prompt = "Write the equation of the least-squares line, with the names of the variables."
-    gist = f"ŷ = {intercept.shown} {'-' if slope.value < 0 else '+'} {slope.shown.lstrip('-')}x"
-    return Question("equation", prompt, equation(model), model, Equation(slope, intercept), gist)
+    return Question("equation", prompt, equation(model), model, Equation(slope, intercept), equation(model))
 
 
 def prediction_question(model: Model, x: float, routes: Routes | None = None) -> Question:

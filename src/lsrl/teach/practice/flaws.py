@@ -22,9 +22,17 @@ _SEEN = {
     None: ("neither", "no curve*|outlier* or|and no? curve*|outlier*"),
 }
 _TURNS = {
-    "steeper": ("steeper|more_steep|less_flat",),
-    "flatter": ("flatter|less_steep|shallower|more_flat",),
+    "steeper": ("steeper|steepen*|more_steep|less_flat|more_negative|more_positive",),
+    "flatter": ("flatter|flatten*|less_steep|shallower|more_flat|less_negative|less_positive",),
 }
+_SLOPE_MOVES = {
+    True: "increase|increases|rise|rises|up|bigger|larger|greater|higher",
+    False: "decrease|decreases|fall|falls|drop|drops|down|smaller|lower",
+}
+_LOW_LEVERAGE = (
+    *("low|little|small|weak leverage", "has|have no leverage", "not have|a|any|much|high?3 leverage"),
+    *("leverage is low|small", "not very|an|that? influential", "X is close|near to? the mean|others|middle"),
+)
 
 
 def flaw_questions(supply: Supply, dice: Dice) -> list[Question]:
@@ -86,11 +94,21 @@ def influence_questions(supply: Supply, dice: Dice) -> list[Question]:
         "X ~4 far|larger|higher|bigger|outlier",
     ]
     ideas = [
-        Idea("which way the line turns", _TURNS[ways[0]], _TURNS[ways[1]]),
-        Idea("that the case is far out in x", leverage),
+        _turn(ways, model.solution.slope, without),
+        Idea("how far out in x the case lies", leverage, _LOW_LEVERAGE),
     ]
     exhibit = Exhibit(_story(context, sample), sample.table, sample=sample)
     return [Question("influence", prompt, answer, model, Ideas(ideas), f"{ways[0]}: high leverage", exhibit)]
+
+
+def _turn(ways: list[str], before: float, after: float) -> Idea:
+    """A negative slope that "increases" may be meant as steeper, so that is never called wrong."""
+    right, other = (_SLOPE_MOVES[(after > before) == is_right] for is_right in (True, False))
+    shown = [*_TURNS[ways[0]], f"slope would|will|should? go|goes|get|gets|be|become*? much? @{right}"]
+    against = [f"slope would|will go|get|be|become? much? @{other}"] * (min(before, after) > 0)
+    return Idea(
+        "which way the line turns", shown, [*_TURNS[ways[1]], *against], unclear=[f"slope ~3 {other}"]
+    )
 
 
 def _story(context: Context, sample: Sample) -> str:

@@ -6,7 +6,7 @@ more. Every formula here is monotonic in each figure, so its extremes lie at the
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product
 
@@ -16,12 +16,20 @@ from lsrl.words.numbers import places_for, rounded
 
 # In sds of y. Far from x = 0 a short slope ruins a prediction, and that is no longer honest rounding.
 _MOST_DRIFT = 0.25
+# In sds of y. A gap this narrow between two honest answers is not worth telling from them.
+_LEAST_GAP = 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
     low: float
     high: float
+    parts: tuple[Span, ...] = ()
+    """In order, where it has gaps."""
+
+    @property
+    def pieces(self) -> tuple[Span, ...]:
+        return self.parts or (self,)
 
     def __or__(self, other: Span) -> Span:
         return Span(min(self.low, other.low), max(self.high, other.high))
@@ -31,22 +39,33 @@ class Span:
 
     def meets(self, value: float, margin: float) -> bool:
         slack = margin * (1 + 1e-9) + abs(value) * 1e-12
-        return self.low - slack <= value <= self.high + slack
+        return any(each.low - slack <= value <= each.high + slack for each in self.pieces)
 
 
 def exactly(value: float) -> Span:
     return Span(value, value)
 
 
+def any_of(spans: Iterable[Span], model: Model) -> Span:
+    """These values of y, and not those between them."""
+    gap, pieces = _LEAST_GAP * spread_of(model), list[Span]()
+    for span in sorted(spans, key=lambda each: each.low):
+        pieces.append(pieces.pop() | span if pieces and span.low - pieces[-1].high <= gap else span)
+    return Span(pieces[0].low, pieces[-1].high, tuple(pieces) if len(pieces) > 1 else ())
+
+
 def by_hand(figure: float | Span) -> Span:
     """The figure and its roundings."""
-    values = list({figure.low, figure.high}) if isinstance(figure, Span) else [figure]
-    for value in tuple(values):
-        fewest = min(max(2, places_for(value, 2)), places_for(value, 3))
-        # Some are taught to round a half up, and some to the even digit, so a half may go either way.
-        sides = value * (1 - 1e-13), value * (1 + 1e-13)
-        values += [round(side, places) for side in sides for places in range(fewest, fewest + 4)]
+    ends = {figure.low, figure.high} if isinstance(figure, Span) else {figure}
+    values = [each for end in ends for each in _roundings(end)]
     return Span(min(values), max(values))
+
+
+def _roundings(value: float) -> set[float]:
+    fewest = min(max(2, places_for(value, 2)), places_for(value, 3))
+    # Some are taught to round a half up, and some to the even digit, so a half may go either way.
+    sides = value * (1 - 1e-13), value * (1 + 1e-13)
+    return {value, *(round(side, places) for side in sides for places in range(fewest, fewest + 4))}
 
 
 def worked(formula: Callable[..., float], *figures: Span) -> Span:
@@ -80,19 +99,22 @@ class Routes:
         return from_means | exactly(self.model.solution.intercept)
 
     def prediction(self, x: float, exact: float) -> Span:
-        intercept = self.model.solution.intercept
-        lost = worked(lambda a: a - intercept, by_hand(intercept))
-        figures = self.mean_y, by_hand(self.slope), self.mean_x, lost
-        from_means = worked(lambda y, b, mean, error: y + b * (x - mean) + error, *figures)
-        return _near(from_means, exact, self.model) | from_equation(self.model, x, exact)
+        model, solution = self.model, self.model.solution
+        # Three digits of a year are not its mean.
+        is_coarse = self.mean_x.high - self.mean_x.low > solution.sd(1) / 10
+        mean_x = exactly(solution.mean(1)) if is_coarse else self.mean_x
+        centre = worked(lambda y, b, mean: y + b * (x - mean), self.mean_y, by_hand(self.slope), mean_x)
+        losses = [a - solution.intercept for a in _roundings(solution.intercept)]
+        from_means = [Span(centre.low + lost, centre.high + lost) for lost in losses]
+        return any_of([*_near(from_means, exact, model), *from_equation(model, x, exact).pieces], model)
 
 
 def from_equation(model: Model, x: float, exact: float) -> Span:
     """A prediction from rounded coefficients. Those of the printed equation are always allowed."""
     solution = model.solution
-    rough = worked(lambda a, b: a + b * x, by_hand(solution.intercept), by_hand(solution.slope))
+    rough = [exactly(a + b * x) for a, b in product(*map(_roundings, (solution.intercept, solution.slope)))]
     a, b = (float(rounded(*coefficient)) for coefficient in printed_coefficients(model))
-    return _near(rough, exact, model) | exactly(a + b * x) | exactly(exact)
+    return any_of([*_near(rough, exact, model), exactly(a + b * x), exactly(exact)], model)
 
 
 def spread_of(model: Model) -> float:
@@ -103,6 +125,6 @@ def spread_of(model: Model) -> float:
     return abs(model.solution.slope) * (high - low) / 4
 
 
-def _near(span: Span, exact: float, model: Model) -> Span:
+def _near(spans: Iterable[Span], exact: float, model: Model) -> list[Span]:
     drift = _MOST_DRIFT * spread_of(model)
-    return span.within(exact - drift, exact + drift)
+    return [span.within(exact - drift, exact + drift) for span in spans if span.meets(exact, drift)]

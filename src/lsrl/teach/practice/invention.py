@@ -49,6 +49,8 @@ def flawed_sample(context: Context, dice: Dice, flaw: str | None) -> Sample:
 
     def suits(sample: Sample) -> bool:
         found = sample.flagged
+        if not flaw and sample.remark:  # "an outlier" and "neither" would both be fair
+            return False
         return list(found) == ([flaw] if flaw else []) and all(each.count <= 1 for each in found.values())
 
     return _search(context, dice, _ROWS_TO_SHOW_A_FLAW, heights, suits)

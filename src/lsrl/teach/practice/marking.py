@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from decimal import Decimal
 from lsrl.teach.practice.honest import Span
 from lsrl.teach.practice.mark import Mark
 from lsrl.teach.practice.slips import SLIPS
-from lsrl.teach.practice.typed import answers_in, equation_in
+from lsrl.teach.practice.typed import Typed, answers_in, equation_in, is_swapped, left_side
 from lsrl.teach.review import Facts
+from lsrl.teach.review.figures import why_swapped
 from lsrl.teach.review.lexicon import PREDICTED
-from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.reading import RESPONSE, Reading
 from lsrl.words.numbers import fixed, joined, places_for, rounded
 
 _MOST_LISTED = 5
@@ -38,12 +40,18 @@ class Target:
     def mark(self, facts: Facts, text: str) -> Mark:
         reading = Reading(facts, facts.read(text))
         answers = [] if _GARBLED.search(text) else answers_in(reading, self.figure, self.givens)
-        marks = [self.judge(readings) for readings in answers]
+        marks = list(map(self._judge_typed, answers))
         if len({mark.grade for mark in marks}) == 1:
             return marks[-1]
         if marks and not reading.has("or"):
             return Mark("unsure", None, "Could not tell which of these numbers is the answer.")
         return Mark("wrong", None, "Give one number as the answer, such as -1.25.")
+
+    def _judge_typed(self, typed: Typed) -> Mark:
+        mark = self.judge(typed.readings)
+        if not mark.is_right and self.judge(typed.digits).is_right:
+            return Mark("wrong", "wrong_unit", SLIPS["wrong_unit"].advice)
+        return mark
 
     def judge(self, readings: Sequence[Decimal]) -> Mark:
         if any(self._matches(self.honest, each) for each in readings):
@@ -57,6 +65,10 @@ class Target:
                 return Mark("wrong", name, SLIPS[name].advice)
         if any(each and self.honest.meets(float(each), _half(max(_places(each), 0))) for each in readings):
             return Mark("partial", "too_rough", SLIPS["too_rough"].advice)
+        if self.honest.parts and any(
+            self.honest.low < each < self.honest.high for each in map(float, readings)
+        ):
+            return Mark("unsure", None, "That is near, but no usual rounding gives it. Look at the working.")
         return Mark("wrong", None, "That does not agree with the key. Check each step, and round at the end.")
 
     @property
@@ -67,19 +79,21 @@ class Target:
     def accepted(self) -> str | None:
         """For the key. None if rounding on the way makes no difference."""
         places = max(self.places, 0)
-        low, high, step = rounded(self.honest.low, places), rounded(self.honest.high, places), _unit(places)
-        count = int((high - low) / step) + 1
-        if count == 1:
+        listed, step = list[str](), _unit(places)
+        for piece in self.honest.pieces:
+            low, high = rounded(piece.low, places), rounded(piece.high, places)
+            count = int((high - low) / step) + 1
+            if count > (2 if self.honest.parts else _MOST_LISTED):
+                listed.append(f"{low:,f} to {high:,f}")
+            else:
+                listed += [f"{low + at * step:,f}" for at in range(count)]
+        if listed == [f"{rounded(self.honest.low, places):,f}"]:
             return None
-        if count > _MOST_LISTED:
-            return f"Accept {low:,f} to {high:,f}, also to fewer digits."
-        return (
-            f"Accept {joined([f'{low + at * step:,f}' for at in range(count)], 'or')}, also to fewer digits."
-        )
+        return f"Accept {joined([*dict.fromkeys(listed)], 'or')}, also to fewer digits."
 
     def _matches(self, span: Span, answer: Decimal) -> bool:
-        """An answer stands for all that rounds to it, but 0.8 is read as 0.80: two digits at least."""
-        size = max(abs(span.low), abs(span.high))
+        """An answer stands for all that rounds to it, but 0.8 is read as 0.80: forms drop a last zero."""
+        size = min(max(abs(span.low), abs(span.high)), abs(float(answer)) or math.inf)
         fewest = places_for(min(size, 3 * self.spread) if self.spread else size, 2)
         return span.meets(float(answer), _half(max(_places(answer), min(fewest, max(self.places, 0)))))
 
@@ -93,13 +107,20 @@ class Equation:
         reading = Reading(facts, facts.read(text))
         if not (line := equation_in(reading)):
             return Mark("unsure", None, "Could not find an equation such as ŷ = 3.2 + 1.5x.")
-        if reading.has("X )? = ~6 Y"):
-            return Mark("wrong", "swapped_roles", f"The line predicts {facts.model.y.name}: put that first.")
+        if is_swapped(reading):
+            return Mark("wrong", "swapped_roles", why_swapped(reading))
         for name, target in (("slope", self.slope), ("intercept", self.intercept)):
             if not (mark := target.judge([line[name]])).is_right:
                 return Mark(mark.grade, mark.slip, f"Look again at the {name}. {mark.message}")
         is_hatted = reading.has(f"{PREDICTED}|hat|^_Y|Y_^") or "\u0302" in text
-        return _RIGHT if is_hatted else Mark("partial", "hat_left_out", SLIPS["hat_left_out"].advice)
+        if not is_hatted:
+            return Mark("partial", "hat_left_out", SLIPS["hat_left_out"].advice)
+        if reading.names(0) and reading.names(RESPONSE):
+            return _RIGHT
+        # Words that lsrl does not know may be the student's own names for them.
+        if left_side(reading) not in ("Y", "predicted", None) or reading.has("where|let", "X|Y is|means"):
+            return Mark("unsure", None, "Could not tell whether both variables are named.")
+        return Mark("partial", "names_left_out", SLIPS["names_left_out"].advice)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from lsrl.checks.catalogue import run_checks
-from lsrl.checks.finding import Result
+from lsrl.checks.finding import Result, UnusualRows
 from lsrl.data.variable import Variable
 from lsrl.inference.new_values import new_values
 from lsrl.inference.prediction import Predictions, predict
@@ -41,6 +41,17 @@ class Sample:
     @property
     def flagged(self) -> dict[str, Result]:
         return {result.kind: result for result in self.results if result.flagged}
+
+    @property
+    def remark(self) -> str | None:
+        """On the points that the checks let pass, but that the fit still mentions."""
+        misses = [each for each in self.results if isinstance(each, UnusualRows)]
+        rows = sorted({at for each in misses for at in (each.nearest, *each.beyond_two) if at is not None})
+        return f"Possibly unusual, though it may be chance: {self.cases_text(rows)}." if rows else None
+
+    def cases_text(self, rows: Sequence[int]) -> str:
+        points = (point_text(self.model, self.xs[at], self.ys[at]) for at in rows[:3])
+        return "; ".join(f"the case with {each}" for each in points)
 
     def x_inside(self, dice: Dice) -> float:
         """A round value within the data and, where there is room, not one of them."""

@@ -46,5 +46,9 @@ SLIPS = {
         "Leaves out the hat",
         'The numbers are right, but the line gives a predicted value: write "predicted", or a hat.',
     ),
+    "names_left_out": Slip(
+        "Leaves out the names", "The numbers are right. Name both variables, or say what x and y stand for."
+    ),
+    "wrong_unit": Slip("Wrong unit", "The digits are right, but the unit is not."),
     "too_rough": Slip("Too few digits", "That is near, but rounded too far. Give more digits."),
 }

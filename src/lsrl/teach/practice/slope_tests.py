@@ -15,7 +15,7 @@ from lsrl.teach.practice.marking import Interval, Target
 from lsrl.teach.practice.printouts import minitab
 from lsrl.teach.practice.question import Exhibit, Question
 from lsrl.teach.practice.supply import Supply
-from lsrl.teach.practice.written import Idea, Ideas, Rubric
+from lsrl.teach.practice.written import Conclusion, Idea, Rubric
 from lsrl.words.numbers import as_given, p_value, places_for, rounded
 from lsrl.words.values import labelled
 
@@ -68,7 +68,7 @@ def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
             model,
             target,
         ),
-        Question("slope_test", prompt, answer, model, Ideas(ideas), gist),
+        Question("slope_test", prompt, answer, model, Conclusion(ideas), gist),
     ]
 
 

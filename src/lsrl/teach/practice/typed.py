@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.residual import sides_in
-from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.rubrics.shared import has_foreign_unit, has_unrelated_unit
 
 _LABELS = {
     "slope": "slope|b|b1|m",
@@ -21,6 +22,35 @@ _LABELS = {
 }
 _NAMED = ("r", "r2", "slope", "intercept", "residual", "constant", "coefficient")
 _OPERATORS = "+|-|*|/|^|root"
+_STANDS_FOR = "=|:|is|represents|means|stands_for|being the|predicted?2"
+
+
+class Typed(NamedTuple):
+    readings: list[Decimal]
+    """In the key's unit. There are none if its own unit cannot be turned into that."""
+    digits: list[Decimal]
+    """As written, whatever the unit."""
+
+
+def left_side(reading: Reading) -> str | None:
+    """The symbol of what an equation sets equal to its numbers."""
+    passage = reading.passage
+    for hit in passage.find("= -|(?2 # )? +|-|*|(|#|V"):
+        before = [
+            each.symbol for each in passage.tokens[: hit.at] if each.symbol not in ("(", ")", "^", "hat")
+        ]
+        return before[-1] if before else None
+    return None
+
+
+def is_swapped(reading: Reading) -> bool:
+    """Whether an equation gives x from y, outright or by what it says that its letters stand for."""
+    passage = reading.passage
+    for hit in passage.find(f"@X|Y|predicted {_STANDS_FOR} @X|Y"):
+        letter, name = (passage.tokens[at] for at in hit.marks)
+        if letter.word in ("x", "y", "predicted") and (letter.word == "x") != (name.symbol == "X"):
+            return True
+    return left_side(reading) == "X" and reading.has("# )? *|(?2 Y")
 
 
 def equation_in(reading: Reading) -> dict[str, Decimal]:
@@ -40,11 +70,11 @@ def equation_in(reading: Reading) -> dict[str, Decimal]:
     return {}
 
 
-def answers_in(reading: Reading, figure: str, givens: Sequence[float]) -> list[list[Decimal]]:
+def answers_in(reading: Reading, figure: str, givens: Sequence[float]) -> list[Typed]:
     """The numbers that are offered as `figure`, each with the ways in which it can be read."""
     passage = reading.passage
     if (line := equation_in(reading)) and figure in line:
-        return [[line[figure]]]
+        return [Typed([line[figure]], [])]
     numbers = [each for each in reading.quantities if each.precision and not _is_working(reading, each)]
     numbers = [each for each in numbers if passage.tokens[each.at].word != "one"]
     for hit in passage.find(f"{_LABELS[figure]} =|is|:|of") if figure in _LABELS else ():
@@ -60,7 +90,18 @@ def answers_in(reading: Reading, figure: str, givens: Sequence[float]) -> list[l
         lambda each: not passage.follows(each.at, "= -?") and not reading.has("or"),
     ):
         numbers = [each for each in numbers if not is_aside(each)] or numbers
-    return [_readings(reading, each, figure) for each in numbers]
+    return [_typed(reading, each, figure) for each in numbers]
+
+
+def _typed(reading: Reading, quantity: Quantity, figure: str) -> Typed:
+    digits = _readings(reading, quantity, figure)
+    if figure not in ("prediction", "residual", "intercept"):
+        return Typed(digits, [])
+    if quantity.unit and (has_foreign_unit(reading, quantity) or has_unrelated_unit(reading, quantity)):
+        return Typed([], digits)
+    factors = reading.factors_of_y(quantity)
+    readings = [each if by == 1 else Decimal(f"{float(each) * by:.4g}") for each in digits for by in factors]
+    return Typed(readings, digits)
 
 
 def _is_working(reading: Reading, quantity: Quantity) -> bool:
@@ -95,7 +136,4 @@ def _readings(reading: Reading, quantity: Quantity, figure: str) -> list[Decimal
     values = [value]
     if re.search(r"(?<![\d,])\d{1,3},\d{3}(?![\d,.]*\d)", reading.words(quantity)):
         values.append(value / 1000)  # the comma may be a decimal one
-    if figure in ("prediction", "residual", "intercept") and quantity.variable == RESPONSE:
-        factor = reading.facts.mentions.factors(RESPONSE, quantity.unit)[0]
-        return values if factor == 1 else [Decimal(f"{float(value) * factor:.4g}")]
     return values

@@ -100,6 +100,7 @@ def worksheet_record(worksheet: Worksheet) -> dict[str, Any]:
             "value": question.target and question.target.value,
             "low": question.target and question.target.honest.low,
             "high": question.target and question.target.honest.high,
+            "ranges": question.target and [[each.low, each.high] for each in question.target.honest.pieces],
         }
         for question in worksheet.questions
     ]

@@ -81,7 +81,9 @@ def _markdown(block: Block) -> str:
             rule = " | ".join([":--", *["--:"] * (len(block.headers) - 1)])
             return "\n".join(f"| {row} |" for row in (head, rule, *body))
         case Task():
-            key = " ".join(filter(None, [block.answer, block.accepted]))
+            key = (
+                f"{str(block.answer).removesuffix('.')}. {block.accepted}" if block.accepted else block.answer
+            )
             return f"{block.number}. {_escaped(block.prompt)} {block.worth}" + (
                 f"\n\n    **Answer:** {_escaped(key)}" if key else "\n\n    &nbsp;" * 2 * block.points
             )
