@@ -125,3 +125,18 @@ def test_the_form_is_never_overwritten(cli):
     form = write([["seed", "Q1"], [1, "2"]], "gradebook.csv")
     assert "would be overwritten" in cli("mark", form, *LINE, "-o", ".").err
     assert read(form) == [{"seed": "1", "Q1": "2"}]
+
+
+def test_each_row_of_a_hand_in_file_gives_its_own_setting_and_topic(cli):
+    table = lsrl.practice(seed=7, context="dogs", topics="line").worksheets[0].table
+    slope = linear_regression(*([float(cell) for cell in column] for column in zip(*table.rows))).slope
+    header = ["Name", "Worksheet", "Setting", "Topic", "Q1"]
+    rows = [["A", 7, "dogs", "line", slope], ["B", 7, "", "line", line_of(7)[0]], ["C", 7, "", "plot", ""]]
+    cli("mark", write([header, *rows]), "--output", "marked")
+    assert [float(row["points"]) for row in read("marked/gradebook.csv")] == [1, 1, 0]
+    assert [row["kind"] for row in read("marked/questions.csv")] == ["description", "slope"]
+    with pytest.raises(lsrl.LsrlError, match=r"Row 2 .* for its topic"):
+        lsrl.mark(write([header, ["A", 7, "", "algebra", 1]]), lsrl.practice(topics="line"))
+    own = lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics="line")
+    with pytest.raises(lsrl.LsrlError, match="invented data"):
+        lsrl.mark(write([header, rows[0]]), own)

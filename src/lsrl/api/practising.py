@@ -34,16 +34,19 @@ class Practice:
     False
     """
 
-    def __init__(self, make: Callable[[int], Worksheet], seeds: range, inputs: Sequence[Path] = ()) -> None:
+    def __init__(self, make: Callable[..., Worksheet], seeds: range, inputs: Sequence[Path] = ()) -> None:
         self.worksheets, self._make, self.inputs = list(map(make, seeds)), make, inputs
 
-    def worksheet(self, seed: int) -> Worksheet:
-        """The worksheet of any seed, with the same options as these.
+    def worksheet(self, seed: int, context: str | None = None, topic: str | None = None) -> Worksheet:
+        """The worksheet of any seed, with the same options as these but for any `context` or `topic`.
 
         >>> lsrl.practice(context="dogs").worksheet(12)
         <Worksheet 12: 'Feeding dogs'>
         """
-        return self._make(seed)
+        if context and self.worksheets[0].context is None:
+            raise UsageError(f"The setting {context!r} has invented data, so leave out your own table.")
+        changes = {"context": context, "topics": topic}
+        return self._make(seed, **{name: value for name, value in changes.items() if value})
 
     def html(self, *, key: bool = False) -> str:
         """One page to print, on which each worksheet starts a new sheet. With `key`, the answers.

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from lsrl.advice import option
 from lsrl.data.naming import listing, quote
 from lsrl.data.selection import find
 from lsrl.errors import DataError, UsageError
 from lsrl.teach.classwork.answers import Answers
-from lsrl.teach.practice import Question
+from lsrl.teach.practice import CONTEXTS, TOPICS, Question
 
 _NUMBERED = re.compile(
     r"\s*(?:q(?:uestion)?|answer|#)?[\s_#]*0*(\d{1,3})(?:\s*$|[.):]?\s|[.):](?!\d))", re.IGNORECASE
@@ -47,6 +47,25 @@ def seeds_of(answers: Answers, seed: int | None, column: str | None) -> list[int
                 "Put in the number that is printed under the worksheet's title."
             )
     return seeds
+
+
+def choices_of(answers: Answers) -> list[tuple[str, str]]:
+    """Each row's setting and topic, as the page's hand-in file gives them. Either may be blank."""
+    return list(zip(_chosen(answers, "setting", CONTEXTS), _chosen(answers, "topic", TOPICS)))
+
+
+def _chosen(answers: Answers, header: str, known: Collection[str]) -> list[str]:
+    found = [at for at, each in enumerate(answers.table.headers) if each.strip().casefold() == header]
+    cells = (
+        [cell.strip().casefold() for cell in answers.texts(found[0])] if found else [""] * len(answers.rows)
+    )
+    for row, cell in zip(answers.rows, cells):
+        if cell and cell not in known:
+            raise DataError(
+                f"Row {row} of {answers.table.name} has {quote(cell)} for its {header}. Rename that column "
+                f"if it means something else, or put in one of these: {', '.join(known)}."
+            )
+    return cells
 
 
 def students_of(answers: Answers, column: str | None) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lsrl.data.naming import quote
 from lsrl.errors import DataError
 from lsrl.teach.classwork.answers import Answers, read_answers
-from lsrl.teach.classwork.form import question_columns, seeds_of, students_of
+from lsrl.teach.classwork.form import choices_of, question_columns, seeds_of, students_of
 from lsrl.teach.practice import Mark, Question, Worksheet
 from lsrl.teach.review.verdict import Grade
 
@@ -66,26 +66,26 @@ class Paper:
 
 def mark_papers(
     answers: Answers,
-    worksheet_for: Callable[[int], Worksheet],
+    worksheet_for: Callable[[int, str, str], Worksheet],
     *,
     seed: int | None,
     seed_column: str | None,
     student_column: str | None,
 ) -> list[Paper]:
     seeds, worksheet_for = seeds_of(answers, seed, seed_column), cache(worksheet_for)
-    sheets = list(map(worksheet_for, seeds))
+    sheets = [worksheet_for(each, *choices) for each, choices in zip(seeds, choices_of(answers))]
     columns = question_columns(answers, max((sheet.questions for sheet in sheets), key=len))
     texts = {number: answers.texts(column) for number, column in columns.items()}
 
     @cache  # in a large class, many give the same answer
-    def response(seed: int, number: int, text: str) -> Response:
-        question = worksheet_for(seed).questions[number - 1]
+    def response(sheet: Worksheet, number: int, text: str) -> Response:
+        question = sheet.questions[number - 1]
         return Response(number, question, text, question.mark(text))
 
     papers = []
     for at, (student, sheet) in enumerate(zip(students_of(answers, student_column), sheets)):
         responses = [
-            response(seeds[at], number, texts[number][at])
+            response(sheet, number, texts[number][at])
             for number in range(1, len(sheet.questions) + 1)
             if number in texts
         ]

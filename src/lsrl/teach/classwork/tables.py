@@ -18,7 +18,7 @@ _MOST_SLIPS = 3
 
 
 def gradebook(papers: Sequence[Paper]) -> pl.DataFrame:
-    numbers = sorted(_by_question(papers))
+    numbers = sorted({number for number, _ in _by_question(papers)})
     rows = []
     for paper in papers:
         points = {each.number: each.points for each in paper.responses}
@@ -30,7 +30,7 @@ def gradebook(papers: Sequence[Paper]) -> pl.DataFrame:
 
 def by_question(papers: Sequence[Paper]) -> pl.DataFrame:
     rows = []
-    for number, responses in sorted(_by_question(papers).items()):
+    for (number, _), responses in sorted(_by_question(papers).items()):
         question, grades = responses[0].question, Counter(each.grade for each in responses)
         earned = [each.points for each in responses if each.points is not None]
         mean = round(sum(earned) / len(earned), 2) if earned else None
@@ -63,10 +63,11 @@ def unsure_answers(papers: Sequence[Paper]) -> pl.DataFrame:
     return _frame(sorted(rows, key=lambda row: row[0]), schema)
 
 
-def _by_question(papers: Sequence[Paper]) -> dict[int, list[Response]]:
+def _by_question(papers: Sequence[Paper]) -> dict[tuple[int, str], list[Response]]:
+    """Where students chose different topics, one number is several questions."""
     grouped = defaultdict(list)
     for response in (each for paper in papers for each in paper.responses):
-        grouped[response.number].append(response)
+        grouped[response.number, response.question.kind].append(response)
     return grouped
 
 
