@@ -188,3 +188,10 @@ def test_the_deviations_add_up_to_the_sums_and_the_residual_sd_is_worked(student
 def test_the_log_is_undone():
     steps = named(lsrl.fit(x=[1, 2, 3], y=[2, 4, 8], log_y=True).steps(x=2.5))
     assert steps["The predicted y itself"].value == pytest.approx(2**2.5)
+
+
+def test_after_a_log_the_residual_is_worked_on_both_scales():
+    steps = named(lsrl.fit(x=[1, 2, 3], y=[2, 4, 8], log_y=True).steps(x=2, y=5))
+    (on_logs,) = (step for name, step in steps.items() if name.startswith("Residual of the point"))
+    assert on_logs.value == pytest.approx(math.log(5 / 4)) and "in ln(y)" in on_logs.note
+    assert steps["The residual in y itself"].value == pytest.approx(1)

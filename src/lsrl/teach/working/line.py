@@ -149,7 +149,7 @@ class _Working:
             )
             if self.model.terms.response == "log" and predicted < 700:
                 lines = [put_in(r"e^{\hat y} = e^{#}", Decimal.exp, [predicted], math.exp(predicted))]
-                note = "The line predicts the log, and a residual is on that scale too."
+                note = "The line predicts the log, so e is raised to that power."
                 yield step(f"The predicted {self.model.y.name} itself", lines, math.exp(predicted), note)
             if math.isfinite(y):
                 residual = 0 if abs(y - predicted) < 1e-12 * abs(y) else y - predicted
@@ -158,12 +158,24 @@ class _Working:
                     r"\text{residual} = y - \hat y",
                     put_in("= # - ?", sub, [y, predicted], residual),
                 ]
-                yield step(
+                name, note = (
                     f"Residual of the point ({figure(x)}, {figure(y)})",
-                    lines,
-                    residual,
                     f"The point lies {side} the line.",
                 )
+                is_logged = self.model.terms.response == "log"
+                note += f" This residual is in {self.names[1]}, the scale of the fit." * is_logged
+                yield step(name, lines, residual, note)
+                if is_logged and max(y, predicted) < 700:
+                    yield self._residual_in_y(math.exp(y), math.exp(predicted if residual else y))
+
+    def _residual_in_y(self, actual: float, predicted: float) -> Step:
+        name, residual = self.model.y.name, actual - predicted
+        lines = [
+            r"\text{residual} = e^{y} - e^{\hat y}",
+            put_in("= # - ?", sub, [actual, predicted], residual),
+        ]
+        note = f"This is the actual {name} minus the predicted one, with the log undone for both."
+        return step(f"The residual in {name} itself", lines, residual, note)
 
     def _cases(self, made: Predictions | None, observed: Sequence[float]) -> list[tuple[float, float]]:
         """Each x and y on the fitted scale: those that were asked about, or else one near the middle."""
