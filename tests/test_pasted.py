@@ -371,3 +371,11 @@ def test_the_printed_t_stands_where_the_error_has_one_digit():
         "Predictor Coef SE Coef T P\nConstant 53.852 2.009 26.80 0\nshoe 0.002 0.001 3.20 0.019\nn = 8"
     )
     assert fit.coefficients()["t"][1] == pytest.approx(3.2)
+
+
+@pytest.mark.parametrize(("t", "error"), [("4", 0.5), ("2.12", None), ("-4", None), ("0", None)])
+def test_a_calculators_t_gives_the_slopes_error_if_it_agrees_with_r(t, error):
+    screen = (
+        f"LinRegTTest\ny=a+bx\nt={t}\np=.001\ndf=16\na=3\nb=2\ns=1.5\nr²=.5\nr=.7071"  # r² = t² / (t² + df)
+    )
+    assert lsrl.from_output(screen).to_dict()["coefficients"][1]["std_error"] == error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -44,6 +45,8 @@ def output_model(text: str, background: Background, level: float = USUAL_LEVEL) 
     if "size_of_r" in figures and "r_squared" not in given:  # Excel's Multiple R, which has no sign
         given["r_squared"] = _as_float(figures["size_of_r"] ** 2)
     _require_plain_r_squared(figures, n)
+    if "slope_error" not in given and (error := _error_from_t(given, figures.get("t"), n)):
+        given["slope_error"] = error
     if not given["slope"] and given.get("r_squared") and "r" not in given:
         raise DataError("The slope is rounded to 0, so r's sign cannot be known. Give more of its digits.")
     x, y = background.variables(reading.x or "x", reading.y or "y")
@@ -76,6 +79,15 @@ def _read(text: str) -> Printout:
             "a statistics program with its headings, or an equation such as y = 53.85 + 1.64x."
         )
     return reading
+
+
+def _error_from_t(given: Mapping[str, float], t: Decimal | None, n: int | None) -> float | None:
+    """A calculator gives t = slope / error. It must agree with r, or it may be t* or another test's."""
+    share = given.get("r_squared", given.get("r", math.nan) ** 2)
+    if not t or not isinstance(n, int) or n < 3:
+        return None
+    error, implied = given["slope"] / _as_float(t), float(t * t / (t * t + n - 2))
+    return error if error > 0 and abs(implied - share) < 0.011 else None
 
 
 def _require_plain_r_squared(figures: Mapping[str, Decimal], n: int | None) -> None:
