@@ -29,9 +29,9 @@ def promising_shifts(pilot: Rows, terms: Terms, limit: float) -> Iterator[Shift]
         return
     most = math.sqrt(limit)
     *others, of_y = _reaches(products, inverse)
-    if max(others) >= most or of_y**2 >= MOST_TREND:
-        return
     is_close = of_y >= most
+    if max(others) >= most or (is_close and _is_too_close(products, inverse[-1])):
+        return
     choices = [origins]
     # The sums of cells are judged later, and as if they were taken about the middle.
     if terms.design.is_plain and not terms.categories and any(origins):
@@ -44,6 +44,11 @@ def promising_shifts(pilot: Rows, terms: Terms, limit: float) -> Iterator[Shift]
     for *chosen, _ in choices if is_close else [origins]:
         height = constant - sum(b * (origin - taken) for b, origin, taken in zip(trend, origins, chosen))
         yield Shift([*chosen, origins[-1] + (round(height) if pilot.y.is_integer else height)], trend)
+
+
+def _is_too_close(products: Products, of_y: list[float]) -> bool:
+    """Whether even what is left of y would be mostly rounding."""
+    return sum(weight * weight * row[-1] for weight, row in zip(of_y[1:-1], products[1:])) > 2 * MOST_TREND
 
 
 def _origin(ordered: list[float]) -> float:
