@@ -68,7 +68,18 @@ def _large(n):
 
 def forms():
     """Other types and harder data, each beside Polars on the same values."""
-    n = 1_000_000
+    for n in (1_000_000, 20_000_000):
+        _types(n)
+        _gaps(n)
+    x, y = cloud(1_000_000)
+    frame, table = pl.DataFrame({"x": x, "y": y}), pd.DataFrame({"x": x, "y": y})
+    race("1M rows, Polars frame", lambda: figures(frame, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
+    race("1M rows, pandas frame", lambda: figures(table, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
+    for size in (30, 200, 1000, 100_000):
+        _lists(x[:size].tolist(), y[:size].tolist())
+
+
+def _types(n):
     x, y = cloud(n)
     ticks = 1_700_000_000_000_000 + (x * 1e9).astype(np.int64)
     both = np.column_stack([x, y])
@@ -84,13 +95,6 @@ def forms():
     }
     for name, pair in inputs.items():
         _form(name, pair)
-    _gaps(n)
-    _gaps(20 * n)
-    frame, table = pl.DataFrame({"x": x, "y": y}), pd.DataFrame({"x": x, "y": y})
-    race("1M rows, Polars frame", lambda: figures(frame, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
-    race("1M rows, pandas frame", lambda: figures(table, x="x", y="y"), {"Polars": by_polars(frame)}, 3)
-    for size in (30, 200, 1000, 100_000):
-        _lists(x[:size].tolist(), y[:size].tolist())
 
 
 def _gaps(n):
@@ -105,7 +109,7 @@ def _gaps(n):
 def _form(name, pair):
     x, y = pair
     frame = pl.DataFrame({"x": x, "y": y}).with_columns(pl.col("x").to_physical())
-    race(f"1M rows, {name}", lambda: figures(x=x, y=y), {"Polars": by_polars(frame)}, 3)
+    race(f"{len(x) // 10**6}M rows, {name}", lambda: figures(x=x, y=y), {"Polars": by_polars(frame)}, 3)
 
 
 def _lists(x, y):

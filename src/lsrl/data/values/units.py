@@ -6,12 +6,12 @@ import re
 
 _UNIT_WORDS = frozenset(
     """
-    s ms us ns sec secs min mins h hr hrs d wk mo yr yrs second minute hour day week month year
-    m km cm mm um nm in ft yd mi meter metre inch foot feet mile g kg mg ug ng t lb lbs oz gram pound ton
-    l ml dl ul gal liter litre k c f degc degf deg degree celsius fahrenheit kelvin rad v mv kv a ma w kw mw
-    volt amp ohm watt kwh mwh j kj cal kcal n kn pa kpa hpa mpa bar atm psi mmhg hz khz mhz db mol mmol umol
-    ppm ppb ppt au mau rpm bpm mph kph mpg hp cc ha acre sqft percent pct usd eur gbp jpy cad aud chf inr
-    dollar euro thousand million billion people count kb mb gb sekunden minuten stunden
+    s ms us ns sec secs min mins h hr hrs d wk mo yr yrs second minute hour day week month year m km cm mm
+    um nm in ft yd mi meter metre inch inches foot feet mile g kg mg ug ng t lb lbs oz gram pound ton l ml
+    dl ul gal liter litre k c f degc degf deg degree celsius fahrenheit kelvin rad v mv kv a ma w kw mw volt
+    amp ohm watt kwh mwh j kj cal kcal n kn pa kpa hpa mpa bar atm psi mmhg hz khz mhz db mol mmol umol ppm
+    ppb ppt au mau rpm bpm mph kph mpg hp cc ha acre sqft percent pct usd eur gbp jpy cad aud chf inr dollar
+    euro thousand million billion people count kb mb gb sekunden minuten stunden
     """.split()  # noqa: SIM905
 )
 # The first of each is the standard one. A final s is dropped before any of them is looked up.
