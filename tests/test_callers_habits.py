@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 import statsmodels.api as sm
 from pytest import approx
@@ -248,3 +249,61 @@ def test_a_call_in_another_librarys_manner_is_told_what_fit_takes():
         lsrl.fit([1, 2, 3], [2, 4, 5])
     with pytest.raises(TypeError, match=r"^fit\(\) got an unexpected keyword argument 'by'"):
         lsrl.fit(x=[1, 2, 3], y=[2, 4, 5], by=[1, 1, 1])
+
+
+@pytest.mark.parametrize("cell", [[1, 2], {"a": 1}, b"\xff"])
+def test_a_column_that_is_not_used_may_hold_anything(cell):
+    x = np.arange(1200.0)
+    frame = pl.DataFrame({"x": x, "y": x + np.cos(x), "other": [cell] * len(x), "^a.*$": x.astype(int) % 9})
+    frame.drop("x", "y").hstack(frame["x", "y"]).write_parquet("all.parquet")
+    for each in (frame, pa.table(frame), "all.parquet", pd.DataFrame(frame.to_dict(as_series=False))):
+        fit = lsrl.fit(each, x="x", y="y")
+        assert "predicted y" in str(fit) and fit.predictions(each).height == len(x)
+
+
+def test_an_arrow_type_that_cannot_be_read_is_named():
+    with pytest.raises(lsrl.UsageError, match="'x' has the type run_end_encoded"):
+        lsrl.fit(x=pc.run_end_encode(pa.array([1, 1, 2, 3])), y=[1, 2, 3, 4])
+
+
+def test_a_column_whose_values_start_late_is_still_a_category():
+    frame = pl.DataFrame(
+        {"y": np.arange(900) % 2 * 5 + np.cos(np.arange(900)), "g": [None] * 300 + ["a", "b"] * 300}
+    )
+    frame = frame.with_columns(z=pl.col("y") * 2)
+    frame.write_csv("late.csv")
+    frame.write_parquet("late.parquet")
+    means = frame.group_by("g").mean().sort("g")["y"]
+    for each in (frame, frame.lazy(), frame.to_pandas(), "late.csv", "late.parquet"):
+        assert lsrl.fit(each, x="g", y="y").slope == pytest.approx(means[2] - means[1])
+
+
+@pytest.mark.parametrize("form", ["dates", "arrow", "level", "clash"])
+def test_dates_in_any_kind_of_index_give_the_time(form):
+    days = pd.date_range("2000", periods=150)
+    index = {
+        "dates": days.date,
+        "arrow": days.astype("timestamp[us][pyarrow]"),
+        "level": pd.MultiIndex.from_arrays([["a"] * 150, days]),
+    }.get(form, days)
+    frame = pd.DataFrame(np.random.default_rng(5).normal(size=(150, 2)).cumsum(axis=0), index, ["a", "b"])
+    fit = lsrl.fit(frame.assign(index=1.5) if form == "clash" else frame, x="a", y="b")
+    assert fit.to_dict()["errors"]["kind"] == "serial"
+
+
+def test_a_mask_holds_in_a_matrix_of_new_cases_and_in_dates_as_keys():
+    rows = np.arange(20)
+    matrix = np.ma.masked_equal(np.c_[np.cos(rows), rows % 5], 3)
+    assert np.isnan(lsrl.fit(x=matrix, y=np.sin(rows)).predict(matrix[:5])).tolist() == [False] * 3 + [
+        True,
+        False,
+    ]
+    for unit in ("D", "s", "ns"):
+        keys = np.ma.array((rows % 2).astype("M8[D]").astype(f"M8[{unit}]"), mask=rows < 4)
+        table = lsrl.fit_groups(x=rows, y=np.sin(rows), by=keys)
+        assert table["n"].to_list() == [8, 8, 4] and table["by"].dtype.is_temporal()
+
+
+def test_dates_in_the_other_byte_order():
+    days = np.arange(9)
+    assert lsrl.fit(x=days.astype("M8[D]").astype(np.dtype("M8[s]").newbyteorder()), y=3 * days).slope == 3

@@ -152,3 +152,19 @@ def test_a_season_goes_by_the_clock_of_the_data(is_predictor):
     assert [each.kind for each in findings if each.status == "flagged"] == ["season"]
     remedy = next(each.remedy for each in findings if each.kind == "season")
     assert lsrl.fit(frame, **remedy).residual_sd < 1.2
+
+
+@pytest.mark.parametrize("height", [0, 2])
+def test_a_pattern_that_goes_up_and_down_is_a_bend(height):
+    x = np.linspace(0, 1, 120)
+    y = x + height * np.sin(7 * np.pi * x) + np.random.default_rng(0).normal(size=120)
+    assert (lsrl.fit(x=x, y=y).check()[0].status == "flagged") == bool(height)
+
+
+@pytest.mark.parametrize("off", [0, 6])
+def test_a_curve_may_rest_on_a_row_that_is_not_far_out_in_x(off):
+    rng = np.random.default_rng(0)
+    x = np.append(rng.uniform(-1.7, 1.7, 49), 3.4)
+    y = x + rng.normal(size=50) + off * (x > 3)
+    found = next(each for each in lsrl.fit(x=x, y=y, degree=2).check() if each.kind == "influence")
+    assert found.rows == [49] * bool(off)

@@ -389,3 +389,55 @@ def test_the_textbooks_test_stands_beside_a_robust_one():
     shown = str(lsrl.fit(x=x, y=y, errors="robust").test())
     assert f"= {sm.OLS(y, sm.add_constant(x)).fit().tvalues[1]:.2f} on 38 degrees of freedom" in shown
     assert "textbook's test" not in str(lsrl.fit(x=x, y=y, errors="classical").test())
+
+
+def _panel(seed, lag, shared=0.0, units=20, years=15):
+    """Each unit has its own level. Within it, x and the errors each follow their last value by `lag`."""
+    rng = np.random.default_rng(seed)
+    x, errors = lfilter([1], [1, -lag], rng.normal(size=(2, units, years)))
+    y = x + errors + rng.normal(0, 3, (units, 1)) + shared * rng.normal(size=years).cumsum()
+    names, times = np.meshgrid([f"land {at}" for at in range(units)], 2000 + np.arange(years), indexing="ij")
+    return {"country": names.ravel(), "year": times.ravel(), "x": x.ravel(), "y": y.ravel()}
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + country", "y ~ x + country + factor(year)"])
+def test_a_panel_with_a_level_for_each_unit_is_clustered_only_if_its_rows_still_run_together(formula):
+    for seed in range(2):
+        found, asked = (
+            lsrl.fit(_panel(seed, 0.8), formula=formula, cluster=each) for each in (None, "country")
+        )
+        ours, theirs = (each.coefficients().row(1, named=True) for each in (found, asked))
+        assert ours["high"] >= theirs["high"] - 1e-9
+        assert "year" not in formula or ours == pytest.approx(theirs)
+        assert asked.terms().filter(term="country")["p_value"].item() is None
+        clean = lsrl.fit(_panel(seed, 0), formula=formula).coefficients().row(1, named=True)
+        assert clean["df"] > 50 and clean["std_error"] == pytest.approx(clean["classical_std_error"], rel=0.1)
+
+
+def test_a_trend_that_all_units_share_is_not_made_certain_by_clusters():
+    fit = lsrl.fit(_panel(0, 0, shared=2), formula="y ~ year + country")
+    row = fit.coefficients().row(1, named=True)
+    assert row["std_error"] > 2 * row["classical_std_error"]
+
+
+def test_runs_cannot_be_asked_for_where_each_time_has_its_own_term():
+    with pytest.raises(lsrl.DataError, match="a term for each time"):
+        lsrl.fit(_panel(0, 0), formula="y ~ x + factor(year)", errors="serial").coefficients()
+
+
+@pytest.mark.parametrize("is_numbered", [True, False])
+def test_whole_numbers_name_subjects_if_they_come_in_turn(is_numbered):
+    rng = np.random.default_rng(0)
+    prof = np.r_[np.arange(30), rng.integers(0, 30, 120)] if is_numbered else rng.integers(0, 30, 150)
+    x = rng.normal(size=150)
+    fit = lsrl.fit(
+        {"x": x, "y": x + rng.normal(size=30)[prof] + rng.normal(size=150), "prof": prof}, x="x", y="y"
+    )
+    assert (fit.to_dict()["errors"]["kind"] == "clustered") == is_numbered
+
+
+def test_the_verdict_does_not_deny_what_the_errors_allow_for():
+    errors = lfilter([1], [1, -0.2], np.random.default_rng(1).normal(size=900))
+    record = lsrl.fit({"year": np.arange(900), "y": errors + np.arange(900) / 9}, x="year", y="y").to_dict()
+    assert record["errors"]["kind"] == "serial"
+    assert "follow one another" not in record["verdict"].partition(".")[0]

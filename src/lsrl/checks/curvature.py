@@ -15,6 +15,7 @@ from lsrl.core.terms import Terms
 _SQUARE_RISK = 0.006
 _CUBE_RISK = 0.001
 _LEAST_SHARE = 0.05
+_WAVY_RISK, _WAVY_SHARE, _PIECES, _LEAST_VALUES = 0.0005, 0.25, 8, 30
 _MOST_PREDICTORS_TRIED = 20
 _RUNS_RISK, _LEAST_EVIDENCE = 0.01, 0.5
 # A curve that removes this much of the squared error is one, whatever it leaves.
@@ -37,6 +38,12 @@ def check_curvature(cases: Cases, terms: Terms, leniency: float = 1) -> Bend:
             share, p = cases.improvement(line, cases.with_terms(*added).refit())
             if p * len(directions) < risk * leniency and share > max(_LEAST_SHARE, found.share):
                 found = Bend(kind="curvature", flagged=True, share=share, predictor=predictor)
+    if not found.flagged and cases.has_one_predictor and len(values := np.unique(cases.xs)) >= _LEAST_VALUES:
+        # Two more powers cannot follow a pattern that goes up and down several times, but a broken line can.
+        knots = values[len(values) * np.arange(1, _PIECES) // _PIECES]
+        share, p = cases.improvement(line, cases.with_terms(np.maximum(cases.xs - knots, 0)).refit())
+        if p < _WAVY_RISK * leniency and share > _WAVY_SHARE:
+            found = Bend(kind="curvature", flagged=True, share=share)
     return found
 
 

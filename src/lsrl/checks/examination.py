@@ -95,7 +95,7 @@ class Examination:
         if self.model.wish.cluster:
             return Result(kind="repeats")
         found = (
-            self.survey.subjects
+            (self.survey.subjects or self.terms.categories)
             and not self.model.is_perfect
             and check_repeats(Residuals.of(self.model, self.survey))
         )
@@ -215,6 +215,7 @@ class Examination:
             distance=float(np.abs(distances).max()),
             side=int(np.sign(distances).mean()),
             is_estimate=is_estimate,
+            is_from_curve=self.bend.flagged,
         )
 
     def lack_of_fit(self) -> LackOfFit | None:

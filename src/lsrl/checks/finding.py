@@ -74,6 +74,7 @@ class UnusualRows(Result):
     """Where no row is flagged, one that nearly was."""
     beyond_two: tuple[int, ...] = ()
     """Where no row is flagged, those whose residuals exceed twice the residual sd."""
+    is_from_curve: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -128,6 +129,8 @@ class Repeats(Result):
     groups: int = 0
     chance: float = 1
     """A p-value, over all the columns that were tried."""
+    is_term: bool = False
+    """Whether the model has a level for each group already."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

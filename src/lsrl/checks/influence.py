@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _FAR_OUT_RISK = {1: 0.02, 2: 0.005, 3: 0.001}
 _R_SQUARED_CHANGE = 0.2
 _SLOPE_CHANGE = 0.25
 _STANDARD_ERRORS = 2
+_COOKS_DISTANCE, _LEAST_FREEDOM = 4, 20
 
 
 def check_influence(cases: Cases, survey: Survey, solution: Solution, outliers: Mask) -> UnusualRows:
@@ -32,7 +34,7 @@ def check_influence(cases: Cases, survey: Survey, solution: Solution, outliers: 
         (solution, np.zeros(len(cases), bool)),
         *([(base, outliers)] if base and outliers.any() else []),
     ]:
-        for chosen, distance in far_rows(cases, survey, gone):
+        for chosen, distance in chain(far_rows(cases, survey, gone), _pulling_row(cases, solution, gone)):
             after = solve_without(survey, solution, gone | np.isin(np.arange(len(cases)), chosen))
             if after is None or _differs(before, after):
                 return UnusualRows(
@@ -55,6 +57,18 @@ def far_rows(cases: Cases, survey: Survey, gone: Mask) -> Iterator[tuple[Ints, f
         distance, p = _how_far(design, rest & survey.is_random, np.array(chosen))
         if p * survey.n < _FAR_OUT_RISK[count]:
             yield np.array(chosen), distance
+
+
+def _pulling_row(cases: Cases, solution: Solution, gone: Mask) -> Iterator[tuple[Ints, float]]:
+    """A power or a product can give one row the say, though it is not far out in any x."""
+    if solution.terms.design.is_plain or gone.any():
+        return
+    fit = cases.refit()
+    leverage = np.square(cases.design @ fit.whitener).sum(axis=1)
+    pulls = cases.residuals(fit) ** 2 * leverage / np.where(leverage < 1 - 1e-6, 1 - leverage, np.inf) ** 2
+    variance = max(fit.error / max(fit.dof, 1), cases.least_sd**2)
+    if fit.dof >= _LEAST_FREEDOM and pulls.max() > _COOKS_DISTANCE * fit.whitener.shape[1] * variance:
+        yield pulls.argmax(keepdims=True), 0
 
 
 def _leverage(design: Floats, yardstick: Mask) -> Floats:

@@ -70,7 +70,11 @@ class Covariance:
             scaled = estimates * np.sqrt(np.diagonal(matrix) / variances)
         # The models of a series share one spectrum, so their matrix is not estimated entry by entry.
         left = dof if self.kind == "serial" else dof - count + 1
-        if left <= 0 or not np.isfinite(scaled).all() or np.linalg.matrix_rank(matrix) < count:
+        if (
+            left <= (1.5 if count > 1 else 0)
+            or not np.isfinite(scaled).all()
+            or np.linalg.matrix_rank(matrix) < count
+        ):
             return FTest(math.nan, count, max(left, 0))
         return FTest(float(scaled @ np.linalg.solve(matrix, scaled)) / count * left / dof, count, left)
 

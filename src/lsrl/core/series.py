@@ -79,11 +79,15 @@ def runs_in(series: Series, sd: float, dof: int) -> Runs:
     log_design = np.linalg.slogdet(weighted[:, :width, :width])[1]
     log_error = np.linalg.slogdet(weighted)[1] - log_design
     free = max(count - (width - np.trace(within)), 1)
+    # What is pinned within the times says nothing of runs, and must not favour one spectrum by its scale.
+    log_design += np.trace(within) * np.log(spectra.min(axis=1))
     likelihood = -(np.log(spectra) @ np.diff(edges) + log_design + free * log_error) / 2
     odds = np.nan_to_num(np.exp(likelihood[1:] - likelihood[1:].max()) * priors)
     evidence = math.log(odds.sum() or 1e-300) + likelihood[1:].max() - likelihood[0]
     if (rest := dof - free) >= 1:  # or the rows at one time may be alike, with no run from time to time
         evidence = max(evidence, _log_odds_of_ties(math.exp(log_error[0]), free, dof, rest))
+    if free < 2:  # the terms take up whatever the rows at one time share
+        evidence = -math.inf
     kept = _representatives(odds)
     scales = np.exp(log_error[1:][kept[0]]) / free
     matrices = np.tensordot(spectra[1:][kept[0]] * scales[:, None], products[:, :width, :width], 1)

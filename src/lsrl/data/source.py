@@ -27,7 +27,7 @@ from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.selection import Selection, select
 from lsrl.data.settling import require_sound, settle
 from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
-from lsrl.data.table import Table
+from lsrl.data.table import HEAD_CELLS, Table
 from lsrl.data.values import formats
 from lsrl.data.values.cells import library_of
 from lsrl.data.variable import Variable
@@ -97,7 +97,7 @@ class Source:
         cells = list(self.first_rows.table.head(index))
         for table in self._next_tables:
             cells += table.head(table.headers.index(header)) if header in table.headers else ()
-        return cells[: self.first_rows.table.head_size]
+        return cells[:HEAD_CELLS]
 
     @cached_property
     def _next_tables(self) -> list[Table]:
@@ -107,7 +107,7 @@ class Source:
             else (file.open(self.request) for file in self.files[1:])
         )
         tables, count = [], len(self.first_rows.table.head(0))
-        while count < self.first_rows.table.head_size and (table := next(later, None)):
+        while count < HEAD_CELLS and (table := next(later, None)):
             tables.append(table)
             count += len(table.head(0))
         return tables

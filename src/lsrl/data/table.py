@@ -64,7 +64,6 @@ class Table(ABC):
     names_line_up = True
     row_word = "row"
     first_row = 0
-    head_size = HEAD_CELLS
     separator: str | None = None
     decimal: str | None = None
     """The decimal mark that the first rows show, if they show just one."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -92,16 +93,38 @@ def _named(model: Model, residuals: Residuals | None) -> Errors:
         raise DataError(
             f"Errors that allow for runs need {LEAST_TIMES} different times, and a time in most rows."
         )
+    if residuals.runs.evidence == -math.inf:
+        raise DataError(
+            "The model has a term for each time, which leaves no runs to see. For a panel, name its units "
+            "with " + option("cluster") + "."
+        )
     return Errors(residuals.runs.covariance, "asked", residuals.survey.clock.name)
 
 
 def _found(residuals: Residuals, chance: float) -> Errors:
-    model, survey = residuals.model, residuals.survey
+    model = residuals.model
     if (repeats := check_repeats(residuals, _HINT_OF_REPEATS)) and repeats.flagged and model.source:
         column = Named(repeats.column, model.source.selection.table.headers.index(repeats.column))
         covariance, count = clustered_covariance(model, column)
-        if repeats.chance < FLAG_RISK or _widening(model, covariance) > _LEAST_WIDENING:
-            return Errors(covariance, "found", column.header, count)
+        if (
+            repeats.chance < FLAG_RISK
+            or _widening(model, covariance, of_slopes=repeats.is_term) > _LEAST_WIDENING
+        ):
+            clustered = Errors(covariance, "found", column.header, count)
+            # A panel's units may also share what happens at each time, which clusters by unit would miss.
+            if (
+                repeats.is_term
+                and (others := _without_repeats(residuals, chance)).covariance.kind == "serial"
+            ):
+                return max(
+                    clustered, others, key=lambda each: _widening(model, each.covariance, of_slopes=True)
+                )
+            return clustered
+    return _without_repeats(residuals, chance)
+
+
+def _without_repeats(residuals: Residuals, chance: float) -> Errors:
+    model, survey = residuals.model, residuals.survey
     robust, widening = None, 0.0
     if chance < _HINT_OF_SPREAD:
         rough = robust_covariance(model, survey) if survey.is_complete else _from_sample(residuals)
@@ -124,9 +147,11 @@ def _hint_of_runs(dof: float) -> float:
     return _HINT_OF_RUNS + 0.035 * max(28 - dof, 0)
 
 
-def _widening(model: Model, covariance: Covariance) -> float:
+def _widening(model: Model, covariance: Covariance, *, of_slopes: bool = False) -> float:
     """Of the slope or difference whose interval grows most."""
-    variances, dofs = covariance.spread(coefficient_directions(model.solution)[:, model.terms.intercept :])
+    slopes = [at for at, column in enumerate(model.terms.columns) if column.monomial] if of_slopes else []
+    chosen = slopes or slice(model.terms.intercept, None)
+    variances, dofs = covariance.spread(coefficient_directions(model.solution)[:, chosen])
     return float((np.sqrt(variances) * t_criticals(0.95, dofs)).max()) / t_critical(0.95, model.textbook.dof)
 
 

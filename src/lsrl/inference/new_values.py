@@ -156,7 +156,7 @@ def _by_position(model: Model, new: Any) -> list[Any]:
     elif count == 1:
         columns = predictor_columns(new)[1]
     elif getattr(new, "ndim", 0) == 2:
-        columns = list(np.asarray(new).T)
+        columns = list((new if np.ma.is_masked(new) else np.asarray(new)).T)
     else:
         columns = list(new)
         if all(not is_scalar(row) and hasattr(row, "__len__") and len(row) == count for row in columns):

@@ -72,6 +72,10 @@ def is_named_like_time(header: str) -> bool:
     return bool(_TIME.fullmatch(_words(header)))
 
 
+def is_named_like_subject(header: str) -> bool:
+    return bool(_SUBJECT.fullmatch(_words(header)))
+
+
 def clock_of(selection: Selection, asked: Named | None, options: ReadOptions) -> Clock | None:
     table = selection.table
     if asked:
@@ -102,10 +106,12 @@ def clock_of(selection: Selection, asked: Named | None, options: ReadOptions) ->
 
 
 def _counts_on(values: Floats) -> bool:
-    """As a clock does, and a measurement does not: in order, or in even steps without ties."""
+    """As a clock does, and a measurement does not: in order, or in even steps."""
     values = values[np.isfinite(values)]
     steps, gaps = np.diff(values), np.diff(np.sort(values))
     if len(steps) < 3 or max((steps >= 0).mean(), (steps <= 0).mean()) > 0.9:
+        return True
+    if (usual := np.median(steps)) > 0 and (steps == usual).mean() > 0.6:  # over again for each unit
         return True
     return bool(gaps.min() > 0 and np.allclose(gaps / gaps.min(), np.rint(gaps / gaps.min()), atol=0.01))
 
@@ -118,10 +124,12 @@ def subject_columns(source: Source) -> list[Named]:
             continue
         head = list(map(str, source.head(at)))
         runs = 1 + sum(map(str.__ne__, head, head[1:]))
-        is_named, repeats = bool(_SUBJECT.fullmatch(_words(header))), len(set(head)) < 0.7 * len(head)
+        is_named, repeats = is_named_like_subject(header), len(set(head)) < 0.7 * len(head)
         is_label = kind == "text" or table.declared_levels(at) is not None
         is_whole = all(re.fullmatch(r"\W?\d*(\.0)?|None|nan", cell) for cell in head)
-        in_runs = is_whole and repeats and (runs == len(set(head)) or _takes_turns(head))
+        in_runs = (
+            is_whole and repeats and (runs == len(set(head)) or _takes_turns(head) or _numbers_them(head))
+        )
         if (is_named or (is_label and repeats) or in_runs) and not is_named_like_time(header):
             found.append((not is_named, at))
     return [Named(table.headers[at], at) for _, at in sorted(found)[:_MOST_SUBJECTS]]
@@ -130,6 +138,12 @@ def subject_columns(source: Source) -> list[Named]:
 def _takes_turns(head: list[str]) -> bool:
     count = len(set(head))
     return head[count:] == head[:-count]
+
+
+def _numbers_them(head: list[str]) -> bool:
+    """Each new value is one more than the last, as when subjects are numbered as they come."""
+    numbers = [int(found[1]) for cell in dict.fromkeys(head) if (found := re.search(r"(\d{1,18})", cell))]
+    return len(numbers) > 5 and set(np.diff(numbers).tolist()) == {1}
 
 
 def _words(header: str) -> str:

@@ -80,12 +80,22 @@ def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
         message = f"The stated uncertainties explain the scatter ({_chi_squared(result)})."
     elif result.kind == "repeats" and model.wish.cluster:
         message = f"The errors allow for repeats with the same {model.wish.cluster.header}."
+    elif is_allowed_for(result, model):
+        message = (
+            f"There is some sign of {SUBJECTS[result.kind]}, and the intervals and tests allow for that."
+        )
     else:
         message = " ".join(
             [f"No sign of {SUBJECTS[result.kind]}{caveat(model)}.", *near_misses(result, model, survey)]
         )
     remedy = dict(result.remedy.arguments) if result.remedy else None
     return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files), remedy)
+
+
+def is_allowed_for(result: Result, model: Model) -> bool:
+    """Whether it led to the choice of errors, which heeds less than a check flags."""
+    cause = {"robust": "spread", "serial": "serial", "clustered": "repeats"}.get(model.covariance.kind)
+    return bool(model.errors and model.errors.basis == "found" and result.kind == cause)
 
 
 def near_misses(result: Result, model: Model, survey: Survey | None) -> list[str]:
@@ -154,8 +164,9 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
         case Repeats():
             return (
                 f"The rows are repeats: within each of the {result.groups:,} values of {result.column}, the "
-                "residuals are alike. So they carry less information than their number suggests."
-                + _allowed(model, "clustered")
+                f"residuals {'share a trend or run together' if result.is_term else 'are alike'}. So they "
+                "carry less information than their number suggests."
+                + _allowed(model, "clustered", *["serial"] * result.is_term)
             )
         case ChiSquared():
             ratio = math.sqrt(result.value / result.dof)
@@ -198,7 +209,7 @@ def _allowed(model: Model, *kinds: str) -> str:
 
 def _advice(result: Result, model: Model) -> str:
     """Leaving rows out is worded by the finding itself, which must not urge it."""
-    if result.kind == "repeats" and model.covariance.kind == "clustered":
+    if isinstance(result, Repeats) and model.covariance.kind in ("clustered", *["serial"] * result.is_term):
         return ""
     if result.remedy and list(result.remedy.change) != ["exclude"]:
         return " " + remedy_sentence(model, result.kind, result.remedy)
@@ -264,7 +275,8 @@ def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> st
     )
     estimate = " The count is estimated from a sample." if found.is_estimate else ""
     return (
-        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the pattern of the others, by "
+        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the "
+        f"{'curved ' * found.is_from_curve}pattern of the others, by "
         f"{size} standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
         f"{'it' if is_one else 'them'} against the source, and leave rows out"
         + _how_to_exclude(rows)

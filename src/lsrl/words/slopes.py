@@ -133,8 +133,8 @@ def _curve(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
         ]
         start = f"Where {setting_text(model, given)}: for" if given else f"{opening} For"
         yield (
-            f"{start} each {step.text}{_held(model, subject, *given)}, the prediction {', and '.join(near)}."
-            + _turns(model, subject, given)
+            f"{start} each {step.text} along the tangent{_held(model, subject, *given)}, the prediction "
+            f"{', and '.join(near)}." + _turns(model, subject, given)
         )
 
 

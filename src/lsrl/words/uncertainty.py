@@ -57,7 +57,7 @@ def why_these_errors(model: Model) -> str:
         return f"The errors {allowance(model).replace('allows', 'allow', 1)} ({method}), {reason}."
     reason = {
         "asked": "as was asked",
-        "clean": "since the residuals give no reason to leave them",
+        "clean": "since the checks found no reason to leave them",
         "few rows": "since the residuals are too few or too small to test that",
         "skipped": "untested, since the checks were turned off",
         "no rows": f"untested, since {NO_ROWS.get(model.origin, 'the rows were not read again')}",

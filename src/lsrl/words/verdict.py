@@ -11,7 +11,7 @@ from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.model.survey import Survey
-from lsrl.words.findings import REASONS, caveat
+from lsrl.words.findings import REASONS, caveat, is_allowed_for
 from lsrl.words.numbers import joined
 from lsrl.words.sentences import shape_name, strength
 
@@ -24,12 +24,16 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
             return f"When the {shape} was fitted, its checks flagged nothing{caveat(model)}."
         return f"Whether a {shape} suits the data was not checked: {REASONS[results[0].reason or '']}."
     if not flagged:
+        hinted = [SUBJECTS[result.kind] for result in results if is_allowed_for(result, model)]
         subjects = [
             SUBJECTS[result.kind]
             for result in results
             if not result.reason and not (result.kind == "repeats" and model.wish.cluster)
         ]
-        return f"No sign of {joined(subjects, 'or')}{caveat(model)}."
+        clear = joined([each for each in subjects if each not in hinted], "or")
+        return f"No sign of {clear}{caveat(model)}." + "".join(
+            f" There is some sign of {each}, which the intervals allow for." for each in hinted
+        )
     if model.is_poor:
         return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
     if overall_test(model).p_value > 1 - model.level:

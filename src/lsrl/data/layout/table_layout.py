@@ -16,6 +16,7 @@ from lsrl.data.layout.header import (
 )
 from lsrl.data.layout.sample import FirstRows, Grid, filled_width
 from lsrl.data.request import Request
+from lsrl.data.table import HEAD_CELLS
 from lsrl.errors import DataError
 
 HEAD_ROWS = 2000
@@ -29,6 +30,8 @@ class Layout:
     """The index of the first row below the header."""
     body: Grid
     """The first rows of data, all of one width."""
+    later: Sequence[list[str]] = ()
+    """The rows that were split but not judged, of any width."""
     names_line_up: bool = True
     rows: Sequence[int] = ()
     """The number of each row of `body`, from 1."""
@@ -90,6 +93,7 @@ def find_layout(
         units=units,
         start=start,
         body=[(grid[at] + [""] * width)[:width] for at in body],
+        later=grid[body[-1] + 1 :] if len(body) >= HEAD_CELLS else (),
         rows=[at + 1 for at in body],
         titles=frozenset(cell for row in grid[: header or 0] for cell in row),
         names_line_up=line_up,

@@ -35,7 +35,7 @@ _TEXT_TYPES = ("String", "Categorical", "Enum")
 
 
 def _has_few_values(cells: Sequence[Any]) -> bool:
-    return len(set(cells)) <= min(MOST_CATEGORIES, len(cells) / 3)
+    return len(set(map(str, cells))) <= min(MOST_CATEGORIES, len(cells) / 3)
 
 
 class Cleaning:

@@ -17,6 +17,7 @@ import polars as pl
 from lsrl.data.naming import matching
 from lsrl.data.progress import report_progress
 from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
+from lsrl.data.sources.memory import as_column
 from lsrl.data.table import BLOCKS_PER_PIECE, HEAD_CELLS, Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
 from lsrl.errors import DataError, UsageError
@@ -43,7 +44,11 @@ class LazyTable(Table):
             return self._scan().head(HEAD_CELLS).collect()
 
     def kind(self, index: int) -> str:
-        return "compact date" if self.has_compact_dates(index) else kind_of(self._head.to_series(index))
+        first = self._head.to_series(index)
+        if first.dtype == pl.String and len(first) == HEAD_CELLS and not first.count():
+            with self._reading():
+                first = self._scan().select(pl.nth(index)).drop_nulls().head(HEAD_CELLS).collect().to_series()
+        return "compact date" if self.has_compact_dates(index) else kind_of(as_column(first, ""))
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         return declared_levels(self._head.to_series(index))
@@ -57,7 +62,7 @@ class LazyTable(Table):
         with self._reading():
             for frame in self._frames(wanted):
                 yield Block(
-                    dict(zip(wanted, frame.get_columns())),
+                    {at: as_column(each, "") for at, each in zip(wanted, frame)},
                     start,
                     frame.height,
                     share=frame.height / self._rows,

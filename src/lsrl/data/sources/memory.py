@@ -25,10 +25,11 @@ class MemoryTable(Table):
         # A generator can be read only once, and cannot be pickled.
         self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
         self._columns: dict[int, Any] = {}
-        dated = next((each for each in reversed(self._given) if _has_index_of_dates(each)), None)
-        if dated is not None and (name := str(dated.index.name or "index")) not in headers:
+        self._kinds: dict[int, str] = {}
+        series = next((each for each in reversed(self._given) if hasattr(each, "iloc")), None)
+        if series is not None and (dates := _dates_in_index(series.index, headers)):
             self.spare = (len(headers),)
-            self.headers, self._given = [*headers, name], [*self._given, dated.index.to_series()]
+            self.headers, self._given = [*headers, dates[0]], [*self._given, dates[1]]
 
     def column(self, index: int) -> Any:
         if index not in self._columns:
@@ -36,10 +37,14 @@ class MemoryTable(Table):
         return self._columns[index]
 
     def kind(self, index: int) -> str:
-        try:
-            return "compact date" if self.has_compact_dates(index) else kind_of(self.column(index))
-        except UsageError:  # a dict may hold other things beside its columns
-            return "empty"
+        if index not in self._kinds:
+            try:
+                self._kinds[index] = (
+                    "compact date" if self.has_compact_dates(index) else kind_of(self.column(index))
+                )
+            except UsageError:  # a dict may hold other things beside its columns
+                self._kinds[index] = "empty"
+        return self._kinds[index]
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         return declared_levels(self.column(index))
@@ -66,8 +71,14 @@ class MemoryTable(Table):
             )
 
 
-def _has_index_of_dates(column: Any) -> bool:
-    return type(getattr(column, "index", None)).__name__ in ("DatetimeIndex", "PeriodIndex")
+def _dates_in_index(index: Any, headers: Sequence[str]) -> tuple[str, Any] | None:
+    """A header and a column for a level of a pandas index that gives the time, and is no column yet."""
+    for at, level in enumerate(getattr(index, "levels", [index])):
+        is_dated = level.dtype.kind == "M" or level[:1].inferred_type in ("date", "datetime", "period")
+        if is_dated and (level.name is None or str(level.name) not in headers):
+            name = "index" + "_index" * ("index" in headers) if level.name is None else str(level.name)
+            return name, index.get_level_values(at).to_series(index=index)
+    return None
 
 
 def as_column(values: Any, name: str) -> Any:
@@ -78,9 +89,11 @@ def as_column(values: Any, name: str) -> Any:
     if library in ("pandas", "polars") and hasattr(values, "dtype"):
         if library == "pandas" and not hasattr(values, "iloc"):  # an index, or the array inside a series
             return sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
+        if library == "polars" and values.name[:1] in ("^", "*"):  # Polars would take it for a pattern
+            return values.alias("")
         return values
     if library == "pyarrow":
-        return _from_arrow(values)
+        return _from_arrow(values, name)
     if isinstance(values, str | bytes | Mapping | set | frozenset) or not isinstance(values, Iterable):
         raise UsageError(f"{quote(name)} must be a list, array or series of values, not {quote(values)}.")
     column = np.asanyarray(values) if hasattr(values, "__array__") else _from_list(list(values))
@@ -93,11 +106,16 @@ def as_column(values: Any, name: str) -> Any:
     return column
 
 
-def _from_arrow(values: Any) -> Any:
+def _from_arrow(values: Any, name: str) -> Any:
     """Polars would keep neither the order of a dictionary nor, for numbers, that there is one."""
     import polars as pl
 
-    series = pl.Series(values)
+    try:
+        series = pl.Series(values)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise UsageError(
+            f"{quote(name)} has the type {values.type}, which lsrl cannot read. Cast it first."
+        ) from error
     if not hasattr(values.type, "ordered") or not (values.type.ordered or series.dtype.is_numeric()):
         return series
     given = [value for chunk in getattr(values, "chunks", [values]) for value in chunk.dictionary.to_pylist()]

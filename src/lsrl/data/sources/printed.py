@@ -8,7 +8,7 @@ from typing import Any
 
 from lsrl.data.layout.across import turned
 from lsrl.data.layout.sample import Grid
-from lsrl.data.layout.table_layout import HEAD_ROWS, Layout, find_layout
+from lsrl.data.layout.table_layout import Layout, find_layout
 from lsrl.data.request import Request
 from lsrl.data.rows.summary_labels import FOOT_ROWS, meaning_of
 from lsrl.data.table import Block, Table, check_width
@@ -18,7 +18,6 @@ from lsrl.data.values.spelling import count_spellings, spelling_of
 
 class PrintedTable(Table):
     is_file = is_printed = may_hold_totals = True
-    head_size = HEAD_ROWS
 
     def __init__(self, layout: Layout, name: str) -> None:
         self.layout, self.name = layout, name
@@ -31,6 +30,10 @@ class PrintedTable(Table):
         if index not in self._kinds:
             is_compact = self.has_compact_dates(index)
             self._kinds[index] = "compact date" if is_compact else kind_of_texts(self.head(index))
+            if self._kinds[index] == "empty":  # its values may start later
+                self._kinds[index] = kind_of_texts(
+                    row[index] for row in self.layout.later if index < len(row)
+                )
         return self._kinds[index]
 
     def head(self, index: int) -> Sequence[str]:

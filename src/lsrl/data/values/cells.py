@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _TEXT_SAMPLE = 200
+_COLLECTIONS = (list, dict, set, np.ndarray)
 # The commonest types, as NumPy and pandas or Polars name them, need no look at the cells.
 _KINDS = dict.fromkeys(("f", "i", "Float64", "Int64"), "number") | {"M": "date", "Datetime": "date"}
 _LAST_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
@@ -81,8 +82,19 @@ def kind_of(raw: Any) -> str:
     """One of VALUES, "text" or "empty"."""
     if kind := _KINDS.get(getattr(raw.dtype, "kind", None) or type(raw.dtype).__name__):
         return kind
-    cells = cells_of(subset(raw, slice(_TEXT_SAMPLE)))
-    return cells.kind if isinstance(cells, Numbers) else kind_of_texts(cells.drop_nulls().to_list())
+    head = subset(raw, slice(_TEXT_SAMPLE))
+    if _holds_collections(head):
+        return "empty"
+    cells = cells_of(head)
+    if len(raw) > len(head) and (cells.gaps.all() if isinstance(cells, Numbers) else not cells.count()):
+        cells = cells_of(raw)  # its values start later
+    return cells.kind if isinstance(cells, Numbers) else kind_of_texts(cells.drop_nulls().head(_TEXT_SAMPLE))
+
+
+def _holds_collections(raw: Any) -> bool:
+    if library_of(raw) == "polars":
+        return bool(raw.dtype.is_nested() or str(raw.dtype) == "Binary")
+    return raw.dtype.kind == "O" and any(isinstance(cell, _COLLECTIONS) for cell in raw)
 
 
 def declared_levels(raw: Any) -> tuple[str, ...] | None:
@@ -192,7 +204,7 @@ def _zoned(dates: Any, zone: object) -> Numbers:
 
 def _from_times(array: NDArray[Any], missing: Mask | None) -> Numbers:
     unit, count = np.datetime_data(array.dtype)
-    if unit not in _PER_SECOND or count != 1:
+    if unit not in _PER_SECOND or count != 1 or not array.dtype.isnative:
         unit = "ns" if unit in ("ps", "fs", "as") else unit if unit in _PER_SECOND else "s"
         array = array.astype(f"{array.dtype.kind}8[{unit}]")
     ticks = array.view(np.int64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from lsrl.data.values.spelling import EXACT
 if TYPE_CHECKING:
     import polars as pl
 
-_TIMES = ("datetime64[D]", "datetime64[ms]", "datetime64[us]", "datetime64[ns]")
+_TIMES = [np.dtype(each) for each in ("M8[D]", "M8[ms]", "M8[us]", "M8[ns]", "m8[ms]", "m8[us]", "m8[ns]")]
 
 
 def labels_of(raw: Any) -> pl.Series:
@@ -35,17 +36,22 @@ def untrimmed_labels(raw: Any) -> pl.Series:
 
     if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
         return raw
-    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufU" and not np.ma.is_masked(raw):
-        return pl.Series(np.asarray(raw))
-    if isinstance(raw.dtype, np.dtype) and raw.dtype.name in _TIMES:
-        return pl.Series(np.asarray(raw))
+    if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufUMm":
+        values = np.asarray(raw)
+        if values.dtype.kind in "Mm" and values.dtype not in _TIMES:
+            values = values.astype(f"{values.dtype.kind}8[ms]")
+        series = pl.Series(values)
+        return series.set(pl.Series(np.ma.getmaskarray(raw)), None) if np.ma.is_masked(raw) else series
+    if hasattr(raw.dtype, "pyarrow_dtype") and raw.dtype.kind in "Mm":
+        return pl.Series(raw.array.__arrow_array__())
     if library_of(raw) == "pandas" and raw.dtype.kind == "M" and (zone := getattr(raw.dtype, "tz", None)):
-        instants = pl.Series(raw.dt.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
+        instants = untrimmed_labels(raw.dt.tz_convert(None)).dt.replace_time_zone("UTC")
         return instants.dt.convert_time_zone(getattr(zone, "key", None) or getattr(zone, "zone", "UTC"))
     if getattr(raw.dtype, "ordered", False) and raw.cat.categories.dtype.kind == "O":  # sorted in that order
         order = pl.Enum(list(map(str, raw.cat.categories)))
         return pl.Series([*order.categories, None], dtype=order).gather(raw.cat.codes.to_numpy())
     if library_of(raw) == "pandas" and len(raw) > 1000:
-        codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
-        return series_of([*distinct.tolist(), None]).gather(codes)
+        with suppress(TypeError):  # lists have no hash
+            codes, distinct = raw.factorize()  # so that only the distinct values become Python objects
+            return series_of([*distinct.tolist(), None]).gather(codes)
     return series_of(python_values(raw))
