@@ -133,3 +133,14 @@ def test_a_variable_may_be_called_like_a_method(name):
 def test_robust_errors_leave_the_line_and_are_not_taken_for_the_usual_ones():
     fit = lsrl.from_output(STATA.replace("      height |", "| Robust\nheight |"))
     assert fit.slope == 1.638981 and fit.to_dict()["coefficients"][1]["std_error"] is None
+
+
+def test_a_damaged_standard_error_of_the_estimate_is_not_read_up_to_the_damage():
+    text = (
+        "Model R R Square Adjusted R Square Std. Error of the Estimate\n1 .950a .902 .886 {}\n"
+        "Model Unstandardized Coefficients\n1 (Constant) 53.852 2.009 26.799 .000\nSize 1.639 .220 .950 "
+        "7.449 .000"
+    )
+    assert lsrl.from_output(text.format("1.169")).residual_sd == 1.169
+    with pytest.raises(lsrl.DataError, match="Cannot read the number"):
+        lsrl.from_output(text.format("1é.169"))

@@ -70,7 +70,7 @@ def _spss(text: str) -> str:
         {
             "Dependent variable:": r"^[a-z]\.? Dependent Variable: (.+)",
             "R Square =": rf"{summary}({NUMBER}) {NUMBER} {NUMBER}",
-            "S =": rf"{summary}{NUMBER} {NUMBER} ({NUMBER})",
+            "S =": rf"{summary}{NUMBER} {NUMBER} ([-.0-9]\S*)",
             "Df Model:": rf"^[0-9] Regression {NUMBER} ([0-9]+) ",
             "df =": rf"^Residual {NUMBER} ([0-9]+) ",
         },
