@@ -28,6 +28,9 @@ class Refit:
     error: float
     dof: int
 
+    def leverage(self, design: Floats) -> Floats:
+        return np.asarray(np.square(design @ self.whitener).sum(axis=1))
+
 
 @dataclass(frozen=True)
 class Cases:

@@ -64,7 +64,7 @@ def _pulling_row(cases: Cases, solution: Solution, gone: Mask) -> Iterator[tuple
     if solution.terms.design.is_plain or gone.any():
         return
     fit = cases.refit()
-    leverage = np.square(cases.design @ fit.whitener).sum(axis=1)
+    leverage = fit.leverage(cases.design)
     pulls = cases.residuals(fit) ** 2 * leverage / np.where(leverage < 1 - 1e-6, 1 - leverage, np.inf) ** 2
     variance = max(fit.error / max(fit.dof, 1), cases.least_sd**2)
     if fit.dof >= _LEAST_FREEDOM and pulls.max() > _COOKS_DISTANCE * fit.whitener.shape[1] * variance:
@@ -73,7 +73,7 @@ def _pulling_row(cases: Cases, solution: Solution, gone: Mask) -> Iterator[tuple
 
 def _leverage(design: Floats, yardstick: Mask) -> Floats:
     fit = least_squares(design[yardstick], np.zeros(int(yardstick.sum())))
-    return np.asarray(np.square(design @ fit.whitener).sum(axis=1))
+    return fit.leverage(design)
 
 
 def _how_far(design: Floats, rest: Mask, chosen: Ints) -> tuple[float, float]:
@@ -85,7 +85,7 @@ def _how_far(design: Floats, rest: Mask, chosen: Ints) -> tuple[float, float]:
         lost = np.ptp(others, axis=0)[1:] == 0
         is_needed = (design[chosen][:, 1:][:, lost] != others[0, 1:][lost]).any(axis=1).all()
         return (math.inf, 0) if is_needed and len(chosen) == 1 else (0, 1)
-    squared = float((np.square(design[chosen] @ fit.whitener).sum(axis=1).min() - 1 / count) * (count - 1))
+    squared = float((fit.leverage(design[chosen]).min() - 1 / count) * (count - 1))
     f = squared * count * (count - width) / ((count + 1) * (count - 1) * width)
     return math.sqrt(max(squared, 0)), f_tail(f, width, count - width)
 

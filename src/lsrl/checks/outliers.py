@@ -49,9 +49,7 @@ def find_outliers(cases: Cases, is_random: Mask, n: int) -> tuple[Mask, Floats]:
 def distances_from(cases: Cases, fit: Refit) -> Floats:
     """Each row's, from a fit to some of them, in standard deviations."""
     sd = max(math.sqrt(fit.error / max(fit.dof, 1)), cases.least_sd)
-    return np.asarray(
-        cases.residuals(fit) / sd / np.sqrt(1 + np.square(cases.design @ fit.whitener).sum(axis=1))
-    )
+    return np.asarray(cases.residuals(fit) / sd / np.sqrt(1 + fit.leverage(cases.design)))
 
 
 def _tightest_half(design: Floats, response: Floats, is_random: Mask) -> Mask:
@@ -88,7 +86,7 @@ def _solve_each(designs: Floats, responses: Floats) -> Floats:
 def nearest_miss(cases: Cases) -> tuple[int, float] | None:
     """The row farthest from the fit of the others, and how far, if a usual 5% test would reject it."""
     fit = cases.refit()
-    residuals, leverage = cases.residuals(fit), np.square(cases.design @ fit.whitener).sum(axis=1)
+    residuals, leverage = cases.residuals(fit), fit.leverage(cases.design)
     gains = residuals**2 / np.maximum(1 - leverage, 1e-9)
     at = int(gains.argmax())
     distance = math.sqrt(gains[at] / max((fit.error - gains[at]) / (fit.dof - 1), cases.least_sd**2))

@@ -59,37 +59,41 @@ def _units(residuals: Residuals) -> Iterator[tuple[str, Ints, bool]]:
         is_own = selection is not None and at < len(selection.xs)
         header = selection.table.headers[selection.xs[at]] if selection and is_own else model.xs[at].name
         codes = survey.rows.xs[at].values.astype(np.intp)
-        is_panel = survey.clock and len(np.unique(survey.times + 1j * codes)) > 0.9 * len(codes) > 2 * len(
-            np.unique(survey.times)
-        )
-        if is_panel or is_named_like_subject(header):
+        if is_named_like_subject(header) or (survey.clock and _is_panel(codes, survey.times)):
             yield header, codes, True
+
+
+def _is_panel(codes: Ints, times: Floats) -> bool:
+    """Each unit has about one row at a time, and each time has several units."""
+    return len(np.unique(times + 1j * codes)) > 0.9 * len(codes) > 2 * len(np.unique(times))
+
+
+def _less_means(codes: Ints, values: Floats) -> Floats:
+    return np.asarray(values - (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes])
 
 
 def _runs_within(codes: Ints, residuals: Floats, times: Floats) -> tuple[float, float]:
     """The p-value of the groups' lag correlations, and half their mean. By chance each is -1 / its size."""
-    _, moments, counts = np.unique(times, return_inverse=True, return_counts=True)
-    if len(counts) <= len(times) / 4:  # what all the groups share at one time is not their own
-        residuals = residuals - (np.bincount(moments, residuals) / counts)[moments]
+    distinct, moments = np.unique(times, return_inverse=True)
+    if len(distinct) <= len(times) / 4:  # what all the groups share at one time is not their own
+        residuals = _less_means(moments, residuals)
     order = np.lexsort((times, codes))
-    codes, sizes = codes[order], np.maximum(np.bincount(codes), 1)
-    gaps = residuals[order] - (np.bincount(codes, residuals[order]) / sizes)[codes]
+    codes, sizes = codes[order], np.bincount(codes)
+    gaps = _less_means(codes, residuals[order])
     lagged = np.bincount(codes[1:], gaps[1:] * gaps[:-1] * (codes[1:] == codes[:-1]), len(sizes))
     squares = np.bincount(codes, gaps * gaps)
     if not (told := (sizes > 2) & (squares > 1e-9)).any():
         return 1, 0
     sizes = sizes[told]
     excess = sizes @ (lagged[told] / squares[told] + 1 / sizes)
-    return math.erfc(
-        excess / math.sqrt(2 * ((sizes - 2) ** 2 / (sizes - 1)).sum())
-    ) / 2, excess / sizes.sum() / 2
+    variance = ((sizes - 2) ** 2 / (sizes - 1)).sum()
+    return math.erfc(excess / math.sqrt(2 * variance)) / 2, excess / sizes.sum() / 2
 
 
 def _tests(codes: Ints, residuals: Floats, xs: list[Floats]) -> list[tuple[float, float]]:
     """Each p-value, with the share of the variance that lies between the groups."""
-    sizes = np.maximum(np.bincount(codes), 1)
     groups, count = len(np.unique(codes)), len(codes)
-    within, *gaps = (each - (np.bincount(codes, each) / sizes)[codes] for each in (residuals, *xs))
+    within, *gaps = (_less_means(codes, each) for each in (residuals, *xs))
     error, dof = float(within @ within), count - groups
     parts = [(float(residuals.var() * count) - error, groups - 1, error, dof)]
     for x in gaps:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lsrl.checks.residuals import Residuals
 from lsrl.core.column import Floats
-from lsrl.core.distributions import chi_squared_tail
+from lsrl.core.distributions import chance_of_one_variance
 from lsrl.core.rows import level_codes
 from lsrl.core.scatter import Scatter, scatter_of
 from lsrl.core.terms import Product
@@ -32,10 +32,7 @@ def chance_of_evenness(residuals: Residuals) -> float:
     for codes in _levels(residuals):
         sizes = np.bincount(codes[usable], residuals.remaining[usable])
         means = np.bincount(codes[usable], residuals.values[usable] ** 2)[sizes > 0] / sizes[sizes > 0]
-        sizes = sizes[sizes > 0]
-        statistic = float(sizes @ np.log(np.average(means, weights=sizes) / np.maximum(means, 1e-9)))
-        correction = 1 + ((1 / sizes).sum() - 1 / sizes.sum()) / (3 * max(len(sizes) - 1, 1))  # Bartlett's
-        chances.append(chi_squared_tail(statistic / correction, max(len(sizes) - 1, 1)))
+        chances.append(chance_of_one_variance(means, sizes[sizes > 0].astype(float), least=1e-9))
     edges = 1 - residuals.remaining[usable]
     # A bow tie is rarer than a fan, so it has a smaller share of the risk.
     at_edges = _trend(squares, np.sqrt(edges / edges.max())) if np.ptp(edges) > 1e-6 * edges.max() else 1

@@ -37,6 +37,13 @@ def chi_squared_tail(value: float, dof: float) -> float:
     return float(chdtrc(dof, value))
 
 
+def chance_of_one_variance(variances: Floats, dofs: Floats, least: float = 1e-300) -> float:
+    """The p-value of Bartlett's test. A variance below `least` counts as that."""
+    statistic = float(dofs @ np.log(np.average(variances, weights=dofs) / np.maximum(variances, least)))
+    df = max(len(dofs) - 1, 1)
+    return chi_squared_tail(statistic / (1 + ((1 / dofs).sum() - 1 / dofs.sum()) / (3 * df)), df)
+
+
 def t_tail(t: float, dof: float) -> float:
     """Two-sided."""
     from scipy.special import stdtr

@@ -106,7 +106,7 @@ class Surface:
 
 def surface_of(solution: Solution) -> Surface:
     terms, moments = solution.terms, solution.moments
-    positions = [terms.design.positions[at,] for at in range(len(terms.scales))]
+    positions = terms.design.places[:-1]
     origins = [_near(moments.mean(position)) for position in [*positions, -1]]
     scales = [root(moments.centred(at, at) / moments.weight) or 1.0 for at in positions]
 

@@ -188,8 +188,13 @@ class Terms:
         return next((scale.transform for scale in self.scales if scale.variable == variable), "")
 
     @cached_property
+    def transforms(self) -> list[str]:
+        """Of each scale, and then of y."""
+        return [*(scale.transform for scale in self.scales), self.response]
+
+    @cached_property
     def is_transformed(self) -> bool:
-        return bool(self.response) or any(scale.transform for scale in self.scales)
+        return any(self.transforms)
 
     @cached_property
     def is_line(self) -> bool:

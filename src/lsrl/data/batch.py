@@ -47,11 +47,11 @@ class Batch:
         return self.places if self.gaps is None else among(self.places, ~self.gaps)
 
     def __len__(self) -> int:
-        return len(self.places) if self.gaps is None else len(self.places) - self._gap_count
+        return self._count
 
     @cached_property
-    def _gap_count(self) -> int:
-        return int(np.count_nonzero(self.gaps))  # type: ignore[arg-type]
+    def _count(self) -> int:
+        return len(self.places) - (0 if self.gaps is None else int(np.count_nonzero(self.gaps)))
 
     def __getitem__(self, index: slice | NDArray[Any]) -> Batch:
         positions = self.positions[index] if isinstance(index, slice) else among(self.positions, index)

@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from lsrl.core.column import Mask
@@ -77,9 +78,18 @@ class Table(ABC):
     piece: Piece | None = None
     """Where it is set, `blocks` gives no more than this."""
 
-    @abstractmethod
     def kind(self, index: int) -> str:
-        """Of its first cells: "number", "date", "compact date", "duration", "text" or "empty"."""
+        """Of its first values: "number", "date", "compact date", "duration", "text" or "empty"."""
+        if index not in self._kinds:
+            self._kinds[index] = self._find_kind(index)
+        return self._kinds[index]
+
+    @cached_property
+    def _kinds(self) -> dict[int, str]:
+        return {}
+
+    @abstractmethod
+    def _find_kind(self, index: int) -> str: ...
 
     @abstractmethod
     def head(self, index: int) -> Sequence[Any]:

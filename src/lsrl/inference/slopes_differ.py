@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lsrl.core.distributions import FTest, chi_squared_tail
+from lsrl.core.distributions import FTest, chance_of_one_variance
 from lsrl.inference.coefficients import coefficient_tests
 from lsrl.model.groups.lines import PLAINLY, Groups
 from lsrl.model.model import Model
@@ -31,17 +31,14 @@ def test_of_slopes(groups: Groups, examined: Sequence[Model]) -> tuple[FTest | N
 
 
 def _suits_the_textbook(models: Sequence[Model]) -> bool:
-    """Its test pools the scatter, so the groups must also share one spread (by Bartlett's test)."""
+    """Its test pools the scatter, so the groups must also share one spread."""
     if any(each.covariance.kind != "classical" for each in models):
         return False
     known = [(each.residual_sd, each.solution.dof_residual) for each in models if each.residual_sd > 0]
     if len(known) < 2 or models[0].wish.method == "classical":
         return True
     sds, dofs = np.array(known).T
-    ratios = (sds / sds.max()) ** 2 + 1e-300
-    value = dofs @ np.log(np.average(ratios, weights=dofs) / ratios)
-    value /= 1 + ((1 / dofs).sum() - 1 / dofs.sum()) / (3 * (len(sds) - 1))
-    return chi_squared_tail(value, len(sds) - 1) >= _UNEVEN_RISK
+    return chance_of_one_variance((sds / sds.max()) ** 2, dofs) >= _UNEVEN_RISK
 
 
 def _welch_test(models: Sequence[Model]) -> FTest | None:

@@ -120,9 +120,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     _require(stated is None or (all(map(_is_figure, stated.values())) and abs(stated.get("r", 0)) <= 1))
     origin: Origin = "summary" if record["from_summary"] else "saved"
     solution = solve_or_explain(_moments(numbers, terms), terms, xs, {})
-    sds = [
-        solution.sd(at) for at in (*(terms.design.positions[each,] for each in range(len(terms.scales))), -1)
-    ]
+    sds = list(map(solution.sd, terms.design.places))
     _require(all(map(math.isfinite, [*solution.coefficients, *sds])))
     sigma, caveats = numbers["sigma"], record["flagged"]
     _require(sigma is None or (_is_figure(sigma) and sigma > 0))

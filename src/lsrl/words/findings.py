@@ -165,8 +165,7 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return (
                 f"The rows are repeats: within each of the {result.groups:,} values of {result.column}, the "
                 f"residuals {'share a trend or run together' if result.is_term else 'are alike'}. So they "
-                "carry less information than their number suggests."
-                + _allowed(model, "clustered", *["serial"] * result.is_term)
+                "carry less information than their number suggests." + _allowed(model, *_errors_for(result))
             )
         case ChiSquared():
             ratio = math.sqrt(result.value / result.dof)
@@ -190,6 +189,10 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
     raise TypeError(result)
 
 
+def _errors_for(result: Repeats) -> tuple[str, ...]:
+    return ("clustered", "serial") if result.is_term else ("clustered",)
+
+
 def _apart(result: Fan | Serial) -> str:
     return ", apart from what else was found" * result.is_adjusted
 
@@ -209,7 +212,7 @@ def _allowed(model: Model, *kinds: str) -> str:
 
 def _advice(result: Result, model: Model) -> str:
     """Leaving rows out is worded by the finding itself, which must not urge it."""
-    if isinstance(result, Repeats) and model.covariance.kind in ("clustered", *["serial"] * result.is_term):
+    if isinstance(result, Repeats) and model.covariance.kind in _errors_for(result):
         return ""
     if result.remedy and list(result.remedy.change) != ["exclude"]:
         return " " + remedy_sentence(model, result.kind, result.remedy)

@@ -119,10 +119,9 @@ class Summing:
         if len(values) > len(terms.design.places):
             weights = Column(values.pop(), self._sources[-1].ticks).floats()
         if terms.is_transformed:
-            names = [*(scale.transform for scale in terms.scales), terms.response]
             values = [
                 TRANSFORMS[name].of(Column(each, source.ticks)).values
-                for name, each, source in zip(names, values, self._sources)
+                for name, each, source in zip(terms.transforms, values, self._sources)
             ]
         may_borrow = weights is None and not len(skipped) and not self._is_stacked
         roots, columns = shifted_columns(

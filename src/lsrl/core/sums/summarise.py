@@ -12,7 +12,7 @@ from lsrl.core.column import Column, Mask
 from lsrl.core.design import Design
 from lsrl.core.moments import Moments, Sums, add_multiple, symmetric
 from lsrl.core.rows import Holes, Rows, UnusableValuesError
-from lsrl.core.sums.blockwise import Extremes, Products
+from lsrl.core.sums.blockwise import Extremes, Products, sources
 from lsrl.core.sums.cells import cell_sums
 from lsrl.core.sums.integer import integer_sums
 from lsrl.core.sums.rounded import rounded_sums
@@ -69,10 +69,7 @@ def summarise(
 
 def _summed(rows: Rows, terms: Terms) -> list[tuple[Column, str]]:
     """Each scale of the design, and y, with its transform."""
-    return [
-        *((rows.xs[variable], transform) for variable, transform in terms.scales),
-        (rows.y, terms.response),
-    ]
+    return list(zip(sources(rows, terms), terms.transforms))
 
 
 def _exact_sums(rows: Rows, terms: Terms) -> tuple[tuple[Sums, Extremes, Holes], Shift]:

@@ -59,13 +59,12 @@ def labelled_rows(usual: Sequence[pl.Series], others: Sequence[pl.Series]) -> di
     columns = [*usual, *others]
     ends = _telling_rows(columns[0]) if columns else None
     for at, column in enumerate(columns):
-        is_long = ends is not None and at < len(usual)
-        if is_long and not (labels := _summary_labels(column)).len():
+        labels = _summary_labels(column) if ends is not None and at < len(usual) else None
+        if labels is not None and labels.is_empty():
             continue
-        if shows_summary(column if ends is None else column[ends]) or (
-            is_long and labels.str.contains(_LABEL).any()
-        ):
-            positions = _summaries_in(column)
+        has_word = labels is not None and labels.str.contains(_LABEL).any()
+        if has_word or shows_summary(column if ends is None else column[ends]):
+            positions = _summaries_in(column, _summary_labels(column) if labels is None else labels)
             found = dict(zip(positions.tolist(), column.gather(positions).to_list())) | found
     return found
 
@@ -106,8 +105,7 @@ def _summary_labels(column: pl.Series) -> pl.Series:
     return labels.filter(labels.str.contains(SUMMARY))
 
 
-def _summaries_in(column: pl.Series) -> Ints:
-    labels = _summary_labels(column)
+def _summaries_in(column: pl.Series, labels: pl.Series) -> Ints:
     labels = labels.filter(labels.str.len_chars() <= _LONGEST_LABEL).unique()
     # A label that often follows itself is a category, unless it is a total for each value of another column.
     head = column.head(10 * _HEAD_ROWS)

@@ -43,7 +43,7 @@ class LazyTable(Table):
         with self._reading():
             return self._scan().head(HEAD_CELLS).collect()
 
-    def kind(self, index: int) -> str:
+    def _find_kind(self, index: int) -> str:
         first = self._head.to_series(index)
         if first.dtype == pl.String and len(first) == HEAD_CELLS and not first.count():
             with self._reading():

@@ -25,7 +25,6 @@ class MemoryTable(Table):
         # A generator can be read only once, and cannot be pickled.
         self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
         self._columns: dict[int, Any] = {}
-        self._kinds: dict[int, str] = {}
         series = next((each for each in reversed(self._given) if hasattr(each, "iloc")), None)
         if series is not None and (dates := _dates_in_index(series.index, headers)):
             self.spare = (len(headers),)
@@ -36,15 +35,11 @@ class MemoryTable(Table):
             self._columns[index] = as_column(self._given[index], self.headers[index])
         return self._columns[index]
 
-    def kind(self, index: int) -> str:
-        if index not in self._kinds:
-            try:
-                self._kinds[index] = (
-                    "compact date" if self.has_compact_dates(index) else kind_of(self.column(index))
-                )
-            except UsageError:  # a dict may hold other things beside its columns
-                self._kinds[index] = "empty"
-        return self._kinds[index]
+    def _find_kind(self, index: int) -> str:
+        try:
+            return "compact date" if self.has_compact_dates(index) else kind_of(self.column(index))
+        except UsageError:  # a dict may hold other things beside its columns
+            return "empty"
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         return declared_levels(self.column(index))

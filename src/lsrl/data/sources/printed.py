@@ -24,17 +24,11 @@ class PrintedTable(Table):
         self.headers, self.units, self.names_line_up = layout.headers, layout.units, layout.names_line_up
         self.units = self.units if layout.names_line_up else {}
         self.first_row, self.titles = layout.start + 1, layout.titles
-        self._kinds: dict[int, str] = {}
 
-    def kind(self, index: int) -> str:
-        if index not in self._kinds:
-            is_compact = self.has_compact_dates(index)
-            self._kinds[index] = "compact date" if is_compact else kind_of_texts(self.head(index))
-            if self._kinds[index] == "empty":  # its values may start later
-                self._kinds[index] = kind_of_texts(
-                    row[index] for row in self.layout.later if index < len(row)
-                )
-        return self._kinds[index]
+    def _find_kind(self, index: int) -> str:
+        kind = "compact date" if self.has_compact_dates(index) else kind_of_texts(self.head(index))
+        later = (row[index] for row in self.layout.later if index < len(row))
+        return kind_of_texts(later) if kind == "empty" else kind
 
     def head(self, index: int) -> Sequence[str]:
         return self.layout.column(index)
