@@ -79,6 +79,28 @@ def test_every_source_gives_the_same_analysis(source):
     assert "60%" in str(fit)
 
 
+STREAMS = {
+    "frames": lambda: pl.DataFrame(DATA).iter_slices(4),
+    "dicts": lambda: pl.DataFrame(DATA).iter_rows(named=True),
+    "arrow reader": lambda: pa.table(DATA).to_reader(4),
+    "paths": lambda: Path().glob(saved("t.csv", pl.DataFrame(DATA).write_csv)),
+    "numbers": lambda: iter(DATA["x"]),
+}
+
+
+@pytest.mark.parametrize("source", SOURCES | STREAMS)
+def test_every_source_gives_the_same_predictions(source):
+    fit = lsrl.fit(DATA, x="x", y="y")
+    made = fit.predictions((SOURCES | STREAMS)[source]())
+    assert made["predicted"].to_list()[:5] == pytest.approx([2.8, 3.4, 4, 4.6, 5.2])
+    assert made.height == 6
+
+
+def test_a_list_of_frames_is_refused_for_predictions():
+    with pytest.raises(lsrl.UsageError, match="Join the data frames"):
+        lsrl.fit(DATA, x="x", y="y").predictions([pl.DataFrame(DATA)] * 2)
+
+
 @pytest.mark.parametrize("source", ["dict", "polars", "parquet", "xlsx"])
 def test_a_fit_can_be_sent_to_another_process(source):
     sent = pickle.loads(pickle.dumps(lsrl.fit(SOURCES[source](), x="x", y="y")))

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import os
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lsrl.data.request import ReadOptions
-from lsrl.data.sources.memory import frame_columns
+from lsrl.data.sources.memory import frame_columns, named_columns
 from lsrl.data.values.cells import library_of
 from lsrl.data.values.spelling import spelling_of
 from lsrl.errors import ExtrapolationError, UsageError
@@ -55,7 +57,8 @@ def predictions_table(
     from lsrl.report.scores import scored_frame, scored_frames
     from lsrl.report.tables import prediction_table
 
-    if _is_a_source(model, new):
+    new, is_source = _told_apart(model, new)
+    if is_source:
         if weights is not None:
             raise UsageError("The weights of a file or a stream come from its own column, not from weights=.")
         source = open_for_scoring(model, new, sheet, read, is_lenient=True)
@@ -71,15 +74,20 @@ def predictions_table(
     return prediction_table(model, made)
 
 
-def _is_a_source(model: Model, value: Any) -> bool:
-    """As against values that are at hand."""
-    if isinstance(value, list | tuple) and value:
-        return all(names_a_file(model, each) and Path(each).exists() for each in value)
-    return (
-        names_a_file(model, value)
-        or hasattr(value, "read_next_batch")
-        or library_of(value).startswith("dask")
-    )
+def _told_apart(model: Model, new: Any) -> tuple[Any, bool]:
+    """It again, and whether it is a source, as against values at hand. An iterator's first item tells."""
+    if hasattr(new, "read_next_batch") or hasattr(new, "readline"):
+        return new, True
+    if isinstance(new, Iterator):
+        first = list(islice(new, 1))
+        return chain(first, new), any(named_columns(each) or _is_there(model, each) for each in first)
+    if isinstance(new, list | tuple) and new:
+        return new, all(hasattr(each, "columns") or _is_there(model, each) for each in new)
+    return new, names_a_file(model, new) or library_of(new).lstrip("_").startswith(("dask", "duckdb"))
+
+
+def _is_there(model: Model, value: Any) -> bool:
+    return names_a_file(model, value) and Path(value).exists()
 
 
 def names_a_file(model: Model, value: Any) -> bool:
