@@ -93,7 +93,7 @@ def numbers(dice):
         at = dice.randrange(len(cells))
         cells[at] = with_junk(dice, cells[at], JUNK.replace("\t", "").replace("\n", "").replace("\r", ""))
     text = "x\ty\n" + "".join(f"{at}\t{cell}\n" for at, cell in enumerate(cells))
-    Path("table.txt").write_text(text, encoding="utf-8")
+    Path("table.txt").write_text(text)
     fit = lsrl.fit("table.txt", x="x", y="y")
     read = fit.observations()
     require(read["y"].to_list(), [ys[int(at)] for at in read["x"]], text)
@@ -169,7 +169,7 @@ def sound_fits():
 
 @cache
 def claim_words():
-    claims = json.loads((TESTS / "data" / "claims_tidy.json").read_text(encoding="utf-8"))
+    claims = json.loads((TESTS / "fixtures" / "claims_tidy.json").read_text())
     return [
         *json.dumps(claims, ensure_ascii=False).split(),
         *["1e999", "0", "-0", "$", "%", "r²", "(", "=", "2024-01-15"],

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import lsrl
 
-BATCHES = Path(__file__).parent.parent / "tests" / "data"
+BATCHES = Path(__file__).parent.parent / "tests" / "fixtures"
 GRADES = ("complete", "partial", "wrong", "unsure")
 
 
 def reviews(path, key):
     """Each labelled item under `key`, with its review."""
-    for context in json.loads(path.read_text(encoding="utf-8"))["contexts"]:
+    for context in json.loads(path.read_text())["contexts"]:
         names = {role: context[role] for role in "xy"}
         units = {role: context[f"{role}_unit"] for role in "xy" if context.get(f"{role}_unit")}
         fit = lsrl.fit(**context["data"], names=names, units=units)

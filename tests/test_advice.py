@@ -24,7 +24,7 @@ def test_only_the_command_knows_a_flag():
     about_the_server = {"server.py", "safety.py"}
     for path in package.rglob("*.py"):
         if path.parent.name != "cli" and path.name not in about_the_server:
-            tree = ast.parse(path.read_text(encoding="utf-8"))
+            tree = ast.parse(path.read_text())
             notes = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
             texts = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and id(n) not in notes]
             assert [text for text in texts if isinstance(text, str) and FLAG.search(text)] == [], path

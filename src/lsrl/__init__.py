@@ -5,25 +5,22 @@
 4.0
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from lsrl.errors import DataError, ExtrapolationError, LsrlError, UsageError
-
-if TYPE_CHECKING:
-    from lsrl.api.fit import Fit
-    from lsrl.api.from_data import analyse_groups, fit, fit_groups
-    from lsrl.api.from_figures import from_equation, from_output, from_summary
-    from lsrl.api.from_fits import compare, load, merge
-    from lsrl.api.grouped import GroupedFit
-    from lsrl.api.marking import Marks, mark
-    from lsrl.api.practising import Practice, practice
-    from lsrl.api.results import Answers, Calibration, Comparison, Working
-    from lsrl.api.reviewed import Review
-    from lsrl.api.testing import SlopeTest, slope_test
-    from lsrl.checks.finding import Finding
-    from lsrl.data.request import ReadOptions
-    from lsrl.words.sentences import Sentences
+from lsrl import forks as forks  # at once: it must see a fork that comes before the first fit
+from lsrl.exceptions import DataError, ExtrapolationError, LsrlError, UsageError
+lazy from lsrl import sklearn as sklearn  # not in __all__, since it needs an extra
+lazy from lsrl.analysis.checks.finding import Finding
+lazy from lsrl.api.fit import Fit
+lazy from lsrl.api.from_data import analyse_groups, fit, fit_groups
+lazy from lsrl.api.from_figures import from_equation, from_output, from_summary
+lazy from lsrl.api.from_fits import compare, load, merge
+lazy from lsrl.api.grouped import GroupedFit
+lazy from lsrl.api.marking import Marks, mark
+lazy from lsrl.api.practising import Practice, practice
+lazy from lsrl.api.results import Answers, Calibration, Comparison, Working
+lazy from lsrl.api.reviewed import Review
+lazy from lsrl.api.testing import SlopeTest, slope_test
+lazy from lsrl.data.request import ReadOptions
+lazy from lsrl.words.sentences import Sentences
 
 __version__ = "0.3.0"
 __all__ = [
@@ -57,33 +54,3 @@ __all__ = [
     "practice",
     "slope_test",
 ]
-
-_HOMES = (
-    "api.from_data",
-    "api.from_figures",
-    "api.from_fits",
-    "api.results",
-    "checks.finding",
-    "words.sentences",
-    "api.practising",
-    "api.marking",
-    "api.reviewed",
-    "api.grouped",
-    "api.testing",
-    "data.request",
-)
-
-
-def __getattr__(name: str) -> object:
-    """Names load on first use, so that `lsrl --help` loads nothing."""
-    if name == "sklearn":  # not in __all__, since it needs an extra
-        return import_module("lsrl.sklearn")
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := import_module(f"lsrl.{home}"), name):
-            globals()[name] = getattr(module, name)
-            return globals()[name]
-    raise AttributeError(f"module 'lsrl' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -1,9 +1,8 @@
 """Advice is data. Each front end words it in its own voice: as a keyword, a flag or a control."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from string.templatelib import Template, convert
 from typing import Any
 
 READING_OPTIONS = (
@@ -12,8 +11,17 @@ READING_OPTIONS = (
 )  # fmt: skip
 
 
+type Message = str | Template
+"""Advice goes in a t-string, such as t"Name one with {option('time')}.", which only a Voice makes text."""
+
+
+class Advice:
+    def __format__(self, _: str) -> str:
+        raise TypeError("Advice has no wording of its own. Put it in a t-string.")
+
+
 @dataclass(frozen=True, slots=True)
-class Option:
+class Option(Advice):
     """Something that a user can set, by the library's name for it, and the values to choose among."""
 
     name: str
@@ -21,7 +29,7 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
-class Aside:
+class Aside(Advice):
     """Arguments to give, in brackets after the advice. None or False takes an argument away."""
 
     arguments: Mapping[str, Any]
@@ -36,59 +44,63 @@ class Voice:
     joiner: str | None = None
     """Between the arguments of an aside. Without one, asides are left out."""
 
-    def __call__(self, text: str) -> str:
-        return self.join(text.parts) if isinstance(text, Message) else text
+    def __call__(self, message: Message) -> str:
+        return "".join(map(self.say, parts_of(message)))
 
-    def join(self, parts: tuple[Part, ...]) -> str:
-        return "".join(map(self._say, parts))
-
-    def _say(self, part: Part) -> str:
+    def say(self, part: str | Advice) -> str:
         if isinstance(part, Option):
             choices = dict.fromkeys(self.setting(part.name, value) for value in part.values or [...])
             return self.phrases.get(part.name) or " or ".join(choices)
         if isinstance(part, Aside):
+            if not (self.joiner and part.arguments):
+                return ""
             taken_away_last = sorted(
                 part.arguments.items(), key=lambda each: each[1] is None or each[1] is False
             )
-            settings = (self.setting(*each) for each in taken_away_last)
-            return f" ({self.joiner.join(settings)})" if self.joiner and part.arguments else ""
-        return part
+            return f" ({self.joiner.join(self.setting(*each) for each in taken_away_last)})"
+        return str(part)
+
+    def throughout(self, record: Any) -> Any:
+        """Dicts and lists, with every message in them worded."""
+        if isinstance(record, dict):
+            return {key: self.throughout(each) for key, each in record.items()}
+        if isinstance(record, list):
+            return list(map(self.throughout, record))
+        return self(record) if isinstance(record, Template) else record
 
 
-Part = str | Option | Aside
+def parts_of(message: Message) -> Iterator[str | Advice]:
+    if isinstance(message, str):
+        yield message
+        return
+    for part in message:
+        if isinstance(part, str):
+            yield part
+        elif isinstance(part.value, Advice):
+            yield part.value
+        elif isinstance(part.value, Template):
+            yield from parts_of(part.value)
+        else:
+            yield format(convert(part.value, part.conversion), part.format_spec)
 
 
-class Message(str):
-    """Text as the library words it, which keeps its advice for other voices. Join messages with +."""
-
-    parts: tuple[Part, ...]
-
-    def __new__(cls, *parts: Part) -> Message:
-        flat = tuple(each for part in parts for each in getattr(part, "parts", [part]))
-        message = super().__new__(cls, PYTHON.join(flat))
-        message.parts = flat
-        return message
-
-    def __add__(self, other: str) -> Message:
-        return Message(self, other)
-
-    def __radd__(self, other: str) -> Message:
-        return Message(other, self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Message, self.parts
+def sentences(*messages: Message | None) -> Template:
+    """Those that are not empty, with a space between them."""
+    said = [each for each in messages if each]
+    spaced = [t" {each}" if at else t"{each}" for at, each in enumerate(said)]
+    return sum(spaced, t"")
 
 
-def option(name: str, *values: Any) -> Message:
-    return Message(Option(name, values))
+def option(name: str, *values: Any) -> Option:
+    return Option(name, values)
 
 
-def aside(**arguments: Any) -> Message:
-    return Message(Aside(arguments))
+def aside(**arguments: Any) -> Aside:
+    return Aside(arguments)
 
 
-def options_in(text: str) -> list[Option]:
-    return [part for part in getattr(text, "parts", ()) if isinstance(part, Option)]
+def options_in(message: Message) -> list[Option]:
+    return [part for part in parts_of(message) if isinstance(part, Option)]
 
 
 def _keyword(name: str, value: Any) -> str:
@@ -111,4 +123,4 @@ PYTHON = Voice(
 READER = Voice(
     lambda name, _: f"lsrl's “{name.replace('_', ' ')}” option", {"extrapolate": "ask lsrl to extrapolate"}
 )
-INSIST = "To insist, " + option("extrapolate") + "."
+INSIST = t"To insist, {option('extrapolate')}."

@@ -1,13 +1,11 @@
 """Polars waits for ever in a process that was forked after its threads had started. This stops it first."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 _state = {"had_threads": False, "has_lost_them": False}
 

@@ -1,7 +1,5 @@
 """lsrl as a scikit-learn regressor."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +8,7 @@ from lsrl.api.fit import Fit
 from lsrl.api.from_data import fit
 from lsrl.core.column import Floats, Ints
 from lsrl.data.sources.memory import name_of
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.errors import Method
 from lsrl.model.model import USUAL_LEVEL
 from lsrl.model.solving import UnfittableError
@@ -20,7 +18,7 @@ try:
     from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        'lsrl.sklearn needs scikit-learn 1.6 or later. Install lsrl with its extra: pip install ".[sklearn]".'
+        'lsrl.sklearn needs scikit-learn. Install lsrl with its extra: pip install ".[sklearn]".'
     ) from error
 
 # Whole numbers and single precision keep their type, which tells lsrl how they were rounded.

@@ -1,29 +1,29 @@
 """Answers to a caller's questions, with a refusal turned into an error that says why."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import polars as pl
 
 from lsrl.data.request import ReadOptions
 from lsrl.data.sources.memory import frame_columns, named_columns
 from lsrl.data.values.cells import library_of
 from lsrl.data.values.spelling import spelling_of
-from lsrl.errors import ExtrapolationError, UsageError
+from lsrl.exceptions import ExtrapolationError, UsageError
 from lsrl.inference.calibration import Estimate, calibrate
 from lsrl.inference.new_values import NewValues, new_values
 from lsrl.inference.prediction import REFUSED, Predictions, predict
 from lsrl.model.model import Model
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.predictions import prediction_sentence, residual_sentence
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from lsrl.inference.scoring import open_for_scoring, score
+lazy from lsrl.report.scores import scored_frame, scored_frames
+lazy from lsrl.report.tables import prediction_table
 
 
 class Residual(float):
@@ -51,12 +51,6 @@ def residual_values(model: Model, x: Any, y: Any, *, extrapolate: bool) -> Any:
 def predictions_table(
     model: Model, new: Any, extrapolate: bool, weights: Any, sheet: str | None, read: ReadOptions
 ) -> pl.DataFrame:
-    import polars as pl
-
-    from lsrl.inference.scoring import open_for_scoring, score
-    from lsrl.report.scores import scored_frame, scored_frames
-    from lsrl.report.tables import prediction_table
-
     new, is_source = _told_apart(model, new)
     if is_source:
         if weights is not None:
@@ -116,5 +110,5 @@ def _predict_or_refuse(model: Model, new: NewValues, extrapolate: bool) -> Predi
             if len(made) > 1
             else ""
         )
-        raise ExtrapolationError(prediction_sentence(model, made, int(refused.argmax())) + others)
+        raise ExtrapolationError(t"{prediction_sentence(model, made, int(refused.argmax()))}{others}")
     return made

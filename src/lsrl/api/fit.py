@@ -1,33 +1,46 @@
 """The fit that users hold."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+lazy import polars as pl
+lazy from matplotlib.figure import Figure
+
+from lsrl.advice import PYTHON
 from lsrl.api.shown import Shown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.writing import PathLike
-from lsrl.errors import DataError
-from lsrl.model.model import Model
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
-
-    from lsrl.api.results import Answers, Calibration, Working
-    from lsrl.api.reviewed import Review
-    from lsrl.api.testing import SlopeTest
-    from lsrl.checks.finding import Finding
-    from lsrl.inference.analysis import Analysis
-    from lsrl.inference.hypothesis import Alternative
-    from lsrl.model.survey import Survey
-    from lsrl.report.document import Document
-    from lsrl.words.sentences import Sentences
+from lsrl.exceptions import DataError
+from lsrl.model.fitted_rows import FittedRows
+from lsrl.model.leverage import has_joint_limit
+from lsrl.model.model import NO_ROWS, Model
+lazy from lsrl.analysis.analysis import Analysis, Step
+lazy from lsrl.analysis.checks.finding import Finding
+lazy from lsrl.analysis.observations import observations
+lazy from lsrl.analysis.steps import analyse, started, unchecked_steps
+lazy from lsrl.api.asking import estimate_or_refuse, predicted_values, predictions_table, residual_values
+lazy from lsrl.api.results import Answers, Calibration, Working
+lazy from lsrl.api.reviewed import Review
+lazy from lsrl.api.testing import SlopeTest
+lazy from lsrl.inference.hypothesis import Alternative
+lazy from lsrl.inference.samples import calibrate_samples
+lazy from lsrl.model.reversing import reverse
+lazy from lsrl.model.storage import save_model
+lazy from lsrl.report.document import Document
+lazy from lsrl.report.records import left_out_records
+lazy from lsrl.report.tables import (
+    coefficient_table,
+    observation_table,
+    recovery_table,
+    sample_table,
+    term_table,
+)
+lazy from lsrl.words.equation import equation
+lazy from lsrl.words.findings import caveats_of, findings_of
+lazy from lsrl.words.safety import printable
+lazy from lsrl.words.sentences import Sentences, sentences_of
 
 
 class Fit(Shown):
@@ -41,8 +54,22 @@ class Fit(Shown):
     (0.6, 2.2, 0.6, 5)
     """
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, rows: FittedRows | None = None) -> None:
+        self.model, self.rows = model, rows
+        self._analysis: Analysis | None = None
+
+    def analysed(self, steps: Step) -> Analysis:
+        """The fit's one analysis, with at least these steps taken. It is for front ends.
+
+        >>> from lsrl.analysis.analysis import Step
+        >>> fit.analysed(Step.ERRORS).model.covariance.kind
+        'classical'
+        """
+        self._analysis = self._taken(self._analysis, steps)
+        return self._analysis
+
+    def _taken(self, analysis: Analysis | None, steps: Step) -> Analysis:
+        return analyse(analysis or started(self.model, self.rows), [self.rows] if self.rows else [], steps)
 
     @property
     def slope(self) -> float:
@@ -114,8 +141,6 @@ class Fit(Shown):
         >>> fit.equation
         'predicted y = 2.2 + 0.6 × x'
         """
-        from lsrl.words.equation import equation
-
         return equation(self.model)
 
     @property
@@ -125,9 +150,7 @@ class Fit(Shown):
         >>> fit.sentences.r_squared
         '60% of the variation in y is explained by the linear relationship with x.'
         """
-        from lsrl.words.sentences import sentences_of
-
-        return sentences_of(self._for_tests)
+        return sentences_of(self.analysed(Step.ERRORS).model)
 
     @property
     def left_out(self) -> list[dict[str, Any]]:
@@ -137,9 +160,7 @@ class Fit(Shown):
         >>> lost["reason"], lost["rows"]
         ('missing', [1])
         """
-        from lsrl.report.records import left_out_records
-
-        return left_out_records(self.model.left_out)
+        return PYTHON.throughout(left_out_records(self.model.left_out))
 
     def predict(self, x: Any, *, extrapolate: bool = False) -> Any:
         """A number for one case, an array for many. Several predictors go by name, in a dict or frame.
@@ -149,9 +170,7 @@ class Fit(Shown):
         >>> fit.predict([1, None, 3]).round(1)
         array([2.8, nan, 4. ])
         """
-        from lsrl.api.asking import predicted_values
-
-        return predicted_values(self.model, x, extrapolate=extrapolate)
+        return predicted_values(self._guarded(), x, extrapolate=extrapolate)
 
     def predictions(
         self,
@@ -171,9 +190,7 @@ class Fit(Shown):
         >>> fit.predictions([3, 9])["status"].to_list()
         ['ok', 'refused']
         """
-        from lsrl.api.asking import predictions_table
-
-        return predictions_table(self._with_errors, new, extrapolate, weights, sheet, read)
+        return predictions_table(self.analysed(Step.INTERVALS).model, new, extrapolate, weights, sheet, read)
 
     def residual(self, *, x: Any, y: Any, extrapolate: bool = False) -> Any:
         """Observed minus predicted y. For one case it is a float whose `.sentence` puts it in words.
@@ -181,9 +198,7 @@ class Fit(Shown):
         >>> fit.residual(x=3, y=5).sentence
         'For the case with x = 3, the actual y of 5 is 1 above the predicted 4: the residual is +1.'
         """
-        from lsrl.api.asking import residual_values
-
-        return residual_values(self.model, x, y, extrapolate=extrapolate)
+        return residual_values(self._guarded(), x, y, extrapolate=extrapolate)
 
     def ask(
         self,
@@ -202,21 +217,22 @@ class Fit(Shown):
         >>> print(fit.ask(x=3, inference=True, notation="a+bx"))
         y against x...
         """
-        from lsrl.api.results import Answers
-        from lsrl.inference.analysis import analyse
-
-        analysis = self._analysis if checks else analyse(self.model, checks=False)
-        return Answers(analysis.asking(x, y, extrapolate=extrapolate), inference, notation)
+        if checks:
+            analysis = self.analysed(Step.FINDINGS)
+        else:  # afresh, so that it is the same whatever was asked before
+            steps = unchecked_steps(self.model)
+            analysis = self._taken(None, steps if x is None else steps | Step.LEVERAGE_LIMIT)
+        return Answers(analysis.asking(x, y, extrapolate=extrapolate), self.rows, inference, notation)
 
     def coefficients(self) -> pl.DataFrame:
         """One row per coefficient, the intercept first, with its standard error, t, p-value and interval.
 
+        `errors` says which kind of standard errors these are.
+
         >>> fit.coefficients()["estimate"].to_list()
         [2.2, 0.6]
         """
-        from lsrl.report.tables import coefficient_table
-
-        return coefficient_table(self._for_tests)
+        return coefficient_table(self.analysed(Step.ERRORS).model)
 
     def terms(self) -> pl.DataFrame:
         """One row per term: its type II F test, and its generalised variance inflation factor.
@@ -224,9 +240,7 @@ class Fit(Shown):
         >>> fit.terms().select("term", "df", "vif").rows()
         [('x', 1, 1.0)]
         """
-        from lsrl.report.tables import term_table
-
-        return term_table(self._for_tests)
+        return term_table(self.analysed(Step.ERRORS).model)
 
     def test(
         self, *, null: float = 0, alternative: Alternative = "two-sided", term: str | None = None
@@ -236,9 +250,7 @@ class Fit(Shown):
         >>> round(fit.test(alternative="greater").p_value, 4)
         0.062
         """
-        from lsrl.api.testing import SlopeTest
-
-        return SlopeTest(self._analysis, null, alternative, term)
+        return SlopeTest(self.analysed(Step.CHECKS), null, alternative, term)
 
     def observations(self) -> pl.DataFrame:
         """One row per case. `influence` is Cook's distance.
@@ -246,9 +258,16 @@ class Fit(Shown):
         >>> fit.observations().columns
         ['row', 'x', 'y', 'predicted', 'residual', 'standardised', 'leverage', 'influence']
         """
-        from lsrl.report.tables import observation_table
-
-        return observation_table(self.model)
+        if not self.rows:
+            raise DataError(f"This needs the rows of the data, and {NO_ROWS[self.model.origin]}.")
+        ids, rows, measures = observations(self.model, self.rows)
+        source = self.rows.source
+        place = [pl.Series("row", source.row_number(ids))]
+        if len(source.files) > 1:
+            place.append(
+                pl.Series("file", [file.name for file in source.files]).gather(source.part_number(ids))
+            )
+        return observation_table(self.model, place, rows, measures)
 
     def check(self) -> list[Finding]:
         """Whether to trust the line: one finding per check.
@@ -256,9 +275,12 @@ class Fit(Shown):
         >>> fit.check()[0].message
         'No sign of a bend, though 5 rows are too few to tell much.'
         """
-        from lsrl.words.findings import findings_of
-
-        return findings_of(self._analysis)
+        return [
+            Finding(
+                each.kind, each.status, each.count, each.rows, PYTHON(each.message), each.files, each.remedy
+            )
+            for each in findings_of(self.analysed(Step.FINDINGS))
+        ]
 
     def plot(
         self, path: PathLike | None = None, *, kind: str = "line", ax: Any = None, bands: bool = False
@@ -281,9 +303,9 @@ class Fit(Shown):
         >>> fit.steps().steps[5].lines
         ('b = r × sy / sx', '= 0.77460 × 1.2247 / 1.5811 = 0.6')
         """
-        from lsrl.api.results import Working
-
-        return Working(self._analysis.asking(x, y, extrapolate=extrapolate), notation)
+        return Working(
+            self.analysed(Step.SAMPLE | Step.INTERVALS).asking(x, y, extrapolate=extrapolate), notation
+        )
 
     def review(self, text: str, *, about: str | None = None) -> Review:
         """Marks a written answer of up to 5,000 characters, and names its mistakes.
@@ -296,9 +318,7 @@ class Fit(Shown):
         >>> [mistake.kind for mistake in fit.review("60% of the points lie on the line.").mistakes]
         ['points_on_line']
         """
-        from lsrl.api.reviewed import Review
-
-        return Review(self._for_tests, text, about)
+        return Review(self.analysed(Step.CHECKS), text, about)
 
     def calibrate(
         self, readings: Any, *, weight: float | None = None, extrapolate: bool = False
@@ -309,10 +329,10 @@ class Fit(Shown):
         >>> round(standards.calibrate([0.41, 0.43]).x, 2)
         2.09
         """
-        from lsrl.api.asking import estimate_or_refuse
-        from lsrl.api.results import Calibration
-
-        return Calibration(self, estimate_or_refuse(self._judged, readings, weight, extrapolate=extrapolate))
+        analysis = self.analysed(Step.FINDINGS)
+        return Calibration(
+            analysis, estimate_or_refuse(analysis.model, readings, weight, extrapolate=extrapolate)
+        )
 
     def calibrations(
         self,
@@ -329,10 +349,8 @@ class Fit(Shown):
         >>> standards.calibrations(readings, by="id").select("sample", "n", "status").rows()
         [('a', 2, 'ok'), ('b', 1, 'refused')]
         """
-        from lsrl.inference.samples import calibrate_samples
-        from lsrl.report.tables import sample_table
-
-        return sample_table(calibrate_samples(self._judged, samples, by, read, extrapolate=extrapolate))
+        model = self.analysed(Step.CHECKS | Step.INTERVALS).model
+        return sample_table(calibrate_samples(model, samples, by, read, extrapolate=extrapolate))
 
     def recovery(self) -> pl.DataFrame:
         """Each level of replicated standards, read back through the line.
@@ -340,9 +358,7 @@ class Fit(Shown):
         >>> lsrl.fit(x=[1, 1, 2, 2], y=[3, 5, 7, 9]).recovery()["recovery"].to_list()
         [100.0, 100.0]
         """
-        from lsrl.report.tables import recovery_table
-
-        return recovery_table(self._analysis)
+        return recovery_table(self.analysed(Step.SAMPLE))
 
     def reverse(self) -> Fit:
         """The regression of x on y, which is another line.
@@ -350,18 +366,19 @@ class Fit(Shown):
         >>> fit.reverse().slope
         1.0
         """
-        from lsrl.inference.comparison import reverse
-
-        return Fit(reverse(self.model))
+        return Fit(*reverse(self.model, self.rows))
 
     def save(self, path: PathLike) -> None:
         """Writes the model, without any row, for `lsrl.load`.
 
         >>> fit.save("model.json")
         """
-        from lsrl.model.storage import save_model
-
-        save_model(self._judged, path)
+        analysis = self.analysed(Step.FINDINGS)
+        model = analysis.model
+        if self.rows:  # what the checks found goes with it
+            statuses = {result.status for result in analysis.results} - {"not_checked"}
+            model = model.having(caveats=caveats_of(analysis), was_clear=statuses == {"clear"})
+        save_model(model, path)
 
     def to_dict(self, *, checks: bool = True) -> dict[str, Any]:
         """Every figure, unrounded. Without `checks`, the rows are not read again.
@@ -371,56 +388,15 @@ class Fit(Shown):
         """
         return self.ask(checks=checks).to_dict()
 
-    def __repr__(self) -> str:
-        from lsrl.words.safety import printable
+    def record(self) -> dict[str, Any]:
+        return self.ask().record()
 
+    def __repr__(self) -> str:
         return f"<Fit: {printable(self.equation)}>"
 
-    @cached_property
-    def _survey(self) -> Survey | None:
-        from lsrl.model.survey import survey_of
-
-        return survey_of(self.model) if self.model.source else None
-
-    @cached_property
-    def _with_errors(self) -> Model:
-        """Rows that have since changed or gone are rows that it cannot see."""
-        from lsrl.inference.errors import with_errors
-
-        wish = self.model.wish
-        try:
-            return with_errors(self.model, None if wish.method == "classical" else self._survey)
-        except DataError:
-            if wish.method != "auto" or wish.cluster or "_survey" in vars(self):
-                raise
-            return with_errors(replace(self.model, source=None, origin="stream"))
-
-    @cached_property
-    def _for_tests(self) -> Model:
-        """Errors that were asked for by name need no survey."""
-        from lsrl.inference.errors import with_errors
-
-        wish = self.model.wish
-        is_named = wish.cluster or wish.method != "auto"
-        return with_errors(self.model) if is_named and "_with_errors" not in vars(self) else self._with_errors
-
-    @cached_property
-    def _analysis(self) -> Analysis:
-        from lsrl.inference.analysis import examined
-
-        return examined(self._with_errors, self._survey)
-
-    @cached_property
-    def _judged(self) -> Model:
-        """With what the checks flagged, which a saved model and a calibration carry with them."""
-        from lsrl.words.findings import caveats_of
-
-        if not self._with_errors.source:
-            return self._with_errors
-        statuses = {result.status for result in self._analysis.results} - {"not_checked"}
-        return self._analysis.model.having(
-            caveats=caveats_of(self._analysis), was_clear=statuses == {"clear"}
-        )
+    def _guarded(self) -> Model:
+        """With what the guard against extrapolation needs."""
+        return self.analysed(Step.LEVERAGE_LIMIT).model if has_joint_limit(self.model) else self.model
 
     def document(self, *, in_full: bool = False) -> Document:
         return self.ask().document(in_full=in_full)

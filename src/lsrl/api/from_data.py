@@ -1,28 +1,20 @@
 """Fits from data. Each function's arguments are the fields of a Specification."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+lazy import polars as pl
 
 from lsrl.api.fit import Fit
 from lsrl.model.fitting import fit_model
 from lsrl.model.specification import GroupedSpecification, Specification
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lsrl.api.grouped import GroupedFit
-
-P = ParamSpec("P")
-S = TypeVar("S")
-R = TypeVar("R")
+lazy from lsrl.api.grouped import GroupedFit
+lazy from lsrl.model.groups.lines import fit_each_group
 
 
-def _taking(record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, R]]:
+def _taking[**P, S, R](record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, R]]:
     """Gives a function the fields of its record as arguments, for callers, for help() and for mypy."""
 
     def decorate(work: Callable[[S], R]) -> Callable[P, R]:
@@ -62,7 +54,7 @@ def fit(spec: Specification) -> Fit:
         log_y: Fit the natural log of y. Predictions come back in y's own units.
         through_origin: Fit no intercept.
         errors: "auto" allows for what the residuals show. Or "classical", "robust" or "serial".
-        cluster: A column whose rows with one value are repeats, such as a subject's visits.
+        cluster: A column whose rows with one value are repeats, such as a subject's visits; or two.
         time: The column that puts the rows in order, where lsrl does not find it.
         sigma: The known standard deviation of y: a column, or one number.
         exclude: Rows to leave out: as a spreadsheet numbers them for a file, and from 0 in memory.
@@ -78,7 +70,7 @@ def fit(spec: Specification) -> Fit:
     >>> lsrl.fit({"hours": [1, 2, 3], "score": [60, 70, 74]}, x="hours", y="score").equation
     'predicted score = 54 + 7 × hours'
     """
-    return Fit(fit_model(spec))
+    return Fit(*fit_model(spec))
 
 
 @_taking(GroupedSpecification)
@@ -106,7 +98,4 @@ def analyse_groups(spec: GroupedSpecification) -> GroupedFit:
 
 
 def _grouped(spec: GroupedSpecification) -> GroupedFit:
-    from lsrl.api.grouped import GroupedFit
-    from lsrl.model.groups.lines import fit_each_group
-
-    return GroupedFit(fit_each_group(spec))
+    return GroupedFit(*fit_each_group(spec))

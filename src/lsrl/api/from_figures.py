@@ -1,11 +1,10 @@
 """Fits from what an exercise gives."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from lsrl.api.fit import Fit
 from lsrl.model.summary import Background, equation_model, summary_model
+lazy from lsrl.teach.pasted import output_model
 
 
 def from_summary(
@@ -80,6 +79,4 @@ def from_output(
     >>> fit.slope, fit.intercept, fit.r
     (-2.0, 90.0, -0.8)
     """
-    from lsrl.teach.pasted import output_model
-
     return Fit(output_model(text, Background(n=n, x_range=x_range, units=units, names=names), level))

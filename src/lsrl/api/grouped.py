@@ -1,37 +1,35 @@
 """The groups that users hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
+lazy from matplotlib.figure import Figure
 
+from lsrl.analysis.analysis import Step
+from lsrl.analysis.provenance import provenance_of_source
 from lsrl.api.fit import Fit
 from lsrl.api.results import Working
 from lsrl.api.shown import Shown
 from lsrl.data.naming import listing, quote
 from lsrl.data.writing import PathLike
-from lsrl.errors import DataError, UsageError
-from lsrl.inference.analysis import analyse, analyse_all
+from lsrl.exceptions import DataError, UsageError
 from lsrl.inference.slopes_differ import test_of_slopes
+from lsrl.model.fitting import rows_of
+from lsrl.model.groups.groups import Groups
 from lsrl.model.groups.keys import place_of
-from lsrl.model.groups.lines import Groups
-from lsrl.plots.excluded import excluded_of
-from lsrl.plots.scene import scene_of
+from lsrl.model.groups.lines import GroupedRows
 from lsrl.report.document import Document
 from lsrl.report.excluded import with_excluded
 from lsrl.report.groups import GroupsView, group_table, largest
 from lsrl.words.groups import STATUSES, group_name
 from lsrl.words.numbers import counted
 from lsrl.words.safety import printable
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from lsrl.analysis.steps import analyse_each, unchecked_steps
 
 _MOST_ASKED = 1000
 
@@ -47,9 +45,11 @@ class GroupedFit(Shown):
     (1.4, -1.0, 5.5)
     """
 
-    def __init__(self, groups: Groups) -> None:
-        self._groups, self._notation = groups, ""
-        self.overall = Fit(groups.overall) if groups.overall else None
+    def __init__(self, groups: Groups, rows: GroupedRows) -> None:
+        self._groups, self._rows, self._notation = groups, rows, ""
+        self.overall = None
+        if groups.overall:
+            self.overall = Fit(groups.overall, rows_of(rows.spec, rows.source, groups.overall))
         self.has_refusal = False
 
     def __getitem__(self, key: Any) -> Fit:
@@ -59,7 +59,7 @@ class GroupedFit(Shown):
             raise DataError(f"There is no group {quote(key)}. The groups include {listing(names[:30])}.")
         if groups.status[at] != "ok":
             raise DataError(f"The group {quote(key)} could not be fitted: {STATUSES[groups.status[at]]}.")
-        return Fit(groups.models([at])[0])
+        return Fit(*self._rows.fits([at])[0])
 
     def __iter__(self) -> Iterator[Any]:
         keys = self._groups.keys.filter(self._groups.status == "ok")
@@ -100,19 +100,26 @@ class GroupedFit(Shown):
         """
         groups, asked = self._groups, copy(self)
         # Errors that were asked for by name enter the test of the slopes only through each group's own fit.
-        needs_rows = checks or bool(groups.overall and groups.overall.wish.is_named)
-        shown = largest(groups) if needs_rows and groups.source.selection.table.is_repeatable else []
+        needs_rows = checks or bool(self._rows.error_options.is_named)
+        shown = largest(groups) if needs_rows else []
         if (x is not None or inference or notation) and len(
             shown := largest(groups, _MOST_ASKED + 1)
         ) > _MOST_ASKED:
             raise UsageError(f"Predictions, tests and working are shown for up to {_MOST_ASKED:,} groups.")
-        members = [
-            each.asking(x, y, extrapolate=extrapolate)
-            for each in analyse_all(groups.models(shown), checks=checks)
-        ]
+        fits, steps = self._rows.fits(shown), Step.FINDINGS
+        if fits and not checks:
+            steps = unchecked_steps(fits[0][0]) | (Step(0) if x is None else Step.LEVERAGE_LIMIT)
+        members = [each.asking(x, y, extrapolate=extrapolate) for each in analyse_each(fits, steps)]
         own, basis = test_of_slopes(groups, [each.model for each in members])
         groups = replace(groups, slopes_differ=own)
-        asked.view = GroupsView(groups, dict(zip(shown, members)), inference, basis)
+        asked.view = GroupsView(
+            groups,
+            dict(zip(shown, members)),
+            provenance_of_source(self._rows.source),
+            self.overall.analysed(Step(0)) if self.overall else None,
+            inference,
+            basis,
+        )
         asked._notation = notation or ""
         asked.has_refusal = any(each.has_refusal for each in members)
         return asked
@@ -126,10 +133,10 @@ class GroupedFit(Shown):
 
         >>> figure = groups.plot("groups.png")
         """
-        has_rows = any(each.survey for each in self.view.members.values())
+        has_rows = any(each.sample for each in self.view.members.values())
         return self._saved((self if has_rows else self.ask()).view.draw(ax), path)
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The table's rows, with the findings of the groups that were checked.
 
         >>> groups.to_dict()["within_slope"]
@@ -146,15 +153,14 @@ class GroupedFit(Shown):
 
     def document(self, *, in_full: bool = False) -> Document:
         workings = {at: each.document().sections[0] for at, each in self._workings().items()}
-        document, overall = self.view.document(workings), self._groups.overall
-        if not (in_full and overall and overall.source and "excluded" in overall.left_out):
+        document = self.view.document(workings)
+        if not (in_full and self.overall):
             return document
-        scene = scene_of(analyse(overall, checks=False))
-        return with_excluded(document, overall, scene, excluded_of(overall, scene.x_axis))
+        return with_excluded(document, self.overall.analysed(Step.EXCLUDED))
 
     def _workings(self) -> dict[int, Working]:
         return {at: Working(each, self._notation) for at, each in self.view.members.items() if self._notation}
 
     @property
     def _inputs(self) -> Sequence[Path]:
-        return self._groups.source.paths
+        return self._rows.source.paths

@@ -1,21 +1,20 @@
 """A class's marks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import polars as pl
 
 from lsrl.api.practising import Practice
 from lsrl.api.shown import Shown
 from lsrl.data.naming import require_type
 from lsrl.data.writing import PathLike, as_path
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lsrl.report.document import Document
-    from lsrl.teach.classwork.papers import Paper
+lazy from lsrl.report.document import Document
+lazy from lsrl.teach.classwork.answers import read_answers
+lazy from lsrl.teach.classwork.papers import Paper, mark_papers, settle
+lazy from lsrl.teach.classwork.tables import by_question, gradebook, unsure_answers
+lazy from lsrl.teach.classwork.views import class_document, class_record, save_marks, slips_page
 
 
 class Marks(Shown):
@@ -34,8 +33,6 @@ class Marks(Shown):
         >>> marks.gradebook().columns
         ['student', 'row', 'seed', 'points', 'out_of', 'unsure', 'Q1', 'Q2']
         """
-        from lsrl.teach.classwork.tables import gradebook
-
         return gradebook(self.papers)
 
     def questions(self) -> pl.DataFrame:
@@ -44,8 +41,6 @@ class Marks(Shown):
         >>> marks.questions()["commonest_slips"].to_list()
         [None, 'Wrong sign (1)']
         """
-        from lsrl.teach.classwork.tables import by_question
-
         return by_question(self.papers)
 
     def unsure(self) -> pl.DataFrame:
@@ -54,8 +49,6 @@ class Marks(Shown):
         >>> marks.unsure().height
         0
         """
-        from lsrl.teach.classwork.tables import unsure_answers
-
         return unsure_answers(self.papers)
 
     def slips(self) -> str:
@@ -64,8 +57,6 @@ class Marks(Shown):
         >>> "Student 1" in marks.slips()
         True
         """
-        from lsrl.teach.classwork.views import slips_page
-
         return slips_page(self.papers)
 
     def save(self, folder: PathLike) -> list[Path]:
@@ -74,23 +65,17 @@ class Marks(Shown):
         >>> [path.name for path in marks.save("marked")]
         ['gradebook.csv', 'questions.csv', 'unsure.csv', 'slips.html']
         """
-        from lsrl.teach.classwork.views import save_marks
-
         return save_marks(self.papers, folder, self._files)
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """Every answer with its grade, as JSON would hold it.
 
         >>> marks.to_dict()["students"][0]["answers"][1]["slip"]
         'lost_sign'
         """
-        from lsrl.teach.classwork.views import class_record
-
         return class_record(self.papers)
 
     def document(self, *, in_full: bool = False) -> Document:
-        from lsrl.teach.classwork.views import class_document
-
         return class_document(self.papers)
 
     def __repr__(self) -> str:
@@ -127,9 +112,6 @@ def mark(
     >>> lsrl.mark("form.csv", quiz, seed=1).papers[0].points
     1.0
     """
-    from lsrl.teach.classwork.answers import read_answers
-    from lsrl.teach.classwork.papers import mark_papers, settle
-
     require_type("The worksheets", practice, Practice, 'lsrl.practice(topics=["line"])')
     table = read_answers(as_path(answers), seed_column or student_column, sheet)
     papers = mark_papers(

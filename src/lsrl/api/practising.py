@@ -1,23 +1,25 @@
 """Worksheets to set."""
 
-from __future__ import annotations
-
 import secrets
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.writing import PathLike
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 from lsrl.model.fitting import fit_model
 from lsrl.model.specification import Specification
-
-if TYPE_CHECKING:
-    from lsrl.teach.practice import Worksheet
-    from lsrl.teach.worksheets.sheets import Sheet
+lazy from lsrl.report.terminal import Terminal
+lazy from lsrl.teach.practice import Worksheet, make_worksheet, worksheet_on
+lazy from lsrl.teach.practice.supply import Given
+lazy from lsrl.teach.practice.worksheet import LARGEST_SEED, whole_number
+lazy from lsrl.teach.worksheets.files import save_worksheets
+lazy from lsrl.teach.worksheets.page import compact_key_page, worksheet_fragment, worksheet_page
+lazy from lsrl.teach.worksheets.sheets import Sheet, sheet_of, worksheet_record
+lazy from lsrl.teach.worksheets.text import worksheet_csv, worksheet_markdown, worksheet_text
 
 _MOST_WORKSHEETS = 10_000
 _RANDOM_SEEDS = 100_000
@@ -54,8 +56,6 @@ class Practice:
         >>> "Key to worksheet 7" in lsrl.practice(seed=7).html(key=True)
         True
         """
-        from lsrl.teach.worksheets.page import worksheet_page
-
         return worksheet_page(self._sheets(key=key))
 
     def markdown(self, *, key: bool = False) -> str:
@@ -64,8 +64,6 @@ class Practice:
         >>> lsrl.practice(seed=7, context="used-cars").markdown().splitlines()[0]
         '# Worksheet 7: Used cars'
         """
-        from lsrl.teach.worksheets.text import worksheet_markdown
-
         return worksheet_markdown(self._sheets(key=key))
 
     def compact_key(self) -> str:
@@ -74,8 +72,6 @@ class Practice:
         >>> "Worksheet 8: " in lsrl.practice(seed=7, count=2).compact_key()
         True
         """
-        from lsrl.teach.worksheets.page import compact_key_page
-
         return compact_key_page(self.worksheets)
 
     def csv(self) -> str:
@@ -84,8 +80,6 @@ class Practice:
         >>> lsrl.practice(seed=7, context="used-cars").csv().splitlines()[0]
         'age (years),price (dollars)'
         """
-        from lsrl.teach.worksheets.text import worksheet_csv
-
         return worksheet_csv(self.worksheets)
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,8 +88,6 @@ class Practice:
         >>> lsrl.practice(seed=7, count=2).to_dict()["worksheets"][1]["seed"]
         8
         """
-        from lsrl.teach.worksheets.sheets import worksheet_record
-
         return {"worksheets": list(map(worksheet_record, self.worksheets))}
 
     def save(self, folder: PathLike) -> list[Path]:
@@ -104,14 +96,9 @@ class Practice:
         >>> [path.name for path in lsrl.practice(seed=7).save("quiz")]
         ['worksheets.html', 'keys.html', 'compact-key.html', 'worksheets.md', 'keys.md', 'data-7.csv']
         """
-        from lsrl.teach.worksheets.files import save_worksheets
-
         return save_worksheets(self.worksheets, folder, self.inputs)
 
     def __str__(self) -> str:
-        from lsrl.report.terminal import Terminal
-        from lsrl.teach.worksheets.text import worksheet_text
-
         terminal = Terminal(encoding=getattr(sys.stdout, "encoding", None) or "utf-8")
         return worksheet_text(self._sheets(key=False), terminal)
 
@@ -119,13 +106,9 @@ class Practice:
         return f"<Practice: {len(self.worksheets)} from seed {self.worksheets[0].seed}>"
 
     def _repr_html_(self) -> str:
-        from lsrl.teach.worksheets.page import worksheet_fragment
-
         return worksheet_fragment(self._sheets(key=False))
 
     def _sheets(self, *, key: bool) -> list[Sheet]:
-        from lsrl.teach.worksheets.sheets import sheet_of
-
         return [sheet_of(worksheet, key=key) for worksheet in self.worksheets]
 
 
@@ -163,10 +146,6 @@ def practice(
     >>> [round(worksheet.model.r, 1) for worksheet in worksheets]
     [-0.8, -0.8, -0.8]
     """
-    from lsrl.teach.practice import make_worksheet, worksheet_on
-    from lsrl.teach.practice.supply import Given
-    from lsrl.teach.practice.worksheet import LARGEST_SEED, whole_number
-
     first = secrets.randbelow(_RANDOM_SEEDS) if seed is None else whole_number("seed", seed, 0, LARGEST_SEED)
     seeds = range(first, first + whole_number("count", count, 1, _MOST_WORKSHEETS))
     topics = list(topics) if isinstance(topics, Iterable) and not isinstance(topics, str) else topics
@@ -179,5 +158,5 @@ def practice(
     spec = Specification(
         data=data, x=x, y=y, exclude=exclude, where=where, sheet=sheet, units=units, names=names, read=read
     )
-    table = Given(fit_model(spec))
+    table = Given(*fit_model(spec))
     return Practice(partial(worksheet_on, table, n=n, topics=topics), seeds, table.model.inputs)

@@ -1,22 +1,22 @@
 """The other results that users hold."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import cached_property
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lsrl.api.fit import Fit
+lazy import polars as pl
+lazy from matplotlib.figure import Figure
+
+from lsrl.advice import PYTHON
+from lsrl.analysis.analysis import Analysis, Step
+from lsrl.analysis.steps import analyse
 from lsrl.api.shown import Shown
 from lsrl.data.writing import PathLike
-from lsrl.inference.analysis import Analysis
 from lsrl.inference.calibration import Estimate, limits_of_measurement
-from lsrl.model.survey import survey_of
+from lsrl.model.fitted_rows import FittedRows
 from lsrl.plots.catalogue import draw
-from lsrl.plots.excluded import Excluded, excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.calibration import calibration_document, calibration_record, estimate_record
 from lsrl.report.checklist import checklist
@@ -28,10 +28,7 @@ from lsrl.teach.working import latex_of, working_of, working_section
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.rows import title
 from lsrl.words.safety import printable
-
-if TYPE_CHECKING:
-    import polars as pl
-    from matplotlib.figure import Figure
+lazy from lsrl.report.tables import record_table
 
 
 class Working(Shown):
@@ -53,7 +50,7 @@ class Working(Shown):
         """
         return latex_of(self.steps)
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The steps, as JSON would hold them.
 
         >>> fit.steps().to_dict()["steps"][0]["value"]
@@ -79,8 +76,12 @@ class Answers(Shown):
     True
     """
 
-    def __init__(self, analysis: Analysis, inference: bool, notation: str | None) -> None:
+    def __init__(
+        self, analysis: Analysis, rows: FittedRows | None, inference: bool, notation: str | None
+    ) -> None:
+        self._parts = [rows] if rows else []
         self.analysis, self.inference, self.has_refusal = analysis, inference, analysis.has_refusal
+        self._fuller = analysis
         self.working = Working(analysis, notation) if notation else None
 
     def plot(self, path: PathLike | None = None, *, kind: str = "line", ax: Any = None) -> Figure:
@@ -89,10 +90,11 @@ class Answers(Shown):
         >>> figure = fit.ask(inference=True).plot()
         """
         return self._saved(
-            draw(kind, self.analysis.model, scene_of(self._with_rows), ax, bands=self.inference), path
+            draw(kind, self.analysis.model, scene_of(self.analysed(Step.SAMPLE)), ax, bands=self.inference),
+            path,
         )
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """Every figure, unrounded.
 
         >>> fit.ask(x=3).to_dict()["predictions"][0]["predicted"]
@@ -101,32 +103,21 @@ class Answers(Shown):
         return fit_record(self.analysis) | (finite(self.working.to_dict()) if self.working else {})
 
     def document(self, *, in_full: bool = False) -> Document:
-        source, working = self.analysis.model.source, self.working.document().sections if self.working else ()
+        analysis, working = self.analysis, self.working.document().sections if self.working else ()
         # A small table is in memory already, so its plot costs nothing.
-        is_small = source and not source.selection.table.is_large and len(source.files) < 2
-        analysis = self._with_rows if in_full or is_small else self.analysis
+        if in_full or analysis.sample or (analysis.provenance and analysis.provenance.is_small):
+            analysis = self.analysed(Step.SAMPLE | Step.EXCLUDED)
         document = checklist(analysis, in_full=in_full, inference=self.inference, working=working)
-        if not analysis.survey or "excluded" not in analysis.model.left_out:
-            return document
-        return with_excluded(document, analysis.model, scene_of(analysis), self.excluded)
+        return with_excluded(document, analysis)
 
-    @cached_property
-    def excluded(self) -> Excluded | None:
-        """The rows that were excluded, with the fit that keeps them. It reads the data again.
+    def analysed(self, steps: Step) -> Analysis:
+        """With more steps taken, as a report or a plot needs them.
 
-        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, 4, 6, 0], exclude=3).ask().excluded.whole.n
+        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, 4, 6, 0], exclude=3).ask().analysed(Step.EXCLUDED).excluded.whole.n
         4
         """
-        return excluded_of(self.analysis.model, scene_of(self.analysis).x_axis)
-
-    @cached_property
-    def _with_rows(self) -> Analysis:
-        model = self.analysis.model
-        return (
-            self.analysis
-            if self.analysis.survey or not model.source
-            else replace(self.analysis, survey=survey_of(model))
-        )
+        self._fuller = analyse(self._fuller, self._parts, steps)
+        return self._fuller
 
     @property
     def _inputs(self) -> Sequence[Path]:
@@ -142,11 +133,11 @@ class Calibration(Shown):
     'For y = 3, the estimated x is 1.5 (95% interval: 1.2... to 1.7...).'
     """
 
-    def __init__(self, fit: Fit, estimate: Estimate) -> None:
-        self._fit, self._estimate = fit, estimate
+    def __init__(self, analysis: Analysis, estimate: Estimate) -> None:
+        self._analysis, self._estimate = analysis, estimate
         self.x, self.low, self.high = estimate.x, estimate.low, estimate.high
         self.std_error, self.status = estimate.std_error, estimate.status
-        limits = limits_of_measurement(fit._analysis.model)
+        limits = limits_of_measurement(analysis.model)
         self.detection_limit = limits.detection if limits else math.nan
         self.quantitation_limit = limits.quantitation if limits else math.nan
 
@@ -157,25 +148,25 @@ class Calibration(Shown):
         >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).sentence
         'For y = 4, the estimated x is 1.5 ...'
         """
-        return calibration_sentence(self._fit._analysis.model, self._estimate)
+        return PYTHON(calibration_sentence(self._analysis.model, self._estimate))
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The figures, with None for an end that is unbounded.
 
         >>> lsrl.fit(x=[0, 1, 2], y=[1, 3, 5]).calibrate(4).to_dict()["status"]
         'ok'
         """
-        return estimate_record(self._fit._analysis.model, self._estimate)
+        return estimate_record(self._analysis.model, self._estimate)
 
     def __repr__(self) -> str:
         return f"<Calibration: {self.sentence!r}>"
 
     def document(self, *, in_full: bool = False) -> Document:
-        return calibration_document(self._fit._analysis, [self._estimate], in_full=in_full)
+        return calibration_document(self._analysis, [self._estimate], in_full=in_full)
 
     @property
     def _inputs(self) -> Sequence[Path]:
-        return self._fit._inputs
+        return self._analysis.model.inputs
 
 
 class Samples(Shown):
@@ -184,7 +175,7 @@ class Samples(Shown):
     def __init__(self, answers: Answers, estimates: Sequence[Estimate]) -> None:
         self._answers, self._estimates = answers, estimates
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         return calibration_record(self._answers.analysis, self._estimates)
 
     def document(self, *, in_full: bool = False) -> Document:
@@ -192,8 +183,7 @@ class Samples(Shown):
         document = calibration_document(
             analysis, self._estimates, in_full=in_full, inference=answers.inference
         )
-        excluded = answers.excluded if in_full else None
-        return with_excluded(document, analysis.model, scene_of(analysis), excluded) if excluded else document
+        return with_excluded(document, answers.analysed(Step.EXCLUDED)) if in_full else document
 
     @property
     def _inputs(self) -> Sequence[Path]:
@@ -217,8 +207,6 @@ class Comparison(Shown):
         >>> lsrl.compare(fit, fit.reverse()).table["fit"].to_list()
         ['y on x', 'x on y']
         """
-        from lsrl.report.tables import record_table
-
         return record_table(self._view.rows())
 
     @property
@@ -237,7 +225,7 @@ class Comparison(Shown):
         """
         return self._saved(self._view.draw(ax), path)
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The table, the sentences and each fit's findings.
 
         >>> lsrl.compare(fit, fit.reverse()).to_dict()["same_rows"]

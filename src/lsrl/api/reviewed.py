@@ -1,13 +1,11 @@
 """The review that users hold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from lsrl.analysis.analysis import Analysis
 from lsrl.api.shown import Shown
-from lsrl.model.model import Model
 from lsrl.report.document import Document
 from lsrl.teach.review import review_text
 from lsrl.teach.review.views import review_document, review_record
@@ -23,15 +21,15 @@ class Review(Shown):
     ('wrong', 'That figure is r². The correlation is r = 0.775.')
     """
 
-    def __init__(self, model: Model, text: str, about: str | None = None) -> None:
-        self._model = model
-        self._verdict = verdict = review_text(model, text, about)
+    def __init__(self, analysis: Analysis, text: str, about: str | None = None) -> None:
+        self._model = analysis.model
+        self._verdict = verdict = review_text(analysis, text, about)
         self.grade, self.about, self.parts = verdict.grade, verdict.about, list(verdict.parts)
         self.mistakes, self.advice = list(verdict.mistakes), list(verdict.advice)
         self.status, self.summary = verdict.status, verdict.summary
         self.model_sentence = verdict.model_sentence
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The review, as JSON would hold it.
 
         >>> fit.review("The slope is 0.6.").to_dict()["grade"]

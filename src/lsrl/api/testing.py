@@ -1,16 +1,15 @@
 """The test of a slope that users hold."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.steps import started
 from lsrl.api.shown import Shown
 from lsrl.data.naming import listing, matching, unknown
-from lsrl.errors import UsageError
-from lsrl.inference.analysis import Analysis, analyse
+from lsrl.exceptions import UsageError
 from lsrl.inference.hypothesis import Alternative, hypothesis_about
 from lsrl.model.summary import Background, equation_model
 from lsrl.report.checklist import left_out_sections
@@ -18,6 +17,7 @@ from lsrl.report.document import Document, Paragraph, Section
 from lsrl.report.records import finite, left_out_records
 from lsrl.words import uncertainty as words
 from lsrl.words.equation import column_names
+from lsrl.words.errors import why_these_errors
 from lsrl.words.rows import provenance, title
 
 
@@ -32,6 +32,7 @@ class SlopeTest(Shown):
     def __init__(
         self, analysis: Analysis, null: float, alternative: Alternative, term: str | None = None
     ) -> None:
+        self._analysis = analysis
         self._model = model = analysis.model
         self._test = test = hypothesis_about(
             model, _position(column_names(model), model.terms.count, term), null, alternative
@@ -40,7 +41,7 @@ class SlopeTest(Shown):
         self.hypotheses, self.conclusion = words.hypotheses(model, test), words.conclusion(model, test)
         self.conditions = words.conditions(model, analysis.results)
 
-    def to_dict(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """The figures and the sentences.
 
         >>> fit.test().to_dict()["alternative"]
@@ -63,23 +64,23 @@ class SlopeTest(Shown):
 
     def document(self, *, in_full: bool = False) -> Document:
         intervals = words.interval_sentences(self._model) if self._model.terms.count == 1 else []
-        parts = {
-            "Hypotheses": self.hypotheses,
-            "Conditions": self.conditions,
+        parts: dict[str, list[Message]] = {
+            "Hypotheses": [*self.hypotheses],
+            "Conditions": [*self.conditions],
             "The test": [words.statistic(self._test), self.conclusion, *intervals],
         }
         if self._model.covariance.matrices is not None:
             model, test = self._model.having(errors=None), self._test
             theirs = hypothesis_about(model, test.position, test.null, test.alternative)
-            parts["The test"].append(words.why_these_errors(self._model))
+            parts["The test"].append(why_these_errors(self._model))
             parts["The textbook's test, as in a first course"] = [
                 words.statistic(theirs),
                 *(words.interval_sentences(model) if intervals else []),
-                "For its conditions and conclusion, use " + option("errors", "classical") + ".",
+                (t"For its conditions and conclusion, use {option('errors', 'classical')}."),
             ]
         return Document(
             title(self._model),
-            [Paragraph(provenance(self._model), "aside")] if self._model.source else [],
+            [Paragraph(provenance(self._analysis), "aside")] if self._analysis.provenance else [],
             [Section(name, list(map(Paragraph, said))) for name, said in parts.items()]
             + left_out_sections(self._model.left_out),
         )
@@ -107,16 +108,15 @@ def slope_test(
     """
     given = {"slope": slope, "intercept": 0, "slope_error": std_error}
     model = equation_model(given, Background(n=n, units=units, names=names), level)
-    return SlopeTest(analyse(model), null, alternative)
+    return SlopeTest(started(model), null, alternative)
 
 
 def _position(names: list[str], count: int, term: str | None) -> int:
     if term is None:
         if count > 1:
             raise UsageError(
-                f"This model has several coefficients: {listing(names[-count:])}. Name one, as in "
-                + option("term", names[-count])
-                + "."
+                t"This model has several coefficients: {listing(names[-count:])}. Name one, as in "
+                t"{option('term', names[-count])}."
             )
         return len(names) - 1
     if len(found := matching(term, names)) != 1:

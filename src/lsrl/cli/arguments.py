@@ -1,7 +1,5 @@
 """The options that several commands share."""
 
-from __future__ import annotations
-
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -12,7 +10,9 @@ from typing import Any
 
 from lsrl.cli.voice import flag
 from lsrl.data.request import CHOICES, ReadOptions, rows_in
-from lsrl.errors import LsrlError, UsageError
+from lsrl.exceptions import LsrlError, UsageError
+lazy from lsrl.data.sources.opening import files_of
+lazy from lsrl.data.values.typed import typed_number
 
 LABELS = ("x_unit", "y_unit", "x_name", "y_name")
 MODEL = (
@@ -179,8 +179,6 @@ def table_choices(arguments: Namespace) -> dict[str, Any]:
 
 def fit_arguments(arguments: Namespace) -> dict[str, Any]:
     """Those of `lsrl.fit`."""
-    from lsrl.data.sources.opening import files_of
-
     model = given(arguments, *MODEL, "level", "scheduler") | {"baseline": dict(arguments.baseline or ())}
     return {"data": files_of(data_of(arguments.files)), **table_choices(arguments), **model}
 
@@ -209,8 +207,6 @@ def number(text: str) -> float:
     """As a textbook prints it too: −2, or 38,257."""
     with suppress(ValueError):
         return float(text)
-    from lsrl.data.values.typed import typed_number
-
     try:
         return typed_number(text)
     except LsrlError as error:

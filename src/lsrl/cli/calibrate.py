@@ -1,7 +1,5 @@
 """lsrl calibrate"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
@@ -12,6 +10,12 @@ from lsrl.cli.cases import values_of_y
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import check_outputs, deliver, wrote
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table, save_if_asked
+lazy from lsrl.api.results import Samples
+lazy from lsrl.data.sources.opening import files_of
+lazy from lsrl.inference.calibration import calibrate
+lazy from lsrl.inference.samples import calibrate_samples
+lazy from lsrl.report.table_files import write_table
+lazy from lsrl.report.tables import sample_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,13 +49,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.api.results import Samples
-    from lsrl.data.sources.opening import files_of
-    from lsrl.inference.calibration import calibrate
-    from lsrl.inference.samples import calibrate_samples
-    from lsrl.report.table_files import write_table
-    from lsrl.report.tables import sample_table
-
     given, samples = fit_arguments(arguments), files_of(arguments.samples) or []
     if not samples:
         refuse(arguments, ["sample_column"], "goes with --samples FILE")

@@ -1,24 +1,19 @@
 """The cases that are typed after --predict."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsrl.data.request import ReadOptions
-from lsrl.errors import UsageError
-
-if TYPE_CHECKING:
-    from lsrl.model.model import Model
+from lsrl.exceptions import UsageError
+lazy from lsrl.data.naming import matching, unknown
+lazy from lsrl.data.values.typed import typed_number
+lazy from lsrl.inference.new_values import read_typed
+lazy from lsrl.model.model import Model
 
 
 def cases_of(model: Model, texts: Sequence[str], options: ReadOptions) -> dict[str, list[Any]]:
     """Each text has one value per predictor, or one or more NAME=VALUE pairs, joined by commas."""
-    from lsrl.data.naming import matching, unknown
-    from lsrl.data.values.typed import typed_number
-    from lsrl.inference.new_values import read_typed
-
     names = [x.name for x in model.xs]
     known = list(names)
     if model.weighting and model.weighting.column:
@@ -38,8 +33,6 @@ def cases_of(model: Model, texts: Sequence[str], options: ReadOptions) -> dict[s
 
 
 def values_of_y(model: Model, texts: Sequence[str] | None, options: ReadOptions) -> list[Any] | None:
-    from lsrl.inference.new_values import read_typed
-
     return [read_typed(model, len(model.xs), text, options) for text in texts] if texts else None
 
 

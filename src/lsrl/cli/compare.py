@@ -1,10 +1,7 @@
 """lsrl compare"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import lsrl
 from lsrl.cli.arguments import (
@@ -19,11 +16,10 @@ from lsrl.cli.arguments import (
 from lsrl.cli.main import DONE
 from lsrl.cli.output import check_outputs, deliver
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
-from lsrl.errors import UsageError
-
-if TYPE_CHECKING:
-    from lsrl.model.model import Model
-    from lsrl.model.specification import Specification
+from lsrl.exceptions import UsageError
+lazy from lsrl.api.alternatives import each_predictor, each_shape, on_shared_rows
+lazy from lsrl.model.fitting import fit_model
+lazy from lsrl.model.specification import Specification
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,35 +50,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.model.specification import Specification
-
     spec = Specification(**fit_arguments(arguments))
     check_outputs(arguments, [file.path for file in spec.data])
     if are_saved(names := [file.name for file in spec.data]):
         fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
     else:
-        fits = list(map(lsrl.Fit, _fits(spec, arguments)))
+        fits = _fits(spec, arguments)
     comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
     deliver(arguments, comparison, comparison.plot)
     return DONE
 
 
-def _fits(spec: Specification, arguments: Namespace) -> list[Model]:
-    from lsrl.inference.comparison import each_predictor, each_shape, on_shared_rows
-    from lsrl.model.fitting import fit_model
-
+def _fits(spec: Specification, arguments: Namespace) -> list[lsrl.Fit]:
     if arguments.against:
         refuse(arguments, ("without", "reverse"), "does not go with --against")
         plain = replace(spec, x=None, y=None, degree=1, log_x=False, log_y=False, through_origin=False)
         return on_shared_rows([spec, *(replace(plain, formula=each) for each in arguments.against)])
     if arguments.without:
-        whole = fit_model(spec)
-        part = fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without]))
+        whole = lsrl.Fit(*fit_model(spec))
+        part = lsrl.Fit(*fit_model(replace(spec, exclude=[*(arguments.exclude or ()), *arguments.without])))
         if part.n == whole.n:
             raise UsageError("The rows of --without are left out already, so there is nothing to compare.")
         return [whole, part]
     if arguments.reverse:
-        return [fit_model(spec)]
+        return [lsrl.Fit(*fit_model(spec))]
     refuse(arguments, ["formula"], "needs another to compare with: add --against FORMULA")
     if len(arguments.x or ()) > 1:
         return each_predictor(spec, arguments.x)

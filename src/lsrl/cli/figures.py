@@ -1,17 +1,13 @@
 """The options that give a line by its figures, in place of data."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import lsrl
 from lsrl.cli.arguments import add_labels, given, number, share, units_and_names
 from lsrl.cli.voice import flag
-
-if TYPE_CHECKING:
-    from lsrl import Fit
+lazy from lsrl import Fit
 
 SUMMARY = ("mean_x", "mean_y", "r", "sd_x", "sd_y", "slope")
 EQUATION = ("slope", "intercept", "r", "r_squared", "residual_sd")

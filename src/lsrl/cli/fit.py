@@ -1,7 +1,5 @@
 """lsrl fit"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,9 @@ from lsrl.cli.arguments import add_columns, add_model, add_reading, fit_argument
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.one_fit import add_questions, questions, show
 from lsrl.cli.output import check_outputs, deliver, notice, wrote
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
+lazy from lsrl.data.values.spelling import VALUES, spelling_of
+lazy from lsrl.report.table_files import write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,8 +38,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.data.values.spelling import VALUES, spelling_of
-
     for name in arguments.files[1:] if arguments.predict else ():
         if spelling_of(name).kind in VALUES and not Path(name).exists():
             raise UsageError(f"--predict takes one value. Repeat it for more: --predict {name}.")
@@ -68,8 +66,6 @@ def _point_out_idle_options(arguments: Namespace) -> None:
 
 
 def _run_groups(given: dict[str, Any], arguments: Namespace) -> int:
-    from lsrl.report.table_files import write_table
-
     refuse(
         arguments,
         ("save", "latex", "plot_kind"),

@@ -1,7 +1,5 @@
 """lsrl from-equation"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from lsrl.cli.figures import EQUATION, add_background, add_figures, fit_from_equation

@@ -1,7 +1,5 @@
 """lsrl from-output"""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 
@@ -11,6 +9,7 @@ from lsrl.cli.figures import add_background, background
 from lsrl.cli.one_fit import add_questions, show
 from lsrl.cli.output import check_outputs
 from lsrl.cli.typed_text import read_text
+lazy from lsrl.teach.pasted import MOST_CHARACTERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +26,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.teach.pasted import MOST_CHARACTERS
-
     source = arguments.file
     check_outputs(arguments, ["/dev/stdin" if source == "-" else os.path.expanduser(source)])  # noqa: PTH111
     is_typed = "=" in source and not os.path.exists(source)  # noqa: PTH110 (Path raises on a long name)

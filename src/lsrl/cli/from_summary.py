@@ -1,7 +1,5 @@
 """lsrl from-summary"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from lsrl.cli.arguments import add_level

@@ -1,7 +1,5 @@
 """The entry point: it chooses the command, and turns errors into one line and an exit status."""
 
-from __future__ import annotations
-
 import argparse
 import errno
 import gc
@@ -15,7 +13,9 @@ from contextlib import suppress
 from importlib import import_module
 
 from lsrl import __version__
-from lsrl.errors import DataError, ExtrapolationError, LsrlError, UsageError
+from lsrl.exceptions import DataError, ExtrapolationError, LsrlError, UsageError
+lazy from lsrl.cli.voice import COMMAND
+lazy from lsrl.words.safety import printable
 
 DONE, UNUSABLE, USAGE, REFUSED, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -62,9 +62,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         finally:
             sys.stdout.flush()
     except LsrlError as error:
-        from lsrl.cli.voice import COMMAND
-        from lsrl.words.safety import printable
-
         print(f"lsrl: {printable(COMMAND(error.message))}", file=sys.stderr)
         return {UsageError: USAGE, ExtrapolationError: REFUSED}.get(type(error), UNUSABLE)
     except KeyboardInterrupt:
@@ -106,8 +103,7 @@ def _run(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog=f"lsrl {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
     )
-    # argparse's own pattern takes -1e3 and -1,200 for options.
-    parser._negative_number_matcher = re.compile(r"-[$.]?\d")
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
-    return status
+    # argparse would take -$5 for an option.
+    words = [re.sub(r"^-\$(?=\.?\d)", "$-", word) for word in arguments[1:]]
+    return command.run(parser.parse_intermixed_args(words))

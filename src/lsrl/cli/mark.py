@@ -1,7 +1,5 @@
 """lsrl mark"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 import lsrl
@@ -47,7 +45,7 @@ def run(arguments: Namespace) -> int:
         **given(arguments, "seed", "seed_column", "student_column", "settled"),
     )
     paths = marks.save(arguments.output) if arguments.output else []
-    print(as_json(marks.to_dict()) if arguments.json else as_text(marks.document()))
+    print(as_json(marks.record()) if arguments.json else as_text(marks.document()))
     if not paths:
         notice("To write the gradebook and each student's feedback, add --output FOLDER.")
         return DONE

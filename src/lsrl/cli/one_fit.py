@@ -1,10 +1,8 @@
 """What `fit` and the commands that start from figures all do with their model."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsrl.cli.arguments import add_outputs
 from lsrl.cli.cases import cases_of, values_of_y
@@ -13,10 +11,8 @@ from lsrl.cli.output import deliver, wrote
 from lsrl.cli.saved import save_if_asked
 from lsrl.data.request import DEFAULT_OPTIONS
 from lsrl.data.writing import replacing
-
-if TYPE_CHECKING:
-    from lsrl import Answers, Fit
-    from lsrl.model.model import Model
+lazy from lsrl import Answers, Fit
+lazy from lsrl.model.model import Model
 
 
 def add_questions(parser: ArgumentParser) -> None:

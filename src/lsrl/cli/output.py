@@ -1,7 +1,5 @@
 """Results go to standard output and to files; notices go to standard error."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil
@@ -9,20 +7,20 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+lazy from matplotlib.figure import Figure
+
+from lsrl.advice import Message
 from lsrl.cli.arguments import refuse
 from lsrl.cli.voice import COMMAND
 from lsrl.data.writing import PathLike, refuse_to_overwrite
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 from lsrl.words.safety import printable
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from lsrl.api.shown import Shown
-    from lsrl.report.document import Document
-    from lsrl.report.terminal import Terminal
+lazy from lsrl.api.shown import Shown
+lazy from lsrl.plots.canvas import format_of
+lazy from lsrl.report.document import Document
+lazy from lsrl.report.terminal import Terminal
 
 _OUTPUTS = ("report", "plot", "save", "table", "latex", "output")
 
@@ -39,8 +37,6 @@ def check_outputs(arguments: Namespace, inputs: Sequence[PathLike]) -> None:
             path, [*inputs, *(["/dev/stdin"] if "-" in getattr(arguments, "files", ()) else [])]
         )
     if getattr(arguments, "plot", None):
-        from lsrl.plots.canvas import format_of
-
         format_of(arguments.plot)
     else:
         refuse(arguments, ["plot_kind"], "goes with --plot FILE")
@@ -48,7 +44,7 @@ def check_outputs(arguments: Namespace, inputs: Sequence[PathLike]) -> None:
 
 def deliver(arguments: Namespace, result: Shown, figure: Callable[[str], Figure]) -> None:
     """`figure` draws the plot and saves it."""
-    text = as_json(result.to_dict()) if arguments.json else as_text(result.document())
+    text = as_json(result.record()) if arguments.json else as_text(result.document())
     for path, write in ((arguments.plot, figure), (arguments.report, result.report)):
         if path:
             write(path)
@@ -57,13 +53,7 @@ def deliver(arguments: Namespace, result: Shown, figure: Callable[[str], Figure]
 
 
 def as_json(record: dict[str, Any]) -> str:
-    return json.dumps(_worded(record), indent=2, allow_nan=False)
-
-
-def _worded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _worded(each) for key, each in value.items()}
-    return list(map(_worded, value)) if isinstance(value, list | tuple) else COMMAND(value)
+    return json.dumps(COMMAND.throughout(record), indent=2, allow_nan=False)
 
 
 def as_text(document: Document) -> str:
@@ -71,8 +61,6 @@ def as_text(document: Document) -> str:
 
 
 def terminal() -> Terminal:
-    from lsrl.report.terminal import Terminal
-
     is_terminal = sys.stdout.isatty()
     width = max(min(shutil.get_terminal_size().columns, 80), 40) if is_terminal else 80
     # The old Windows console prints colour codes as they are.
@@ -81,8 +69,8 @@ def terminal() -> Terminal:
     return Terminal(width, sys.stdout.encoding or "utf-8", colour, COMMAND)
 
 
-def notice(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+def notice(text: Message) -> None:
+    print(printable(COMMAND(text)), file=sys.stderr)
 
 
 def wrote(path: PathLike, remark: str = "") -> None:

@@ -1,19 +1,19 @@
 """lsrl practice"""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsrl.cli.arguments import add_columns, add_reading, data_of, given, number, table_choices
 from lsrl.cli.main import DONE
 from lsrl.cli.output import as_json, as_text, notice, terminal
-from lsrl.errors import UsageError
-
-if TYPE_CHECKING:
-    from lsrl.api.practising import Practice
+from lsrl.exceptions import UsageError
+lazy from lsrl.api.practising import Practice, practice
+lazy from lsrl.report.document import Document, Grid, Paragraph, Section
+lazy from lsrl.teach.practice import CONTEXTS, TOPICS
+lazy from lsrl.teach.worksheets.sheets import compact_key, sheet_of
+lazy from lsrl.teach.worksheets.text import worksheet_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,8 +59,6 @@ def add_recipe(group: Any) -> None:
 
 
 def practice_of(arguments: Namespace, files: list[str], **sizes: Any) -> Practice:
-    from lsrl.api.practising import practice
-
     if not files and (arguments.x or arguments.y):
         raise UsageError("-x and -y name the columns of a table. Give its file too.")
     recipe = given(arguments, "context", "r", "n", "topics")
@@ -82,9 +80,6 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(made: Practice, arguments: Namespace) -> None:
-    from lsrl.teach.worksheets.sheets import compact_key, sheet_of
-    from lsrl.teach.worksheets.text import worksheet_text
-
     key = arguments.key
     if arguments.json:
         print(as_json(made.to_dict()))
@@ -103,9 +98,6 @@ def _print(made: Practice, arguments: Namespace) -> None:
 
 
 def _list() -> int:
-    from lsrl.report.document import Document, Grid, Paragraph, Section
-    from lsrl.teach.practice import CONTEXTS, TOPICS
-
     rows = [
         [name, c.x.name, c.y.name, "positive" if c.sign > 0 else "negative"] for name, c in CONTEXTS.items()
     ]

@@ -1,21 +1,28 @@
 """lsrl predict"""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from lsrl.analysis.steps import started
 from lsrl.cli.arguments import add_level, add_reading, data_of, read_options_of
 from lsrl.cli.cases import cases_of, values_of_y
 from lsrl.cli.main import DONE, REFUSED
 from lsrl.cli.output import as_json, as_text, check_outputs, notice, wrote
 from lsrl.cli.saved import loaded
-
-if TYPE_CHECKING:
-    from lsrl.model.model import Model
+lazy from lsrl.api.asking import names_a_file
+lazy from lsrl.data.sources.opening import files_of
+lazy from lsrl.exceptions import UsageError
+lazy from lsrl.inference.scoring import open_for_scoring, score
+lazy from lsrl.model.model import Model
+lazy from lsrl.report.checklist import caveat_items, prediction_items
+lazy from lsrl.report.document import Document, Section
+lazy from lsrl.report.records import caveat_record, finite, prediction_records
+lazy from lsrl.report.scores import scored_frames
+lazy from lsrl.report.table_files import is_parquet, write_csv, write_json, write_table
+lazy from lsrl.report.tables import prediction_table
+lazy from lsrl.words.equation import dated_equation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,8 +51,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from lsrl.api.asking import names_a_file
-
     arguments.output = None if arguments.output == "-" else arguments.output
     model = loaded(arguments.model, arguments.level).model
     first = arguments.files[0]
@@ -55,23 +60,14 @@ def run(arguments: Namespace) -> int:
 
 
 def _predict_values(model: Model, arguments: Namespace) -> int:
-    from lsrl.inference.analysis import analyse
-    from lsrl.report.checklist import caveat_items, prediction_items
-    from lsrl.report.document import Document, Section
-    from lsrl.report.records import caveat_record, finite, prediction_records
-    from lsrl.words.equation import dated_equation
-
     check_outputs(arguments, model.inputs)
     options = read_options_of(arguments)
     cases, observed = (
         cases_of(model, arguments.files, options),
         values_of_y(model, arguments.observed, options),
     )
-    analysis = analyse(model).asking(cases, observed, extrapolate=arguments.extrapolate)
+    analysis = started(model).asking(cases, observed, extrapolate=arguments.extrapolate)
     if arguments.output and analysis.predictions:
-        from lsrl.report.table_files import write_table
-        from lsrl.report.tables import prediction_table
-
         write_table([prediction_table(model, analysis.predictions)], Path(arguments.output))
         wrote(arguments.output)
     if arguments.json:
@@ -90,14 +86,6 @@ def _predict_values(model: Model, arguments: Namespace) -> int:
 
 
 def _score_files(model: Model, arguments: Namespace) -> int:
-    from lsrl.data.sources.opening import files_of
-    from lsrl.errors import UsageError
-    from lsrl.inference.analysis import analyse
-    from lsrl.inference.scoring import open_for_scoring, score
-    from lsrl.report.checklist import caveat_items
-    from lsrl.report.scores import scored_frames
-    from lsrl.report.table_files import is_parquet, write_csv, write_json, write_table
-
     if arguments.observed or (arguments.json and arguments.output):
         raise UsageError(
             "With a file, y is read from its own column, and the rows go to either --json or --output."
@@ -117,7 +105,7 @@ def _score_files(model: Model, arguments: Namespace) -> int:
     advice = " Refused rows lie outside the data; to insist, add --extrapolate." if counts["refused"] else ""
     if arguments.output:
         wrote(arguments.output)
-    for item in caveat_items(analyse(model)):
+    for item in caveat_items(started(model)):
         notice(item.text)
     notice(f"Rows: {tally}.{advice}")
     return REFUSED if counts["refused"] else DONE

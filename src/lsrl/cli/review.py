@@ -1,12 +1,9 @@
 """lsrl review"""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import lsrl
 from lsrl.cli.arguments import (
@@ -30,11 +27,16 @@ from lsrl.cli.main import DONE
 from lsrl.cli.output import as_json, as_text, check_outputs, wrote
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
 from lsrl.cli.typed_text import read_text
-from lsrl.errors import UsageError
-
-if TYPE_CHECKING:
-    from lsrl import Fit
-    from lsrl.model.model import Model
+from lsrl.exceptions import UsageError
+lazy from lsrl import Fit
+lazy from lsrl.analysis.analysis import Analysis, Step
+lazy from lsrl.data.naming import listing
+lazy from lsrl.report.table_files import write_table
+lazy from lsrl.report.tables import beside
+lazy from lsrl.teach.classwork.answers import read_answers
+lazy from lsrl.teach.classwork.column import column_document, review_columns, tally
+lazy from lsrl.teach.review import MOST_CHARACTERS, Facts, review_cell
+lazy from lsrl.teach.review.views import review_record
 
 _FIGURES = tuple(dict.fromkeys(SUMMARY + EQUATION))
 
@@ -79,16 +81,14 @@ def run(arguments: Namespace) -> int:
     text = _take_text(arguments, has_figures)
     fit = _from_figures(arguments) if has_figures else _from_files(arguments)
     if text is None:
-        return _review_columns(fit.model, arguments)
+        return _review_columns(fit.analysed(Step.CHECKS), arguments)
     review = fit.review(text, about=_questions(arguments, 1)[0])
-    print(as_json(review.to_dict()) if arguments.json else as_text(review.document()))
+    print(as_json(review.record()) if arguments.json else as_text(review.document()))
     return DONE
 
 
 def _take_text(arguments: Namespace, has_figures: bool) -> str | None:
     """The one answer, if there is one. The other positional arguments are left as `files`."""
-    from lsrl.teach.review import MOST_CHARACTERS
-
     arguments.files, text = list(arguments.positional), arguments.text
     if arguments.answers and text is not None:
         raise UsageError("Give either one answer or --answers, not both.")
@@ -139,23 +139,15 @@ def _questions(arguments: Namespace, count: int) -> list[str | None]:
     return questions * (count // len(questions))
 
 
-def _review_columns(model: Model, arguments: Namespace) -> int:
-    from lsrl.data.naming import listing
-    from lsrl.report.table_files import write_table
-    from lsrl.report.tables import beside
-    from lsrl.teach.classwork.answers import read_answers
-    from lsrl.teach.classwork.column import column_document, review_columns, tally
-    from lsrl.teach.review import Facts, review_cell
-    from lsrl.teach.review.views import review_record
-
-    check_outputs(arguments, [*model.inputs, arguments.answers])
+def _review_columns(analysis: Analysis, arguments: Namespace) -> int:
+    check_outputs(arguments, [*analysis.model.inputs, arguments.answers])
     answers = read_answers(Path(arguments.answers), (arguments.column or [None])[0], arguments.answers_sheet)
     names = arguments.column or answers.table.headers
     if not arguments.column and len(names) > 1:
         raise UsageError(f"Say which column holds the answers, with --column: {listing(names)}.")
     if len(set(names)) < len(names):
         raise UsageError("The same --column is given twice.")
-    facts, is_alone = Facts(model), len(names) == 1
+    facts, is_alone = Facts(analysis), len(names) == 1
     reviewed = {
         name: [review_cell(facts, text, about) for text in answers.texts(name)]
         for name, about in zip(names, _questions(arguments, len(names)))

@@ -1,19 +1,15 @@
 """Saved models, as the commands take and write them."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import lsrl
 from lsrl.cli.arguments import LABELS, OF_A_TABLE, READING, refuse
 from lsrl.cli.output import wrote
 from lsrl.data.writing import PathLike
-
-if TYPE_CHECKING:
-    from lsrl import Fit
+lazy from lsrl import Fit
+lazy from lsrl.model.specification import check_level
 
 
 def are_saved(names: Sequence[str]) -> bool:
@@ -21,8 +17,6 @@ def are_saved(names: Sequence[str]) -> bool:
 
 
 def loaded(path: PathLike, level: float | None) -> Fit:
-    from lsrl.model.specification import check_level
-
     if level is None:
         return lsrl.load(path)
     check_level(level)

@@ -1,12 +1,14 @@
 """lsrl serve"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
+lazy import socket
+lazy import threading
+lazy import webbrowser
 
 from lsrl.cli.main import DONE
 from lsrl.cli.output import notice
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
+lazy from lsrl.web.server import listen, server_on, warmed_app
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,12 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    import socket
-    import threading
-    import webbrowser
-
-    from lsrl.web.server import listen, server_on, warmed_app
-
     if arguments.port is not None and not 0 <= arguments.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {arguments.port}.")
     if not arguments.host.strip():  # to a socket, no address means every address

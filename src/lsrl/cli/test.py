@@ -1,7 +1,5 @@
 """lsrl test"""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 import lsrl
@@ -19,7 +17,7 @@ from lsrl.cli.arguments import (
 from lsrl.cli.main import DONE
 from lsrl.cli.output import as_json, as_text
 from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 _FIGURES = ("slope", "std_error", "n")
 
@@ -60,5 +58,5 @@ def run(arguments: Namespace) -> int:
         test = lsrl.slope_test(**given(arguments, *_FIGURES, "level"), **asked, **units_and_names(arguments))
     else:
         raise UsageError("Give a file, or all of --slope, --std-error and --n.")
-    print(as_json(test.to_dict()) if arguments.json else as_text(test.document()))
+    print(as_json(test.record()) if arguments.json else as_text(test.document()))
     return DONE

@@ -1,21 +1,18 @@
 """A short text from a file or from standard input."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path
 
 from lsrl.cli.output import notice
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
+lazy from lsrl.data.sources.text_stream import WESTERN, encoding_of
 
 _MOST_BYTES_PER_CHARACTER = 4
 
 
 def read_text(source: str, most_characters: int) -> str:
     """It reads enough to show that a text is over the limit, and no more."""
-    from lsrl.data.sources.text_stream import WESTERN, encoding_of
-
     most = (most_characters + 1) * _MOST_BYTES_PER_CHARACTER
     if source == "-":
         if sys.stdin.isatty():

@@ -1,7 +1,5 @@
 """The library's arguments, as flags."""
 
-from __future__ import annotations
-
 import re
 import sys
 from typing import Any

@@ -1,7 +1,5 @@
 """A column of numbers that keeps every digit of integers and timestamps."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -103,7 +101,3 @@ def subtract(values: NDArray[Any], origin: float, out: Floats) -> Floats:
     else:
         out[:] = values
     return out
-
-
-def address_of(values: NDArray[Any]) -> int:
-    return int(values.__array_interface__["data"][0])

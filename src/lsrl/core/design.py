@@ -1,13 +1,10 @@
 """The one plan that turns variables into columns, for every way of summing, for prediction and for checks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-T = TypeVar("T")
 Monomial = tuple[int, ...]
 """A product of scales, by their positions: () is the constant, and (0, 0) the square of the first."""
 
@@ -60,7 +57,7 @@ class Design:
     def width(self) -> int:
         return len(self.monomials) + 1
 
-    def build(self, scales: Sequence[T], multiply: Callable[[T, T], T]) -> list[T]:
+    def build[T](self, scales: Sequence[T], multiply: Callable[[T, T], T]) -> list[T]:
         """The monomials after the constant, in whatever arithmetic `multiply` stands for."""
         columns: list[T] = []
         for monomial in self.monomials[1:]:

@@ -1,11 +1,10 @@
 """Tests and intervals. SciPy is loaded on first use, because a plain fit does not need it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
 from lsrl.core.column import Floats
 from lsrl.core.solution import SHORT, Solution
@@ -13,15 +12,11 @@ from lsrl.core.solution import SHORT, Solution
 
 def t_critical(level: float, dof: float) -> float:
     """The multiple of a standard error that gives a two-sided interval."""
-    from scipy.special import stdtrit
-
     return -float(stdtrit(dof, (1 - level) / 2)) if dof > 0 else math.nan
 
 
 def t_criticals(level: float, dofs: Floats | float) -> Floats | float:
     """For very many, read off a fine table: the quantile costs a microsecond each."""
-    from scipy.special import stdtrit
-
     if not isinstance(dofs, np.ndarray):
         return t_critical(level, dofs)
     if len(dofs) < 2000 or not np.isfinite(dofs).any():
@@ -32,8 +27,6 @@ def t_criticals(level: float, dofs: Floats | float) -> Floats | float:
 
 
 def chi_squared_tail(value: float, dof: float) -> float:
-    from scipy.special import chdtrc
-
     return float(chdtrc(dof, value))
 
 
@@ -46,22 +39,16 @@ def chance_of_one_variance(variances: Floats, dofs: Floats, least: float = 1e-30
 
 def t_tail(t: float, dof: float) -> float:
     """Two-sided."""
-    from scipy.special import stdtr
-
     return 2 * float(stdtr(dof, -abs(t))) if dof > 0 else math.nan
 
 
 def f_tail(f: float, numerator: float, denominator: float) -> float:
-    from scipy.special import fdtrc
-
     if math.isinf(denominator):
         return chi_squared_tail(f * numerator, numerator)
     return float(fdtrc(numerator, denominator, max(f, 0))) if min(numerator, denominator) > 0 else math.nan
 
 
 def normal_quantiles(shares: Floats) -> Floats:
-    from scipy.special import ndtri
-
     return np.asarray(ndtri(shares))
 
 
@@ -87,6 +74,8 @@ class Coefficient:
 
     @property
     def could_be_zero(self) -> bool:
+        if math.isnan(self.std_error):
+            return False
         # The quantile for 2 degrees of freedom has a formula. Beyond it, SciPy need not be loaded.
         if self.df >= 2 and abs(self.t) > self.level * math.sqrt(2 / (1 - self.level**2)):
             return False
@@ -109,6 +98,8 @@ class FTest:
     f: float
     df: int
     residual_df: float
+    errors: str = "classical"
+    """The kind that it rests on."""
 
     @property
     def p_value(self) -> float:

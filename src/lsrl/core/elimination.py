@@ -1,7 +1,5 @@
 """The one solver: Gram-Schmidt on a matrix of cross-products."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from operator import mul, sub

@@ -1,17 +1,13 @@
 """The one record that every source is reduced to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import add
-from typing import Any, TypeVar
+from typing import Any
 
 from lsrl.core.terms import CONSTANT, Cell, Product, Terms
 
-K = TypeVar("K")
-V = TypeVar("V")
 Sums = list[list[Fraction]]
 Range = tuple[Fraction, Fraction]
 _ZERO = Fraction(0)
@@ -120,7 +116,9 @@ class Moments:
         )
 
 
-def merged_by_key(first: Mapping[K, V], second: Mapping[K, V], merge: Callable[[V, V], V]) -> dict[K, V]:
+def merged_by_key[K, V](
+    first: Mapping[K, V], second: Mapping[K, V], merge: Callable[[V, V], V]
+) -> dict[K, V]:
     return {
         **first,
         **{key: merge(first[key], each) if key in first else each for key, each in second.items()},

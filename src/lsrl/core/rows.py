@@ -1,7 +1,5 @@
 """The numbers that a fit is made from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce

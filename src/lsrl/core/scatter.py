@@ -1,7 +1,5 @@
 """How the spread of single cases changes along the data."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +20,7 @@ class Scatter:
     dof: float
 
     def variances(self, design: Floats) -> Floats:
-        return np.exp(np.interp(self.direction @ design, self.positions, self.logs))
+        return np.asarray(np.exp(np.interp(self.direction @ design, self.positions, self.logs)))
 
 
 def scatter_of(design: Floats, squares: Floats, directions: Sequence[tuple[Floats, int]]) -> Scatter:

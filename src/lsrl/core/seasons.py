@@ -1,7 +1,5 @@
 """Dates as categories: their place in a year, a week or a day."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lsrl.core.column import Column, Ints

@@ -3,14 +3,13 @@
 The cosine transform makes the errors of a stationary series, or of a random walk, nearly independent, each
 with the variance that the spectrum has at its frequency. So a model of the errors is only a set of weights,
 and many can be tried at once: AR(1), AR(2), AR(1) plus noise, and moving averages.
-Each gives the least-squares estimates a
-covariance, and has a share by its restricted likelihood.
+Each gives the
+least-squares estimates a covariance, and has a share by its restricted likelihood.
 """
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
@@ -18,6 +17,7 @@ import numpy as np
 
 from lsrl.core.column import Floats, Ints
 from lsrl.core.covariance import Covariance
+from lsrl.core.label_sums import sums_by_code
 
 LEAST_TIMES = 12
 _MOST_BINS = 8192
@@ -38,14 +38,33 @@ class Series:
     @staticmethod
     def of(times: Floats, z: Floats, residuals: Floats, *, binned: bool = False) -> Series:
         """`z` has a column for each row. Rows without a time are left out."""
-        if not (known := np.isfinite(times)).all():
+        known = np.isfinite(times)
+        if not known.all():
             times, z, residuals = times[known], z[:, known], residuals[known]
-        return _gathered(times, [None, residuals, *z, *(z * residuals)], _period(times) if binned else 0)
+        return _gathered(times, [None, residuals, *z, *(z * residuals)], 0, binned=binned)
 
     def merge(self, other: Series) -> Series:
-        times = np.concatenate([self.times, other.times])
-        period = max(self.period, other.period, _period(times))
-        return _gathered(times, list(np.vstack([self.sums, other.sums]).T), period)
+        times, columns = np.concatenate([self.times, other.times]), list(np.vstack([self.sums, other.sums]).T)
+        return _gathered(times, columns, max(self.period, other.period), binned=True)
+
+    @property
+    def squares(self) -> float:
+        """The residuals' sum of squares between the times."""
+        return float(np.square(self.sums[:, 1]) @ (1 / self.sums[:, 0]))
+
+    def with_term(self, values: Floats) -> Series:
+        """As if the model had one more term, which has this value at each time. It comes last in z."""
+        counts, residuals = self.sums[:, 0], self.sums[:, 1]
+        z, scores = np.hsplit(self.sums[:, 2:], 2)
+        overlap = values @ z
+        length = float(counts @ values**2 - overlap @ overlap)
+        if length <= 1e-9 * (counts @ values**2):
+            return self
+        added = (counts * values - z @ overlap) / math.sqrt(length)
+        left = residuals - added * (values @ residuals) / math.sqrt(length)
+        # What differs among the rows at one time is left as it was.
+        scores = scores + z * ((left - residuals) / counts)[:, None]
+        return replace(self, sums=np.column_stack([counts, left, z, added, scores, added * left / counts]))
 
     def lag_correlation(self) -> float:
         means = self.sums[:, 1] / np.sqrt(self.sums[:, 0])
@@ -57,6 +76,8 @@ class Runs:
     covariance: Covariance
     evidence: float
     """The log of the Bayes factor, against independent errors."""
+    evidence_of_runs: float
+    """The same, apart from the likeness of rows at one time."""
 
 
 def runs_in(series: Series, sd: float, dof: int) -> Runs:
@@ -84,16 +105,19 @@ def runs_in(series: Series, sd: float, dof: int) -> Runs:
     likelihood = -(np.log(spectra) @ np.diff(edges) + log_design + free * log_error) / 2
     odds = np.nan_to_num(np.exp(likelihood[1:] - likelihood[1:].max()) * priors)
     evidence = math.log(odds.sum() or 1e-300) + likelihood[1:].max() - likelihood[0]
+    evidence_of_runs = float(evidence)
     if (rest := dof - free) >= 1:  # or the rows at one time may be alike, with no run from time to time
         evidence = max(evidence, _log_odds_of_ties(math.exp(log_error[0]), free, dof, rest))
     if free < 2:  # the terms take up whatever the rows at one time share
-        evidence = -math.inf
+        evidence = evidence_of_runs = -math.inf
     kept = _representatives(odds)
     scales = np.exp(log_error[1:][kept[0]]) / free
     matrices = np.tensordot(spectra[1:][kept[0]] * scales[:, None], products[:, :width, :width], 1)
     matrices += shared.T @ shared * count / max(count - 1, 1)
     return Runs(
-        Covariance(kind="serial", sd=sd, dof=free, matrices=matrices, shares=kept[1]), float(evidence)
+        Covariance(kind="serial", sd=sd, dof=free, matrices=matrices, shares=kept[1]),
+        float(evidence),
+        evidence_of_runs,
     )
 
 
@@ -160,17 +184,16 @@ def _models() -> Floats:
     return table
 
 
-def _period(times: Floats) -> float:
-    span = float(np.ptp(times)) if len(times) else 0
-    return 2.0 ** math.ceil(math.log2(span / _MOST_BINS)) if span else 2.0**-40
-
-
-def _gathered(times: Floats, columns: list[Floats | None], period: float) -> Series:
-    if period and len(times):
-        steps = np.floor(times / period)
-        codes = (steps - steps.min()).astype(np.intp)
-        distinct = (steps.min() + np.arange(codes.max() + 1)) * period
-    else:
-        distinct, codes = np.unique(times, return_inverse=True)
-    sums = np.column_stack([np.bincount(codes, column, len(distinct)) for column in columns]).astype(float)
-    return Series(distinct[sums[:, 0] > 0], sums[sums[:, 0] > 0], period)
+def _gathered(times: Floats, columns: Sequence[Floats | None], period: float, *, binned: bool) -> Series:
+    """In the shortest periods, no shorter than `period`, of which few enough have rows."""
+    distinct, codes = np.unique(times, return_inverse=True)
+    if binned and not period and len(distinct) > _MOST_BINS:
+        # No shorter period can do: so many of the gaps between times are at least twice as long.
+        period = 2.0 ** math.floor(math.log2(np.partition(np.diff(distinct), -_MOST_BINS)[-_MOST_BINS]) - 1)
+    while period:
+        distinct, places = np.unique(np.floor(distinct / period) * period, return_inverse=True)
+        codes = places[codes]
+        if len(distinct) <= _MOST_BINS:
+            break
+        period *= 2
+    return Series(distinct, sums_by_code(columns, codes, len(distinct)), period)

@@ -1,7 +1,5 @@
 """Moments become estimates, in decimal arithmetic with more digits than the sums can cancel."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A solution in a form that is safe to evaluate in doubles, row by row."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext

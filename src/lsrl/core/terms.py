@@ -1,7 +1,5 @@
 """A model is a tuple of terms, and a term is a product of factors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

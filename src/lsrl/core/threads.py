@@ -1,7 +1,5 @@
 """Shares blocks of NumPy work among the cores."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """The scales on which a variable can be fitted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

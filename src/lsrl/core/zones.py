@@ -4,14 +4,14 @@ It is a name such as Asia/Tokyo or, where the data gave only offsets, "0=3600 17
 second each offset holds.
 """
 
-from __future__ import annotations
-
 import datetime as dt
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+lazy from zoneinfo import ZoneInfo
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.core.column import Column, Ints
 
@@ -43,11 +43,9 @@ def zone_name(zone: object) -> str:
 
 
 def is_zone(zone: str) -> bool:
-    from zoneinfo import ZoneInfo
-
     try:
         return bool(zone == "UTC" or re.fullmatch(r"(-?\d{1,12}=-?\d{1,6}( |$))+", zone) or ZoneInfo(zone))
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         return False
 
 
@@ -84,8 +82,6 @@ def _offsets(zone: str, seconds: Ints) -> Ints:
     if "=" in zone:
         starts, offsets = _steps(zone)
         return offsets[np.maximum(np.searchsorted(starts, seconds, side="right") - 1, 0)]
-    import polars as pl
-
     instants = pl.Series(seconds * 1000).cast(pl.Datetime("ms", dt.UTC)).dt.convert_time_zone(zone)
     return (instants.dt.base_utc_offset() + instants.dt.dst_offset()).dt.total_seconds().to_numpy()
 

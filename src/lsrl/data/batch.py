@@ -1,7 +1,5 @@
 """Rows of numbers that remember where they came from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,15 +1,14 @@
 """Finds the column that a user means."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
+lazy from difflib import get_close_matches
 
 from lsrl.data.variable import split_brackets
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 _MOST_LISTED = 30
 
@@ -38,8 +37,6 @@ class UnknownNameError(DataError):
 
 
 def unknown(what: str, name: str, choices: Sequence[str], place: str) -> DataError:
-    from difflib import get_close_matches
-
     by_key = {_loose(split_brackets(choice)[0])[:200]: choice for choice in choices}
     key = _loose(split_brackets(name)[0])[:200]
     close = get_close_matches(key, by_key, n=1) or [

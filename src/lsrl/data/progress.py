@@ -1,11 +1,11 @@
 """Shows how far a long read has come."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+lazy from tqdm import tqdm
 
 Watcher = Callable[[float, int], object]
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -33,8 +33,6 @@ def progress_bar(parts: int, label: str) -> Iterator[None]:
     if not (sys.stderr and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
         yield
         return
-    from tqdm import tqdm
-
     with tqdm(desc=label, total=1, leave=False, delay=_QUIET_SECONDS, miniters=0) as bar:
         bar.bar_format = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
         seen = 0

@@ -1,12 +1,10 @@
 """What the user asked to have read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 CHOICES = {
     "decimal": ("point", "comma"),

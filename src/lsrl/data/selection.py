@@ -1,7 +1,5 @@
 """Turns the names that a user gave into columns of a table."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,10 +13,9 @@ from lsrl.data.values.cells import kind_of_texts
 from lsrl.data.values.spelling import EXACT
 from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _MOST_LABEL_COLUMNS = 3
-_MOST_CATEGORY_COLUMNS = 12
 _MOST_COLUMNS_SEARCHED = 60
 MOST_CATEGORIES = 12
 
@@ -61,19 +58,6 @@ class Selection:
         first = [index for index in self._others if index < _MOST_LABEL_COLUMNS and self.table.is_printed]
         usual = dict.fromkeys([*self.labels, *self.categories, *self.by, *first])
         return [index for index in usual if index not in self.where]
-
-    @cached_property
-    def groupings(self) -> list[int]:
-        """Columns that may split the rows into a few groups."""
-        found = [
-            index
-            for index in self._others
-            if self.table.kind(index) in ("text", "number")
-            and index not in self.categories
-            # Two more, for the ways of writing a missing value.
-            and len(set(map(str, self.table.head(index)))) <= MOST_CATEGORIES + 2
-        ]
-        return sorted(found, key=lambda index: self.table.kind(index) != "text")[:_MOST_CATEGORY_COLUMNS]
 
     @property
     def _others(self) -> list[int]:
@@ -212,18 +196,15 @@ def _obvious(
     if len(free) > 1:
         names = listing([table.headers[index] for index in free])
         raise DataError(
-            f"Say which columns of {table.name} to use, with "
-            + option("x")
-            + " and "
-            + option("y")
-            + f". These hold values: {names}."
+            t"Say which columns of {table.name} to use, with {option('x')} and {option('y')}. These hold "
+            t"values: {names}."
         )
     if not len(table.head(0) if table.headers else ()):
         raise DataError(f"Cannot fit: {table.name} has 0 rows of data.")
-    hint = " If they were split wrongly, use " + option("separator") + "." if table.separator else ""
+    hint = (t" If they were split wrongly, use {option('separator')}.") if table.separator else ""
     raise DataError(
-        f"Cannot find two columns of numbers in {table.name}. Its columns are: "
-        f"{listing(table.headers)}." + hint
+        t"Cannot find two columns of numbers in {table.name}. Its columns are: "
+        t"{listing(table.headers)}.{hint}"
     )
 
 
@@ -235,7 +216,7 @@ def _stated_role(header: str) -> str | None:
 
 def _misaligned(table: Table) -> DataError:
     return DataError(
-        f"The rows of {table.name} have more fields than its header has names, so the names may be on the "
-        "wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as "
-        "in " + option("x", "@1") + " and " + option("y", "@2") + "."
+        t"The rows of {table.name} have more fields than its header has names, so the names may be on the "
+        t"wrong columns. If numbers contain the separator, quote them; otherwise choose by position, as in "
+        t"{option('x', '@1')} and {option('y', '@2')}."
     )

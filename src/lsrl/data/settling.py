@@ -1,23 +1,31 @@
 """What the evidence of a whole pass settles, and what it leaves to be asked."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from lsrl.advice import option
+from lsrl.data.request import Request
 from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.rows.filtering import exactly_spelt, require_matches
 from lsrl.data.rows.questions import maybe_code, maybe_total
 from lsrl.data.rows.totals import judge
+from lsrl.data.selection import Selection
+from lsrl.data.sources.opening import File
 from lsrl.data.values import formats
 from lsrl.data.values.same_level import respellings
-from lsrl.errors import DataError
-
-if TYPE_CHECKING:
-    from lsrl.data.source import Source
+from lsrl.exceptions import DataError
 
 
-def settle(source: Source, evidence: Evidence) -> tuple[Plan, bool]:
+class Opened(NamedTuple):
+    """What settling needs to know of a source."""
+
+    selection: Selection
+    request: Request
+    files: Sequence[File]
+    row_number: Callable[[int], int]
+
+
+def settle(source: Opened, evidence: Evidence) -> tuple[Plan, bool]:
     """And whether every block guessed right."""
     readings = {
         column: formats.settle(signs, evidence.settings[column]) for column, signs in evidence.signs.items()
@@ -42,7 +50,7 @@ def settle(source: Source, evidence: Evidence) -> tuple[Plan, bool]:
     return Plan(readings, codes, totals, spellings, exact), guessed_right
 
 
-def _codes(source: Source, evidence: Evidence) -> dict[int, frozenset[float]]:
+def _codes(source: Opened, evidence: Evidence) -> dict[int, frozenset[float]]:
     codes = {slot: span.codes() for slot, span in evidence.spans.items()}
     for (slot, value), place in evidence.suspects.items() if source.request.needs_y else ():
         is_code = value in codes[slot]
@@ -51,7 +59,7 @@ def _codes(source: Source, evidence: Evidence) -> dict[int, frozenset[float]]:
     return codes
 
 
-def _totals(source: Source, evidence: Evidence) -> frozenset[int]:
+def _totals(source: Opened, evidence: Evidence) -> frozenset[int]:
     found: frozenset[int] = frozenset()
     for part, ledger in evidence.ledgers.items():
         totals, doubts = judge(ledger)
@@ -65,15 +73,15 @@ def _totals(source: Source, evidence: Evidence) -> frozenset[int]:
     return found
 
 
-def require_sound(source: Source, evidence: Evidence) -> None:
+def require_sound(source: Opened, evidence: Evidence) -> None:
     if evidence.fault:
         raise DataError(evidence.fault)
     for part, (row, example) in evidence.headings.items():
         if evidence.last_data.get(part, -1) > row:
             raise DataError(
-                f"{example} is not a number, nor is the rest of its row: another table may start there. "
-                "With " + option("exclude") + ", leave out every row of one table or, to fit them all "
-                "together, that row alone."
+                t"{example} is not a number, nor is the rest of its row: another table may start there. "
+                t"With {option('exclude')}, leave out every row of one table or, to fit them all together, "
+                t"that row alone."
             )
     counts = (
         {reason: tally.count for reason, tally in evidence.left_out.items()}

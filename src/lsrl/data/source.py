@@ -1,52 +1,37 @@
 """A source that has been opened, and can be run through a job as often as it allows."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 from operator import add
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from lsrl.advice import option
 from lsrl.core.zones import joined_zone
+from lsrl.data import limits
 from lsrl.data.batch import PART_BITS
+from lsrl.data.job import Job, Outcome, cleanings, join, run_part
 from lsrl.data.naming import require_type
-from lsrl.data.part import Job, Outcome, T, cleanings, join, run_part
 from lsrl.data.progress import progress_bar
 from lsrl.data.request import Request
+from lsrl.data.row_list import RowList
 from lsrl.data.rows.cleaning import Cleaning
 from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.selection import Selection, select
-from lsrl.data.settling import require_sound, settle
+from lsrl.data.settling import Opened, require_sound, settle
 from lsrl.data.sources.opening import files_of, listed_if_files, table_of, tables_among
-from lsrl.data.table import HEAD_CELLS, Table
 from lsrl.data.values import formats
 from lsrl.data.values.cells import library_of
 from lsrl.data.variable import Variable
-from lsrl.errors import DataError, UsageError
-
-if TYPE_CHECKING:
-    from lsrl.data.sources.cluster import Cluster
-
-
-@dataclass(frozen=True, slots=True)
-class RowList:
-    """Rows as the user knows them. The list may be cut; the count never is."""
-
-    count: int = 0
-    rows: tuple[int, ...] = ()
-    files: tuple[str, ...] = ()
-    """Each row's file, where there are several."""
-    word: str = "row"
-    """Or "column", in a table that runs across the page."""
+from lsrl.exceptions import DataError, UsageError
+lazy from lsrl.data.sources import cluster
+lazy from lsrl.data.sources.cluster import Cluster
 
 
 class Source:
@@ -56,8 +41,6 @@ class Source:
         self._is_dask = library_of(data).startswith("dask")
         self._cluster: Cluster | None = None
         if self._is_dask or scheduler:
-            from lsrl.data.sources import cluster
-
             require_type("scheduler", scheduler, str | None, "client.scheduler.address")
             if not (self._is_dask or self.files):
                 raise UsageError("A scheduler needs files or a Dask data frame.")
@@ -71,6 +54,8 @@ class Source:
             self.selection = select(self._cluster.first_rows(), request)  # its text may spell numbers
         self.chose_columns = not request.xs and request.y is None
         self.request = self.selection.pinned(request) if self._is_dask or len(self.files) > 1 else request
+        self._held = {0: table} if table.is_held and not self._cluster else {}
+        """The tables that are in memory, so that their files may change or go."""
         self._plan: Plan | None = None
         self._evidence = Evidence()
         if request.exclude and len(self.files) > 1:
@@ -91,51 +76,22 @@ class Source:
             else self.selection
         )
 
-    def head(self, index: int) -> list[Any]:
-        """A column's first cells, from as many parts as it takes, so that a split makes no difference."""
-        header = self.first_rows.table.headers[index]
-        cells = list(self.first_rows.table.head(index))
-        for table in self._next_tables:
-            cells += table.head(table.headers.index(header)) if header in table.headers else ()
-        return cells[:HEAD_CELLS]
-
-    @cached_property
-    def _next_tables(self) -> list[Table]:
-        later = (
-            islice(self._cluster.heads(), 1, None)
-            if self._cluster and self._is_dask
-            else (file.open(self.request) for file in self.files[1:])
-        )
-        tables, count = [], len(self.first_rows.table.head(0))
-        while count < HEAD_CELLS and (table := next(later, None)):
-            tables.append(table)
-            count += len(table.head(0))
-        return tables
-
     def starts(self) -> list[int]:
         """How many rows, used or not, come before each part."""
         counts = self._evidence.counts
         return [0, *accumulate(counts.get(part, 0) for part in range(max(counts)))]
 
-    def read(self, job: Job[T]) -> T | None:
+    def read[T](self, job: Job[T]) -> T | None:
         """The first pass. Should the whole overturn what a block guessed, it is made once more."""
         result, self._evidence = self._run(job, "Reading")
-        self._plan, guessed_right = settle(self, self._evidence)
+        self._plan, guessed_right = settle(self._opened(), self._evidence)
         if not guessed_right:
-            if not self.selection.table.is_repeatable:
-                raise DataError(
-                    "Later rows of the stream show that earlier ones were read in the wrong format. "
-                    "State the format with "
-                    + option("decimal")
-                    + ", "
-                    + option("date_order")
-                    + " or "
-                    + option("clock")
-                    + "."
-                )
             result, self._evidence = self._run(job, "Reading again")
-        require_sound(self, self._evidence)
+        require_sound(self._opened(), self._evidence)
         return result
+
+    def _opened(self) -> Opened:
+        return Opened(self.selection, self.request, self.files, self.row_number)
 
     def swapped(self) -> Source:
         """The same source, not yet read, with x and y exchanged."""
@@ -155,11 +111,12 @@ class Source:
         """A first pass that only decides how the source is read."""
         self.read(Job(len, add, screens_itself=True))
 
-    def reread(self, job: Job[T]) -> T | None:
-        if self.selection.table.is_large or len(self.files) > 1:
-            for file in self.files:
-                if file.has_changed():
-                    raise DataError(f"{file.name} has changed since it was fitted. Fit it again.")
+    def reread[T](self, job: Job[T]) -> T | None:
+        for part, file in enumerate(self.files):
+            if part not in self._held and file.has_changed():
+                raise DataError(f"{file.name} has changed since it was fitted. Fit it again.")
+        if self.selection.table.has_changed():
+            raise data_changed()
         return self._run(job, "Reading again")[0]
 
     def cleanings(self, *, all_columns: bool = False) -> Iterator[Cleaning]:
@@ -242,14 +199,18 @@ class Source:
 
     def _selections(self) -> Iterator[Selection]:
         yield self.selection
-        for file in self.files[1:]:
-            yield select(file.open(self.request), self.request)
+        are_small = sum(file.stamp[0] for file in self.files) <= limits.HELD_BYTES
+        for part, file in enumerate(self.files[1:], start=1):
+            table = self._held.get(part) or file.open(self.request)
+            if are_small and table.is_held:
+                self._held[part] = table
+            yield select(table, self.request)
 
-    def _run(self, job: Job[T], label: str) -> Outcome[T]:
+    def _run[T](self, job: Job[T], label: str) -> Outcome[T]:
         with self.progress(label):
             return self._pass(job)
 
-    def _pass(self, job: Job[T]) -> Outcome[T]:
+    def _pass[T](self, job: Job[T]) -> Outcome[T]:
         if self._cluster:
             chosen = self.selection
             by_name = all(
@@ -277,3 +238,10 @@ def _as_ids(positions: frozenset[int], lengths: list[int]) -> frozenset[int]:
     starts = [0, *accumulate(lengths)][:-1]
     parts = {position: max(bisect_right(starts, position) - 1, 0) for position in positions}
     return frozenset((part << PART_BITS) + position - starts[part] for position, part in parts.items())
+
+
+def data_changed() -> DataError:
+    return DataError(
+        "The data has changed since it was fitted, and was too large to keep a copy of. Fit it again, or "
+        "fit a copy."
+    )

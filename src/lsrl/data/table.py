@@ -1,7 +1,5 @@
 """What every source looks like once it is open."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -12,7 +10,7 @@ from typing import Any
 from lsrl.core.column import Mask
 from lsrl.data import limits
 from lsrl.data.values.spelling import EXACT
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 BLOCKS_PER_PIECE = 4
 HEAD_CELLS = 200
@@ -61,7 +59,6 @@ class Table(ABC):
     """Laid out for people, so that it may hold notes, blank rows and repeated headers."""
     may_hold_totals = False
     is_large = False
-    is_repeatable = True
     names_line_up = True
     row_word = "row"
     first_row = 0
@@ -98,6 +95,21 @@ class Table(ABC):
     @abstractmethod
     def blocks(self, measured: Sequence[int], others: Sequence[int]) -> Iterator[Block]:
         """The rows, with at least these columns. Those in `measured` will be read as numbers."""
+
+    @property
+    def is_held(self) -> bool:
+        """Whether its rows are in memory, so that its file may change or go."""
+        return not self.is_large
+
+    def keep(self, named: Collection[int]) -> None:  # noqa: B027
+        """Guards the rows against their owner's changes. The `named` columns are copied at any size."""
+
+    def has_changed(self) -> bool:
+        return False
+
+    def is_column(self, index: int, beside: int) -> bool:
+        """Whether it has one plain value for each row of the column `beside`."""
+        return True
 
     def spans(self) -> list[range]:
         """Where the table might be cut into pieces."""

@@ -1,14 +1,12 @@
 """A variable's name and unit, as its header gives them."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lsrl.data.values.units import looks_like_unit, standard_unit, units_conflict
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 # Growth of 500%, say.
 _LARGEST_FRACTION = 5

@@ -1,17 +1,16 @@
 """Weights are inverse variances: a column, or 1 over a power of one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
+from string.templatelib import Template
 
 import numpy as np
 
-from lsrl.advice import option
+from lsrl.advice import Option, option
 from lsrl.core.column import Column, Floats
 from lsrl.data.naming import quote
 from lsrl.data.variable import split_brackets
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 _RULE = re.compile(r"1 ?/ ?\(?(.+?)\)?( ?(?:\^|\*\*) ?2|²|(?<=\b[xy])2)?\)?")
 _SPREAD = re.compile(
@@ -42,18 +41,15 @@ def require_inverse_variances(header: str) -> None:
     name = split_brackets(header)[0]
     spread = _SPREAD.fullmatch(name) or _SPREAD.fullmatch(header)
     if spread and not re.search(r"inv|recip|weight|over|/(?!-)", name, re.IGNORECASE):
-        advice = option("weights", rule_text(name, 1 if spread["variance"] else 2))
+        advice: Option | Template = option("weights", rule_text(name, 1 if spread["variance"] else 2))
         if not spread["variance"]:
             advice = (
-                option("sigma", name if _SPREAD.fullmatch(name) else header)
-                + " if these are the uncertainties of y, or "
-                + advice
-                + " if they are only in proportion to them"
+                t"{option('sigma', name if _SPREAD.fullmatch(name) else header)} if these are the "
+                t"uncertainties of y, or {advice} if they are only in proportion to them"
             )
         raise UsageError(
-            f"Weights are inverse variances, but {quote(header)} is named like a spread. Give "
-            + advice
-            + ". If it does hold weights, rename it."
+            t"Weights are inverse variances, but {quote(header)} is named like a spread. Give {advice}. "
+            t"If it does hold weights, rename it."
         )
 
 

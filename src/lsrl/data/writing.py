@@ -1,7 +1,5 @@
 """Writes a file whole or not at all, and never over its own input."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from lsrl.data.naming import quote, require_type
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 PathLike = str | os.PathLike[str]
 

@@ -1,7 +1,5 @@
 """Estimates x from readings of y."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,20 +8,20 @@ from typing import Any, Literal
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from lsrl.checks.replicates import MOST_LEVELS
 from lsrl.core.column import Column, Floats
 from lsrl.core.distributions import t_critical
+from lsrl.core.rows import Rows
 from lsrl.core.transforms import TRANSFORMS, Transform
 from lsrl.data.variable import Variable
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.new_values import read_values
 from lsrl.inference.prediction import Status, case_variances, joint_dofs
 from lsrl.model.model import Model, Weighting
-from lsrl.model.survey import Survey
 
 # As a share of the range of the standards.
 _WIDEST_REPEATS = 0.25
+_MOST_STANDARDS = 100
 SampleStatus = Status | Literal["discordant", "poor_fit"]
 
 
@@ -89,7 +87,7 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     )
     if math.isnan(x) or status == "extrapolated":
         low, high = _local_range(model)
-        is_below = gap(low) * (curve(high) - curve(low)) > 0
+        is_below = bool(gap(low) * (curve(high) - curve(low)) > 0)
         note = f"{'below' if is_below else 'above'} the standards" if ends else None
     else:
         note = _limit_above(model, x)
@@ -109,7 +107,8 @@ def calibrate(model: Model, readings: Any, *, weight: float | None, extrapolate:
     if not math.isfinite(margin * variance.coef[0]):
         return Estimate(given, status, x, math.nan, math.nan, math.nan, note=note)
     roots = _real_roots((gap / margin) ** 2 - variance) if margin else np.zeros(1)
-    below, above = roots[roots <= 0].max(initial=-math.inf), roots[roots >= 0].min(initial=math.inf)
+    below = float(roots[roots <= 0].max(initial=-math.inf))
+    above = float(roots[roots >= 0].min(initial=math.inf))
     if math.isinf(above - below):
         below, above = -math.inf, math.inf
     error = sd * math.sqrt(variance.coef[0]) / abs(gap.coef[1]) * _stretch(model, x)
@@ -169,7 +168,7 @@ def limits_of_measurement(model: Model) -> Limits | None:
     variance = case_variances(model, model.surface.design([Column(np.array([low]))]), weight)[0][0]
     sd, basis = model.covariance.sd * math.sqrt(variance), "a reading at the lowest standard"
     if not (model.weighting or (model.errors and model.errors.scatter)):
-        basis = "a reading" if model.wish.sigma else "the residuals"
+        basis = "a reading" if model.error_options.sigma else "the residuals"
     if math.isnan(sd):
         sd, basis = coefficient_tests(model)[0].std_error, "the intercept"
     step = sd / abs(model.solution.slope)
@@ -194,11 +193,11 @@ def _require_one_sample(model: Model, curve: Polynomial, readings: Column) -> No
         )
 
 
-def recoveries(model: Model, survey: Survey) -> list[Recovery]:
+def recoveries(model: Model, rows: Rows) -> list[Recovery]:
     """Empty unless the standards are replicated."""
-    curve, rows = _curve(model), survey.rows[survey.is_random]
+    curve = _curve(model)
     levels, codes = np.unique(rows.xs[0].floats(), return_inverse=True)
-    if len(levels) == len(rows) or len(levels) > MOST_LEVELS:
+    if len(levels) == len(rows) or len(levels) > _MOST_STANDARDS:
         return []
     y, found = model.terms.y_transform.of(rows.y).minus(model.surface.origins[-1]), []
     for code, level in enumerate(levels.tolist()):

@@ -1,7 +1,5 @@
 """Each coefficient's test and interval."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 
@@ -20,7 +18,7 @@ def coefficient_tests(model: Model) -> list[Coefficient]:
         ratios, each = covariance.spread(coefficient_directions(solution))
         errors, dofs = (np.sqrt(ratios) * solution.std_errors).tolist(), np.asarray(each).tolist()
     tests = [coefficient_test(*figures, model.level) for figures in zip(solution.coefficients, errors, dofs)]
-    if model.stated is None and not solution.total and not model.wish.sigma:  # y never varies
+    if model.stated is None and not solution.total and not model.error_options.sigma:  # y never varies
         return [replace(test, t=math.nan) for test in tests]
     return tests
 
@@ -28,6 +26,6 @@ def coefficient_tests(model: Model) -> list[Coefficient]:
 def textbook_errors(model: Model) -> list[float]:
     if model.stated is not None:  # a program's output gives them
         return [model.stated.get(f"{name}_error", math.nan) for name in ("intercept", "slope")]
-    if sigma := model.wish.sigma:
+    if sigma := model.error_options.sigma:
         return [sigma * root(entry) for entry in model.solution.inverse_diagonal]
     return model.solution.std_errors

@@ -1,7 +1,5 @@
 """The comparisons that say what a model means: each slope and each difference, wherever they vary."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping

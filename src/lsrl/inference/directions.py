@@ -1,7 +1,5 @@
 """Coefficients and hypotheses as directions in the surface's orthonormal coordinates."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal, localcontext
 from typing import Any
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from lsrl.core.column import Floats
 from lsrl.core.solution import SHORT, Solution, decimal
 from lsrl.core.terms import Product, Term
+from lsrl.model.model import Model
 
 # A direction that keeps less of its length than this is worked out again in decimals.
 _LEAST_KEPT = 1e-4
@@ -104,3 +103,17 @@ def orthonormal(directions: list[dict[int, Decimal]], solution: Solution) -> tup
                 kept[at] = length
             basis = exact.astype(float).T
     return basis, 2 * (sum(float(length.ln(SHORT)) for length in lengths) + float(np.log(kept).sum()))
+
+
+def mean_direction(model: Model) -> Floats:
+    """Of length 1: the prediction for the average row or, without an intercept, the nearest to it."""
+    terms, moments = model.terms, model.moments
+    with localcontext(model.solution.context) as context:
+        totals = {each: decimal(moments.product(terms, each), context) for each in model.solution.order}
+        overlaps = [
+            sum(value * totals[each] for each, value in row.items())
+            / (pivot * decimal(moments.weight)).sqrt()
+            for row, pivot in zip(model.solution.residual_columns(), model.solution.pivots)
+        ]
+    direction = np.array(overlaps, float)
+    return direction / (np.linalg.norm(direction) or 1)

@@ -1,7 +1,5 @@
 """Whether one fit is another with terms left out, and the F test of those terms."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,17 +8,17 @@ import numpy as np
 
 from lsrl.core.column import Column
 from lsrl.core.distributions import FTest, f_test
+from lsrl.core.rows import Rows
 from lsrl.core.solution import SHORT
 from lsrl.core.terms import Product
 from lsrl.data.variable import Variable
-from lsrl.inference.analysis import Analysis
 from lsrl.inference.comparison import Entry, are_comparable
 from lsrl.inference.directions import y_coordinates
 from lsrl.inference.term_tests import hypothesis_test
 from lsrl.model.model import Model
 
 
-def nested_tests(entries: Sequence[Entry], analyses: Sequence[Analysis]) -> list[tuple[int, int, FTest]]:
+def nested_tests(entries: Sequence[Entry], rows: Sequence[Rows | None]) -> list[tuple[int, int, FTest]]:
     """The F test of each fit against the smallest other that has all its terms, on the same rows."""
     models, found = [entry.model for entry in entries], []
     for at, small in enumerate(models):
@@ -28,25 +26,28 @@ def nested_tests(entries: Sequence[Entry], analyses: Sequence[Analysis]) -> list
             other
             for other, large in enumerate(models)
             if _is_nested(small, large)
-            and (not (small.source and large.source) or are_comparable([entries[at], entries[other]]))
+            and (
+                not (entries[at].errors and entries[other].errors)
+                or are_comparable([entries[at], entries[other]])
+            )
         ]
         if larger:
             other = min(larger, key=lambda each: models[each].terms.parameters)
-            found.append((at, other, _test(small, analyses[other])))
+            found.append((at, other, _test(small, models[other], rows[other])))
     return found
 
 
-def _test(small: Model, large: Analysis) -> FTest:
+def _test(small: Model, model: Model, rows: Rows | None) -> FTest:
     """By the larger fit's errors, where its rows show what it adds."""
-    model, solution = large.model, large.model.solution
+    solution = model.solution
     count = solution.terms.parameters - small.terms.parameters
     names = [x.name for x in model.xs]
     if model.covariance.kind == "classical":
         removed = float(SHORT.divide(small.solution.error - solution.error, solution.total or 1))
         return f_test(removed, count, solution.unexplained, solution.dof_residual)
-    if not large.survey:
+    if rows is None:
         return FTest(math.nan, count, 0)
-    xs = large.survey.rows.xs
+    xs = rows.xs
     ours = model.surface.coordinates(model.surface.design(xs))
     theirs = small.surface.coordinates(
         small.surface.design([_as_kind(xs[names.index(x.name)], x) for x in small.xs])

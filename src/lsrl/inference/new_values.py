@@ -1,7 +1,5 @@
 """The values at which a user asks for predictions, in any form."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +21,7 @@ from lsrl.data.values.same_level import find_level
 from lsrl.data.values.typed import is_of_kind, read_column, typed_value
 from lsrl.data.variable import Variable, require_same_unit, split_unit
 from lsrl.data.weights import usable_weights, weight_rule
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.model import Model
 
 

@@ -1,7 +1,5 @@
 """Predictions, their intervals, and the guard against extrapolation."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,8 +16,8 @@ from lsrl.core.rows import level_codes
 from lsrl.core.terms import Cell
 from lsrl.data.weights import usable_weights
 from lsrl.inference.new_values import NewValues
+from lsrl.model.leverage import has_joint_limit, leverage_limit
 from lsrl.model.model import Model
-from lsrl.model.reach import has_joint_limit, leverage_limit
 
 Status = Literal["ok", "extrapolated", "refused", "range_unknown", "missing"]
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -1,7 +1,5 @@
 """Estimates x for each sample in a table of readings."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -15,7 +13,7 @@ from lsrl.data.source import Source
 from lsrl.data.values.labels import labels_of
 from lsrl.data.variable import require_same_unit
 from lsrl.data.weights import usable_weights
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.inference.calibration import DiscordantError, Estimate, calibrate
 from lsrl.model.model import Model
 
@@ -86,4 +84,4 @@ def _estimate(model: Model, name: str, found: list[Reading], extrapolate: bool) 
     except DiscordantError:
         return Estimate(tuple(readings), "discordant", math.nan, math.nan, math.nan, math.nan)
     except DataError as error:
-        raise DataError(f"For {quote(name)}: " + error.message) from None
+        raise DataError(t"For {quote(name)}: {error.message}") from None

@@ -1,7 +1,5 @@
 """Predicts for every row of a table, a block at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -45,8 +43,7 @@ def open_for_scoring(
         options=replace(options, keep_totals=True),
     )
     source = Source(data, request)
-    if source.selection.table.is_repeatable:
-        source.settle()
+    source.settle()
     for slot, theirs in enumerate(source.variables()):
         require_same_unit(
             (*model.xs, model.y)[slot], theirs.unit, source.selection.table.name, model.extent(slot)

@@ -1,7 +1,5 @@
 """Whether groups' slopes differ, by the errors that each group was found to need."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal
 
@@ -9,7 +7,7 @@ import numpy as np
 
 from lsrl.core.distributions import FTest, chance_of_one_variance
 from lsrl.inference.coefficients import coefficient_tests
-from lsrl.model.groups.lines import PLAINLY, Groups
+from lsrl.model.groups.groups import PLAINLY, Groups
 from lsrl.model.model import Model
 
 _UNEVEN_RISK = 0.01
@@ -21,7 +19,7 @@ Basis = Literal["sound", "largest", "doubtful"]
 
 def test_of_slopes(groups: Groups, examined: Sequence[Model]) -> tuple[FTest | None, Basis]:
     """Where only some groups were examined, a difference among those is one among all."""
-    is_named = bool(groups.overall and groups.overall.wish.is_named)
+    is_named = bool(groups.overall and groups.overall.error_options.is_named)
     if not groups.slopes_differ or (not is_named and _suits_the_textbook(examined)):
         return groups.slopes_differ, "sound"
     own = _welch_test(examined) if len(groups.terms.terms) == 1 else None
@@ -35,7 +33,7 @@ def _suits_the_textbook(models: Sequence[Model]) -> bool:
     if any(each.covariance.kind != "classical" for each in models):
         return False
     known = [(each.residual_sd, each.solution.dof_residual) for each in models if each.residual_sd > 0]
-    if len(known) < 2 or models[0].wish.method == "classical":
+    if len(known) < 2 or models[0].error_options.method == "classical":
         return True
     sds, dofs = np.array(known).T
     return chance_of_one_variance((sds / sds.max()) ** 2, dofs) >= _UNEVEN_RISK

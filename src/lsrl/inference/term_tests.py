@@ -1,15 +1,14 @@
 """Each term's type II test, and how much the others inflate its variance."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
 import numpy as np
 
 from lsrl.core.column import Floats
-from lsrl.core.distributions import Anova, FTest, anova
+from lsrl.core.covariance import Covariance
+from lsrl.core.distributions import FTest, anova
 from lsrl.core.elimination import orthogonalise
 from lsrl.core.solution import SHORT, Solution, decimal, root, sparse_order
 from lsrl.core.terms import CONSTANT, Product
@@ -22,11 +21,14 @@ from lsrl.inference.directions import (
 )
 from lsrl.model.model import Model
 
+_LEAST_JOINT_DOF = 5
+
 
 @dataclass(frozen=True, slots=True)
 class TermTest:
     sum_of_squares: float
     test: FTest
+    textbook: FTest
     vif: float
 
 
@@ -35,36 +37,44 @@ def term_tests(model: Model) -> list[TermTest]:
     coordinates, each_direction = y_coordinates(solution), exact_directions(solution)
     for block, directions in zip(solution.terms.blocks, term_directions(solution)):
         shares = directions.T @ coordinates
-        removed, test = (
-            float(solution.total) * float(shares @ shares),
-            hypothesis_test(model, directions, coordinates),
-        )
-        found.append(TermTest(removed, test, _inflation(solution, block, each_direction)))
+        removed = float(solution.total) * float(shares @ shares)
+        test = hypothesis_test(model, directions, coordinates)
+        textbook = _wald_test(model, model.textbook, directions, coordinates)
+        found.append(TermTest(removed, test, textbook, _inflation(solution, block, each_direction)))
     return found
 
 
 def hypothesis_test(model: Model, directions: Floats, coordinates: Floats) -> FTest:
-    """That y has nothing along these directions. `coordinates` are from `y_coordinates`."""
+    """That y has nothing along these directions. `coordinates` are from `y_coordinates`.
+
+    Robust errors that lsrl chose itself must not cost a test. Where too little is left of theirs, the
+    textbook's stands, and is labelled so.
+    """
+    test = _wald_test(model, model.covariance, directions, coordinates)
+    was_chosen = model.errors is not None and model.errors.basis in ("hint", "found")
+    if was_chosen and test.errors == "robust" and test.df > 1 and test.residual_df < _LEAST_JOINT_DOF:
+        return _wald_test(model, model.textbook, directions, coordinates)
+    return test
+
+
+def _wald_test(model: Model, covariance: Covariance, directions: Floats, coordinates: Floats) -> FTest:
     with np.errstate(all="ignore"):
-        return model.covariance.wald_test(
-            directions,
-            directions.T @ coordinates * root(model.solution.total) / np.float64(model.covariance.sd),
-        )
+        estimates = directions.T @ coordinates * root(model.solution.total) / np.float64(covariance.sd)
+        return covariance.wald_test(directions, estimates)
 
 
-def overall_test(model: Model) -> Anova:
-    """The sums of squares, with a test of all the terms together by the model's own errors."""
-    table, solution = anova(model.solution), model.solution
+def overall_test(model: Model) -> FTest:
+    """Of all the terms together, by the model's own errors."""
+    solution = model.solution
     if model.covariance.kind == "classical":
-        return table
-    test = hypothesis_test(model, all_directions(solution), y_coordinates(solution))
-    return replace(table, f=test.f, p_value=test.p_value)
+        return FTest(anova(solution).f, solution.terms.count, solution.dof_residual)
+    return hypothesis_test(model, all_directions(solution), y_coordinates(solution))
 
 
 def _inflation(
     solution: Solution, block: list[Product], directions: dict[Product, dict[int, Decimal]]
 ) -> float:
-    """Fox and Monette's: the volume of the term's confidence region, over what it would be alone, squared."""
+    """Fox and Monette (1992): the squared volume of its confidence region, over what that would be alone."""
     terms, moments = solution.terms, solution.moments
     if len(terms.terms) == 1 or not block:
         return 1.0 if block else math.nan

@@ -1,7 +1,5 @@
 """A formula's terms, once it is known what its columns hold."""
 
-from __future__ import annotations
-
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -12,16 +10,14 @@ from lsrl.core.column import Column, Ints
 from lsrl.core.seasons import hours_of, periods_of
 from lsrl.core.terms import Factor, Terms
 from lsrl.data.batch import Batch
+from lsrl.data.job import Job
 from lsrl.data.naming import quote
-from lsrl.data.part import Job
 from lsrl.data.selection import Selection
 from lsrl.data.source import Source
 from lsrl.data.table import HEAD_CELLS
 from lsrl.data.values.typed import first_values
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.formula import Formula
-
-_ENOUGH_HOURS = 50
 
 
 def settled_kinds(formula: Formula) -> dict[int, bool]:
@@ -76,8 +72,7 @@ def _period(source: Source, factor: Factor) -> str:
         return "month"
     hours = np.unique(hours_of(first.column[np.flatnonzero(~first.gaps)]))
     is_all = len(table.head(index)) < HEAD_CELLS and len(source.paths) < 2 and table is source.selection.table
-    if len(hours) < _ENOUGH_HOURS and not is_all and table.is_repeatable:
-        # A long table in order of time may start with very many rows of one day.
+    if not is_all:  # the first rows may be all of one day, or each of another
         found = copy(source).read(Job(partial(_hours_in, factor.variable), np.union1d))
         hours = hours if found is None else found
     periods = periods_of(Column(hours, ticks=24))

@@ -1,7 +1,5 @@
 """One pass over a source gives a model."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
 
@@ -12,13 +10,14 @@ from lsrl.core.sums.cells import TooManyLevelsError
 from lsrl.core.sums.summarise import MOST_EXACT_ROWS, summarise
 from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch
+from lsrl.data.job import Job
 from lsrl.data.naming import quote
-from lsrl.data.part import Job
 from lsrl.data.selection import Selection
 from lsrl.data.source import Source
 from lsrl.data.values.same_level import numbers_among
-from lsrl.errors import DataError
-from lsrl.model.errors import Wish
+from lsrl.exceptions import DataError
+from lsrl.model.errors import ErrorOptions
+from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.model import Model
 from lsrl.model.solving import UnfittableError, solve_or_explain, too_many_levels
 from lsrl.model.specification import Specification, weighting_of
@@ -27,17 +26,27 @@ from lsrl.model.specification import Specification, weighting_of
 _MOST_MAGNIFICATION = MOST_MAGNIFICATION / 10
 
 
-def fit_model(spec: Specification) -> Model:
-    source, terms, wish = spec.open()
-    is_repeatable = source.selection.table.is_repeatable
-    moments = source.read(moments_job(terms, exact=not is_repeatable))
-    if terms.categories and is_repeatable and moments and moments.n > MOST_EXACT_ROWS:
+def fit_model(spec: Specification) -> tuple[Model, FittedRows]:
+    source, terms, error_options = spec.open()
+    moments = source.read(moments_job(terms))
+    model = None
+    if terms.categories and moments and moments.n > MOST_EXACT_ROWS:
         with suppress(UnfittableError):
-            model = model_of(spec, source, terms, wish, moments)
-            if model.solution.magnification() < _MOST_MAGNIFICATION:
-                return model
-        moments = source.reread(moments_job(terms, exact=True))
-    return model_of(spec, source, terms, wish, moments)
+            model = model_of(spec, source, terms, error_options, moments)
+        if not model or model.solution.magnification() >= _MOST_MAGNIFICATION:
+            model, moments = None, source.reread(moments_job(terms, exact=True))
+    model = model or model_of(spec, source, terms, error_options, moments)
+    return model, rows_of(spec, source, model)
+
+
+def rows_of(spec: Specification, source: Source, model: Model) -> FittedRows:
+    return FittedRows(
+        source=source,
+        terms=model.terms,
+        moments=model.moments,
+        arguments=spec.arguments(source),
+        named_roles=spec.named_roles(),
+    )
 
 
 def moments_job(terms: Terms, *, exact: bool = False) -> Job[Moments]:
@@ -52,12 +61,13 @@ def batch_moments(terms: Terms, batch: Batch, *, exact: bool = False, skips_nan:
         raise too_many_levels(names, error.cells, error.rows) from None
 
 
-def model_of(spec: Specification, source: Source, terms: Terms, wish: Wish, moments: Moments | None) -> Model:
+def model_of(
+    spec: Specification, source: Source, terms: Terms, error_options: ErrorOptions, moments: Moments | None
+) -> Model:
     *xs, y = spec.variables(source, terms)
     left_out = source.left_out()
     if moments is None and "missing" in left_out:
         _require_values(source.selection)
-    is_repeatable = source.selection.table.is_repeatable
     if moments and terms.categories:
         _require_words(spec, source, terms, moments)
     return Model(
@@ -67,11 +77,7 @@ def model_of(spec: Specification, source: Source, terms: Terms, wish: Wish, mome
         level=spec.level,
         weighting=weighting_of(source),
         left_out=left_out,
-        wish=wish,
-        named_roles=spec.named_roles(),
-        arguments=spec.arguments(source) if is_repeatable else {},
-        origin="data" if is_repeatable else "stream",
-        source=source if is_repeatable else None,
+        error_options=error_options,
         formats=source.settled_formats(),
         inputs=source.paths,
     )
@@ -86,11 +92,9 @@ def _require_words(spec: Specification, source: Source, terms: Terms, moments: M
         if not is_chosen and len(levels) < 2 * len(numbers := numbers_among(levels)):
             word = next((level for level in levels if level not in numbers), table.head(index)[0])
             raise DataError(
-                f"{quote(table.headers[index])} holds numbers, such as {quote(numbers[0])}, and text, such "
-                f"as {quote(word)}. "
-                "Correct the text, or declare it missing with "
-                + option("missing")
-                + ". If it is a category, use factor() in a formula."
+                t"{quote(table.headers[index])} holds numbers, such as {quote(numbers[0])}, and text, such "
+                t"as {quote(word)}. Correct the text, or declare it missing with {option('missing')}. If it "
+                t"is a category, use factor() in a formula."
             )
 
 

@@ -1,20 +1,19 @@
 """Formulas in R's notation. They are parsed, never evaluated."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple, NoReturn
+lazy from difflib import get_close_matches
 
 from lsrl.core.seasons import SEASONS
 from lsrl.core.terms import Factor, Term, Terms
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.data import limits
 from lsrl.data.naming import quote
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 _NAME = r"@[0-9]+|(?:[^\W\d]|\.(?=\D))[\w.]*"
 _TOKEN = re.compile(rf"`((?:[^`\\]|\\.)+)`|({_NAME})|([0-9]+(?:\.[0-9]*)?)|(\*\*|\S)", re.DOTALL)
@@ -201,8 +200,6 @@ class _Parser:
         return self.take(kind) or token
 
     def unknown_function(self, token: _Token) -> NoReturn:
-        from difflib import get_close_matches
-
         close = get_close_matches(token.text.lower()[:50], _FUNCTIONS, n=1)
         hint = f"Did you mean {close[0]}? " if close else "A name with brackets needs backticks. "
         if re.fullmatch(r"(?i)log\d+", token.text):

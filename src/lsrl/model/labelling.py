@@ -1,7 +1,5 @@
 """Gives the variables the names and units that a caller asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 from lsrl.data.naming import matching, quote, require_type, unknown
 from lsrl.data.values.cells import level_name
 from lsrl.data.variable import Variable, split_unit
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 
 
 def relabel(

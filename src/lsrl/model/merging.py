@@ -1,19 +1,16 @@
 """Fits of separate shards become the fit of the whole."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
 from lsrl.core.moments import Moments
-from lsrl.data.source import RowList
+from lsrl.data.row_list import RowList
 from lsrl.data.values.units import standard_unit
-from lsrl.errors import DataError, UsageError
-from lsrl.model.errors import Wish
+from lsrl.exceptions import DataError, UsageError
+from lsrl.model.errors import ErrorOptions
 from lsrl.model.model import Model
-from lsrl.model.reach import has_joint_limit, merged_limit
 from lsrl.model.solving import solve_or_explain
 
 _DIFFERENCES = {
@@ -26,6 +23,7 @@ _DIFFERENCES = {
 
 
 def merge_models(models: Sequence[Model]) -> Model:
+    """The sums alone. The errors and the limit of leverage are left to be worked out."""
     if not models:
         raise UsageError("There is nothing to merge.")
     first = models[0]
@@ -38,28 +36,25 @@ def merge_models(models: Sequence[Model]) -> Model:
     for model in models:
         lost.update({reason: rows.count for reason, rows in model.left_out.items()})
     moments = reduce(Moments.merge, (model.moments for model in models))
-    merged = replace(
+    return replace(
         first,
         solution=solve_or_explain(moments, first.terms, first.xs, {}),
         left_out={reason: RowList(count) for reason, count in lost.items()},
         origin="merged",
-        source=None,
         leverage_limit=None,
-        wish=Wish(sigma=first.wish.sigma),
+        error_options=ErrorOptions(sigma=first.error_options.sigma),
         errors=None,
         caveats={},
         was_clear=False,
         is_poor=False,
-        arguments={},
         inputs=tuple(path for model in models for path in model.inputs),
     )
-    return replace(merged, leverage_limit=merged_limit(merged, models)) if has_joint_limit(merged) else merged
 
 
 def _difference(first: Model, second: Model) -> str | None:
     if len(first.xs) != len(second.xs):
         return "they have different numbers of predictors"
-    if (first.weighting, first.wish.sigma) != (second.weighting, second.wish.sigma):
+    if (first.weighting, first.error_options.sigma) != (second.weighting, second.error_options.sigma):
         return "they are not weighted alike"
     names = [[x.name for x in model.xs] for model in (first, second)]
     if names[0] != names[1] and sorted(names[0]) == sorted(names[1]):

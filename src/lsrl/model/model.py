@@ -1,29 +1,24 @@
-"""A fitted model: its numbers, its names, and the way back to its rows."""
-
-from __future__ import annotations
+"""A fitted model: numbers and names alone."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from lsrl.core.covariance import Covariance
 from lsrl.core.moments import Moments
 from lsrl.core.solution import Solution
 from lsrl.core.surface import Surface, surface_of
 from lsrl.core.terms import Terms
-from lsrl.data.source import RowList, Source
+from lsrl.data.row_list import RowList
 from lsrl.data.variable import Variable
 from lsrl.data.weights import rule_text
-from lsrl.model.errors import Errors, Wish
-
-if TYPE_CHECKING:
-    import polars as pl
+from lsrl.model.errors import ErrorOptions, Errors
 
 USUAL_LEVEL = 0.95
-Origin = Literal["data", "stream", "merged", "saved", "summary", "equation"]
+Origin = Literal["data", "merged", "saved", "summary", "equation"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,30 +40,22 @@ class Model:
     y: Variable
     level: float = USUAL_LEVEL
     weighting: Weighting | None = None
-    left_out: Mapping[str, RowList] = field(default_factory=dict)
+    left_out: Mapping[str, RowList] = frozendict()
     origin: Origin = "data"
-    source: Source | None = None
-    """Only where the origin is "data"."""
-    group: pl.DataFrame | None = None
-    """The key of its own rows, where it is one group of the source."""
-    wish: Wish = field(default_factory=Wish)
+    error_options: ErrorOptions = field(default_factory=ErrorOptions)
     errors: Errors | None = None
-    """None until the rows have been looked at. The textbook's stand in."""
-    caveats: Mapping[str, str] = field(default_factory=dict)
+    """None until they have been worked out. Only the textbook's figures can be had before that."""
+    caveats: Mapping[str, str] = frozendict()
     """Of a saved model: what each check flagged when it had its rows."""
     was_clear: bool = False
     """Of a saved model: whether checks were made, and flagged nothing."""
     is_poor: bool = False
     """Whether the checks found it a poor summary of its data."""
-    arguments: Mapping[str, Any] = field(default_factory=dict)
-    """Those that it was fitted with, but for the data."""
-    named_roles: frozenset[str] = frozenset()
-    """Of x and y, those that were given as names of columns, not as values."""
     leverage_limit: float | None = None
-    """The data's largest leverage, where that was found before the rows were given up."""
+    """The data's largest leverage, where that has been found."""
     stated: Mapping[str, float] | None = None
     """Of a line given by its equation: whichever of r, residual_sd, n and standard errors came with it."""
-    formats: Mapping[str, str] = field(default_factory=dict)
+    formats: Mapping[str, str] = frozendict()
     """The data's `decimal`, `date_order` and `clock`, which the values that its user types will share."""
     inputs: tuple[Path, ...] = ()
     """The files that it came from, which no output may overwrite."""
@@ -85,6 +72,11 @@ class Model:
     def surface(self) -> Surface:
         return surface_of(self.solution)
 
+    def __post_init__(self) -> None:
+        for name in ("left_out", "caveats", "formats", "stated"):
+            if isinstance(mapping := getattr(self, name), dict):
+                object.__setattr__(self, name, frozendict(mapping))
+
     def having(self, **findings: Any) -> Model:
         """The same fit with more known about it. What was worked out from the solution is kept."""
         model = replace(self, **findings)
@@ -97,8 +89,8 @@ class Model:
 
     @property
     def textbook(self) -> Covariance:
-        if self.wish.sigma:
-            return Covariance(kind="known", sd=self.wish.sigma, dof=math.inf)
+        if self.error_options.sigma:
+            return Covariance(kind="known", sd=self.error_options.sigma, dof=math.inf)
         dof = self.solution.dof_residual if self.stated is None else max((self.n or 0) - 2, 0)
         return Covariance(kind="classical", sd=self.solution.residual_sd, dof=dof)
 
@@ -142,3 +134,11 @@ class Model:
         """The size of a predictor's largest value; infinite for y, and where it is not known."""
         ends = self.x_range(slot) if slot < len(self.xs) else None
         return max(map(abs, ends)) if ends else math.inf
+
+
+NO_ROWS = {
+    "summary": "a fit from summary numbers has no rows",
+    "equation": "a line given by its equation has no rows",
+    "saved": "a saved model keeps no rows",
+    "merged": "a merged fit keeps no rows",
+}

@@ -1,14 +1,15 @@
 """x, y, weights, by and the like may each be names of columns, or values. Here they all become names."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 from lsrl.data.naming import matching
 from lsrl.data.sources.memory import MemoryTable, name_of, named_columns, predictor_columns
 from lsrl.data.values.cells import library_of
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
+
+_LABELS = ("by", "cluster")
+"""The roles beside x that take several columns."""
 
 
 def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[str, ...]]]:
@@ -19,7 +20,7 @@ def as_names(data: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, tuple[
         names[role] = tuple([item for item in each if isinstance(item, str)])
     if data is None and (not items.get("x") or not items.get("y") or names["x"] or names["y"]):
         raise UsageError("Give a table and the names of its columns, or give both x and y as values.")
-    if several := [role for role, each in items.items() if len(each) > 1 and role not in ("x", "by")]:
+    if several := [role for role, each in items.items() if len(each) > 1 and role not in ("x", *_LABELS)]:
         raise UsageError(f"{several[0]} takes one column.")
     if data is not None and all(len(names[role]) == len(each) for role, each in items.items()):
         return data, names
@@ -63,12 +64,12 @@ def _items(data: Any, role: str, value: Any) -> list[str | tuple[str, Any]]:
             return list(value) if role == "x" else list(dict.fromkeys(value))
         if all(_is_label(data, each) for each in value) and len(value) != len(data):
             return list(map(str, value))
-        if role == "by" and any(isinstance(each, str) for each in value) and any(map(_is_series, value)):
+        if role in _LABELS and any(isinstance(each, str) for each in value) and any(map(_is_series, value)):
             return [item for each in value for item in _items(data, role, each)]
     if role == "x":
         return list(zip(*predictor_columns(value)))
-    if role == "by" and isinstance(value, list | tuple) and value and all(map(_is_series, value)):
-        return [(name_of(each, f"by{at}"), each) for at, each in enumerate(value, start=1)]
+    if role in _LABELS and isinstance(value, list | tuple) and value and all(map(_is_series, value)):
+        return [(name_of(each, f"{role}{at}"), each) for at, each in enumerate(value, start=1)]
     # 1 / frame.sd ** 2 is still called sd, and new cases must not be weighted by that column.
     return [(role if role in ("weights", "sigma") else name_of(value, role), value)]
 

@@ -1,29 +1,27 @@
 """Moments become a solution, or an error that says in the user's names why they cannot."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
 from lsrl.core.moments import Moments
 from lsrl.core.seasons import SEASONS
 from lsrl.core.solution import DependentTermsError, Solution, solve
 from lsrl.core.terms import Cell, Terms
 from lsrl.data import limits
 from lsrl.data.naming import listing, quote, unknown
-from lsrl.data.source import RowList
+from lsrl.data.row_list import RowList
 from lsrl.data.values.same_level import find_level, in_order
 from lsrl.data.variable import Variable
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 
 class UnfittableError(DataError):
     """The rows were read, but give no line. For one group among many, that is only a status."""
 
-    def __init__(self, message: str, status: str = "") -> None:
+    def __init__(self, message: Message, status: str = "") -> None:
         super().__init__(message)
         self.status = status
 
@@ -56,8 +54,10 @@ def too_many_levels(names: Sequence[str], count: int, rows: int) -> UnfittableEr
             "too_few_rows",
         )
     return UnfittableError(
-        f"The levels of {listing(names)} need {count:,} or more coefficients, and the limit is "
-        f"{limits.TERMS}. Join some levels, or fit each with " + option("by") + ".",
+        (
+            t"The levels of {listing(names)} need {count:,} or more coefficients, and the limit is "
+            t"{limits.TERMS}. Join some levels, or fit each with {option('by')}."
+        ),
         "dependent_terms",
     )
 

@@ -1,10 +1,8 @@
 """Checks a caller's arguments, and turns them into a source and terms."""
 
-from __future__ import annotations
-
 import math
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
@@ -22,9 +20,9 @@ from lsrl.data.sources.memory import MemoryTable
 from lsrl.data.values.units import units_conflict
 from lsrl.data.variable import Variable, split_unit
 from lsrl.data.weights import rule_text
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.choosing_terms import settled_kinds, terms_of
-from lsrl.model.errors import METHODS, Method, Named, Wish
+from lsrl.model.errors import METHODS, ErrorOptions, Method, OtherColumn
 from lsrl.model.formula import Formula, parse
 from lsrl.model.labelling import relabel, with_baselines
 from lsrl.model.model import USUAL_LEVEL, Weighting
@@ -66,7 +64,7 @@ class Specification:
         if isinstance(given, Mapping) and given.keys() <= set(READING_OPTIONS):  # as a remedy in JSON has it
             object.__setattr__(self, "read", ReadOptions(**given))
 
-    def open(self, by: Any = None) -> tuple[Source, Terms, Wish]:
+    def open(self, by: Any = None) -> tuple[Source, Terms, ErrorOptions]:
         check_level(self.level)
         if self.degree not in range(1, limits.DEGREE + 1):
             raise UsageError(f"degree must be a whole number from 1 to {limits.DEGREE}, not {self.degree!r}.")
@@ -108,48 +106,44 @@ class Specification:
         except UnknownNameError as error:
             if formula and error.name in formula.places:
                 raise DataError(
-                    f"In the formula, at character {formula.places[error.name]}: t{error.message[1:]}"
+                    f"In the formula, at character {formula.places[error.name]}: t{str(error)[1:]}"
                 ) from None
             raise
-        wish = self._wish(source, *(next(iter(named[role]), None) for role in ("cluster", "time")))
+        error_options = self._error_options(source, named["cluster"], named["time"])
         if formula:
-            return source, terms_of(formula, source), wish
+            return source, terms_of(formula, source), error_options
         are_categories = tuple(index in source.selection.categories for index in source.selection.xs)
         for name, is_given in (("degree", self.degree != 1), ("log_x", self.log_x)):
             if is_given and all(are_categories):
-                raise UsageError(option(name) + " needs a predictor that is a number, not a category.")
+                raise UsageError(t"{option(name)} needs a predictor that is a number, not a category.")
         switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
-        return source, switched_terms(are_categories, *switches), wish
+        return source, switched_terms(are_categories, *switches), error_options
 
     def _check_errors(self) -> None:
         if self.errors not in METHODS:
             raise UsageError(f"errors must be {', '.join(METHODS)}, not {self.errors!r}.")
         if self.cluster is not None and self.errors in ("classical", "serial"):
             raise UsageError(
-                option("cluster")
-                + " chooses the errors, so it does not go with "
-                + option("errors", self.errors)
-                + "."
+                t"{option('cluster')} chooses the errors, so it does not go with "
+                t"{option('errors', self.errors)}."
             )
         if self.sigma is not None and self.weights is not None:
             raise UsageError(
-                option("sigma") + " sets the weights, so it does not go with " + option("weights") + "."
+                t"{option('sigma')} sets the weights, so it does not go with {option('weights')}."
             )
 
-    def _wish(self, source: Source, cluster: str | None, time: str | None) -> Wish:
+    def _error_options(self, source: Source, cluster: Sequence[str], time: Sequence[str]) -> ErrorOptions:
         table = source.selection.table
-        if not table.is_repeatable and (cluster or self.errors in ("robust", "serial")):
-            raise UsageError(
-                "Such errors need a second pass, and a stream can be read only once. Give a file or a frame."
-            )
-        columns = [
-            None if name is None else Named(table.headers[at := find(table, name)], at)
-            for name in (cluster, time)
-        ]
-        if columns[1] and source.first_rows.table.kind(columns[1].place) in ("text", "empty"):
-            raise DataError(f"A time must be a date or a number, and {quote(columns[1].header)} has none.")
+        places = [find(table, name) for name in (*cluster, *time)]
+        columns = [OtherColumn(table.headers[at], at) for at in places]
+        if time and source.first_rows.table.kind(places[-1]) in ("text", "empty"):
+            raise DataError(f"A time must be a date or a number, and {quote(columns[-1].header)} has none.")
+        clusters = tuple(dict.fromkeys(columns[: len(cluster)]))
+        if len(clusters) > 2:
+            raise UsageError(t"{option('cluster')} takes one column or two, not {len(clusters)}.")
+        table.keep(places)
         sigma = None if self.sigma is None else _constant(self.sigma) or 1.0
-        return Wish(self.errors, columns[0], columns[1], sigma)
+        return ErrorOptions(self.errors, clusters, columns[-1] if time else None, sigma)
 
     def arguments(self, source: Source) -> dict[str, Any]:
         """Those that were given, but for the data. An iterator has been used up, so its values stand in."""
@@ -188,7 +182,7 @@ class Specification:
         for name, is_given in (columns | switches | {"degree": self.degree != 1}).items():
             if is_given:
                 raise UsageError(
-                    "A formula describes the whole model, so it does not go with " + option(name) + "."
+                    t"A formula describes the whole model, so it does not go with {option(name)}."
                 )
         return parse(self.formula)
 

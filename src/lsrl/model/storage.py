@@ -1,7 +1,5 @@
 """Saved models: versioned JSON that holds sums and ranges, and no row."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import math
@@ -16,21 +14,21 @@ from lsrl.core.terms import Cell, Terms, switched_terms
 from lsrl.core.zones import is_zone
 from lsrl.data import limits
 from lsrl.data.request import CHOICES
-from lsrl.data.source import RowList
+from lsrl.data.row_list import RowList
 from lsrl.data.variable import Variable
 from lsrl.data.weights import weight_rule
 from lsrl.data.writing import PathLike, as_path, replacing
-from lsrl.errors import DataError
-from lsrl.model.errors import Wish
+from lsrl.exceptions import DataError
+from lsrl.model.errors import ErrorOptions
 from lsrl.model.formula import formula_text, parse
+from lsrl.model.leverage import has_joint_limit, leverage_limit
 from lsrl.model.model import Model, Origin, Weighting
-from lsrl.model.reach import has_joint_limit, leverage_limit
 from lsrl.model.solving import solve_or_explain
 from lsrl.model.specification import check_level
 from lsrl.model.stored_errors import errors_from, errors_record
 
 FORMAT = "lsrl model"
-VERSION = 2
+VERSION = 3
 _MOST_BYTES = 64 << 20
 _MOST_DIGITS = 30_000
 
@@ -55,7 +53,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "rounding": moments.rounding,
         "leverage_limit": leverage_limit(model) if has_joint_limit(model) else None,
         "stated": model.stated,
-        "sigma": model.wish.sigma,
+        "sigma": model.error_options.sigma,
         "errors": errors_record(model.errors),
     }
     record = {
@@ -88,14 +86,14 @@ def load_model(path: PathLike) -> Model:
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} is not a saved model, or has been damaged: it is not valid JSON.") from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise DataError(f"{path} is not a model that lsrl saved. Make one with " + option("save") + ".")
+        raise DataError(t"{path} is not a model that lsrl saved. Make one with {option('save')}.")
     version = record.get("version")
     if isinstance(version, int) and version > VERSION:
         raise DataError(
             f"{path} was saved by a newer lsrl, in format version {version}. Upgrade lsrl to read it."
         )
     try:
-        _require(version in (1, VERSION) and record["checksum"] == _checksum(record["numbers"]))
+        _require(version in range(1, VERSION + 1) and record["checksum"] == _checksum(record["numbers"]))
         return _model(_from_format_1(record) if version == 1 else record, source.absolute())
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise DataError(
@@ -126,7 +124,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     _require(sigma is None or (_is_figure(sigma) and sigma > 0))
     _require(isinstance(record["is_poor"], bool) and all(isinstance(each, str) for each in caveats.values()))
     model = Model(
-        wish=Wish(sigma=sigma),
+        error_options=ErrorOptions(sigma=sigma),
         caveats=caveats,
         was_clear=record.get("was_clear") is True,
         is_poor=record["is_poor"],

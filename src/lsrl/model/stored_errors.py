@@ -1,7 +1,5 @@
 """A model's errors, as JSON holds them. They are sums over the rows, and hold none."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, get_args
 
@@ -10,20 +8,22 @@ import numpy as np
 from lsrl.core.column import Floats
 from lsrl.core.covariance import Covariance, ErrorKind
 from lsrl.core.scatter import Scatter
-from lsrl.model.errors import Basis, Errors
+from lsrl.model.errors import Basis, Clusters, Errors
 from lsrl.model.model import Model
+
+_ARRAYS = ("matrices", "shares", "quartic", "probes", "hypotheses", "unsupported")
 
 
 def errors_record(errors: Errors | None) -> dict[str, Any] | None:
     if errors is None:
         return None
     covariance, scatter = errors.covariance, errors.scatter
-    arrays = {name: getattr(covariance, name) for name in ("matrices", "shares", "quartic", "probes")}
+    arrays = {name: getattr(covariance, name) for name in _ARRAYS}
     return {
         "kind": covariance.kind,
         "basis": errors.basis,
-        "column": errors.column,
-        "count": errors.count,
+        "time": errors.time,
+        "clusters": errors.clusters,
         "dof": None if covariance.matrices is None else covariance.dof,
         **{name: None if each is None else each.tolist() for name, each in arrays.items()},
         "scatter": scatter
@@ -34,6 +34,8 @@ def errors_record(errors: Errors | None) -> dict[str, Any] | None:
 
 def errors_from(record: dict[str, Any], model: Model) -> Errors:
     """Raises ValueError where the record does not suit the model."""
+    if "clusters" not in record:
+        record = _from_format_2(record)
     width, covariance, scatter = model.terms.parameters, model.textbook, None
     if record["kind"] not in get_args(ErrorKind) or record["basis"] not in get_args(Basis):
         raise ValueError
@@ -47,16 +49,31 @@ def errors_from(record: dict[str, Any], model: Model) -> Errors:
             shares=_array(record["shares"], len(matrices)),
             quartic=record["quartic"] and _array(record["quartic"], width**2, width**2),
             probes=record["probes"] and _array(record["probes"], -1, width + 1),
+            hypotheses=record["hypotheses"] and _array(record["hypotheses"], -1, width + 1),
+            unsupported=record["unsupported"] and _array(record["unsupported"], -1, width),
         )
     if saved := record["scatter"]:
         positions = _array(saved["positions"], -1)
-        direction, logs = (
-            _array(saved["direction"], len(model.terms.basis)),
-            _array(saved["logs"], len(positions)),
+        direction = _array(saved["direction"], len(model.terms.basis))
+        scatter = Scatter(
+            direction, positions, _array(saved["logs"], len(positions)), _positive(saved["dof"])
         )
-        scatter = Scatter(direction, positions, logs, _positive(saved["dof"]))
-    column = record["column"] and str(record["column"])
-    return Errors(covariance, record["basis"], column, int(record["count"]), scatter)
+    clusters = tuple(
+        Clusters(str(column), int(groups), int(blanks), bool(is_pooled))
+        for column, groups, blanks, is_pooled in record["clusters"]
+    )
+    return Errors(covariance, record["basis"], record["time"] and str(record["time"]), clusters, scatter)
+
+
+def _from_format_2(record: dict[str, Any]) -> dict[str, Any]:
+    """It had one column, for the time or the clusters."""
+    is_clustered = record["kind"] == "clustered"
+    return record | {
+        "time": None if is_clustered else record["column"],
+        "clusters": [(record["column"], record["count"], 0, False)] if is_clustered else [],
+        "hypotheses": None,
+        "unsupported": None,
+    }
 
 
 def _array(values: Any, *shape: int) -> Floats:

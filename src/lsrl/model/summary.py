@@ -1,7 +1,5 @@
 """Models from what an exercise gives: five summary numbers, or an equation."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +13,7 @@ from lsrl.core.solution import Solution, solve
 from lsrl.core.terms import Terms
 from lsrl.data.naming import quote, require_type
 from lsrl.data.variable import Variable, is_transformed, split_unit
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.labelling import relabel
 from lsrl.model.model import USUAL_LEVEL, Model
 from lsrl.model.specification import check_level

@@ -1,7 +1,5 @@
 """An axis, with its round values and their labels."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from fractions import Fraction
@@ -94,7 +92,9 @@ def _calendar_ticks(low: float, high: float, unit: str, step: int) -> list[tuple
         np.array([low, high]).astype(np.int64).astype("M8[D]").astype(f"M8[{unit}]").astype(np.int64)
     )
     since = 1970 if unit == "Y" else 0
-    starts = (np.array(_multiples(step, first + since, last + since), np.int64) - since).astype(f"M8[{unit}]")
+    starts = (np.array(_multiples(step, int(first) + since, int(last) + since), np.int64) - since).astype(
+        f"M8[{unit}]"
+    )
     days = starts.astype("M8[D]").astype(np.int64).tolist()
     return [(float(day), str(start)) for day, start in zip(days, starts) if low <= day <= high]
 
@@ -105,3 +105,8 @@ def padded(*values: Floats) -> tuple[float, float]:
     low, high = float(np.nanmin(joined)), float(np.nanmax(joined))
     margin = max((high - low) * 0.04, abs(low) * 1e-13) if high > low else abs(low) * 0.1 or 1
     return low - margin, high + margin
+
+
+def spaced(is_log: bool, low: float, high: float, count: int) -> Floats:
+    """Evenly, as they would look on the axis."""
+    return np.geomspace(low, high, count) if is_log else np.linspace(low, high, count)

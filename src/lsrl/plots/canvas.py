@@ -1,7 +1,5 @@
 """Figures, colours and labels that every plot shares. It uses no pyplot state."""
 
-from __future__ import annotations
-
 import io
 import textwrap
 import threading
@@ -21,7 +19,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from lsrl.core.column import Floats
 from lsrl.data.writing import PathLike, as_path, replacing
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.scene import Scene
@@ -101,11 +99,11 @@ def dress(ax: Axes, x: Axis, y: Axis, title: str = "", width: int = 70, note: st
             locator = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
             side.set_major_locator(locator)
             side.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
-        elif 1e-4 < (reach := max(abs(low), abs(high))) < 1e12:
+        elif 1e-4 < (largest := max(abs(low), abs(high))) < 1e12:
             side.set_major_locator(
-                MaxNLocator(4 if reach > 1e6 else 7, steps=[1, 2, 5, 10], integer=high - low > 2)
+                MaxNLocator(4 if largest > 1e6 else 7, steps=[1, 2, 5, 10], integer=high - low > 2)
             )
-            side.set_major_formatter(FuncFormatter(_large_tick if reach >= 10_000 else _tick))
+            side.set_major_formatter(FuncFormatter(_large_tick if largest >= 10_000 else _tick))
 
 
 def _tick(value: float, _: int) -> str:

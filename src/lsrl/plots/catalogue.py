@@ -1,16 +1,13 @@
 """The plots by name."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+lazy from matplotlib.figure import Figure
 
-from lsrl.errors import DataError, UsageError
-from lsrl.model.model import Model
-from lsrl.model.revisit import NO_ROWS
+from lsrl.exceptions import DataError, UsageError
+from lsrl.model.model import NO_ROWS, Model
 from lsrl.plots.scene import Scene
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from lsrl.plots import canvas, diagnostics, lessons
 
 KINDS = (
     "line",
@@ -36,8 +33,6 @@ def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool =
         raise UsageError(
             f"The {kind} plot explains a straight line with an intercept, and no logs or weights."
         )
-    from lsrl.plots import canvas, diagnostics, lessons
-
     if kind == "line":
         drawn = diagnostics.plot_line(model, scene, ax, bands=bands)
     elif kind.startswith("residuals"):

@@ -1,10 +1,9 @@
 """The scatterplot in characters."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lsrl.core.column import Floats, Ints
+from lsrl.plots.axis import spaced
 from lsrl.plots.scene import Scene
 
 _HEIGHT = 13
@@ -36,7 +35,7 @@ def character_plot(scene: Scene, width: int) -> list[str]:
     for letter, level in zip(_LETTERS, () if is_crowded else scene.levels):
         grid[down(scene.y[level.rows]), across(scene.x[level.rows])] = letter
     for x, y in curves:
-        along = (np.geomspace if scene.x_axis.is_log else np.linspace)(x[0], x[-1], 2 * columns)
+        along = spaced(scene.x_axis.is_log, x[0], x[-1], 2 * columns)
         if scene.x_axis.levels:  # a short dash at each level
             along = np.add.outer(x, np.linspace(-0.3, 0.3, columns)).ravel()
         line = down(np.interp(np.rint(along) if scene.x_axis.levels else along, x, y)), across(along)

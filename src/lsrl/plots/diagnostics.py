@@ -1,7 +1,5 @@
 """The data with its line, and the plots that show whether to trust it."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from typing import Any
@@ -10,10 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lsrl.advice import option
-from lsrl.checks.cases import cases_of
+from lsrl.analysis.checks.cases import cases_of
 from lsrl.core.distributions import normal_quantiles
 from lsrl.core.terms import Product
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
 from lsrl.plots.canvas import (
@@ -55,8 +53,8 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
                     linewidth=0,
                     label=f"{level_text(model)} band for {name}",
                 )
-    if (sigma := model.wish.sigma) and scene.survey and len(scene.x) <= _MOST_JOINED:
-        weights = scene.survey.rows.weight_values
+    if (sigma := model.error_options.sigma) and scene.sample and len(scene.x) <= _MOST_JOINED:
+        weights = scene.sample.rows.weight_values
         sds = sigma / np.sqrt(1 if weights is None else weights)
         ax.vlines(
             scene.x, scene.y - sds, scene.y + sds, color=GREY, linewidth=1, zorder=2, label="± 1 stated sd"
@@ -98,8 +96,8 @@ def plot_line(model: Model, scene: Scene, given: Any, *, bands: bool = False) ->
 
 def plot_added_variables(model: Model, scene: Scene, given: Any) -> Axes:
     """A panel's slope is the coefficient, and its residuals are the model's."""
-    assert scene.survey is not None
-    terms, cases = model.terms, cases_of(scene.survey.rows, model.terms)
+    assert scene.sample is not None
+    terms, cases = model.terms, cases_of(scene.sample.rows, model.terms)
     shown = [
         at
         for at, each in enumerate(terms.columns)
@@ -142,12 +140,12 @@ def _divides(column: Product, other: Product) -> bool:
 
 
 def plot_residuals(model: Model, scene: Scene, given: Any, against: str = "x") -> Axes:
-    (ax,), survey = panels(given), scene.survey
+    (ax,), sample = panels(given), scene.sample
     axis, x = (predicted_axis(model), scene.fitted) if against == "predicted" else (scene.x_axis, scene.x)
     if against == "time":
-        if not (survey and survey.clock):
-            raise DataError("No column gives the rows' time. Name one with " + option("time") + ".")
-        axis, x = Axis(survey.clock.name, survey.clock.is_date), survey.times
+        if not (sample and sample.clock):
+            raise DataError(t"No column gives the rows' time. Name one with {option('time')}.")
+        axis, x = Axis(sample.clock.name, sample.clock.is_date), sample.times
         if len(x) <= _MOST_JOINED:
             ax.plot(
                 x[order := np.argsort(x, kind="stable")], scene.residuals[order], color=GREY, linewidth=0.6
@@ -182,9 +180,9 @@ def plot_normal(model: Model, scene: Scene, given: Any) -> Axes:
 
 
 def _sample_note(scene: Scene) -> str:
-    survey = scene.survey
+    sample = scene.sample
     return (
-        f"The points are a sample of {int(scene.is_random.sum()):,} of {survey.n:,} rows."
-        if survey and not survey.is_complete
+        f"The points are a sample of {int(scene.is_random.sum()):,} of {sample.n:,} rows."
+        if sample and not sample.is_complete
         else ""
     )

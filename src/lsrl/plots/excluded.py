@@ -1,29 +1,17 @@
 """The rows that were excluded by choice, and the fit that keeps them, on the axes of the fit without them."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, replace
-from functools import partial
-from operator import add
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
+from lsrl.analysis.analysis import Analysis
 from lsrl.core.column import Floats, Ints
-from lsrl.core.rows import Rows
-from lsrl.data.batch import Batch
-from lsrl.data.source import Source
-from lsrl.errors import LsrlError
 from lsrl.inference.prediction import Predictions, predict_at
-from lsrl.model.fitting import moments_job
 from lsrl.model.model import Model
-from lsrl.model.revisit import revisit
-from lsrl.model.solving import solve_or_explain
 from lsrl.plots.axis import Axis
 from lsrl.plots.scene import Scene, across_variable, line_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from lsrl.plots.canvas import GREY, INK, add_legend, dress
 
 _MOST_LABELS = 6
 
@@ -32,6 +20,7 @@ _MOST_LABELS = 6
 class Excluded:
     whole: Model
     """The same model, fitted to these rows as well."""
+    row_word: str
     row_numbers: Ints
     predictions: Predictions
     """At these rows, by the fit without them."""
@@ -42,21 +31,11 @@ class Excluded:
     """Of `whole`, where it is one line."""
 
 
-def excluded_of(model: Model, axis: Axis) -> Excluded | None:
-    """None where no row was excluded, or where none of them can be fitted."""
-    source = model.source
-    if not source or "excluded" not in model.left_out or model.group is not None:
+def excluded_of(analysis: Analysis, axis: Axis) -> Excluded | None:
+    if not analysis.excluded:
         return None
-    if not source.files and source.first_rows is not source.selection:  # a Dask frame is not read twice more
-        return None
-    try:
-        whole = _with_every_row(model, source)
-        found = revisit(whole, partial(_among, sorted(source.request.exclude)), add)
-    except LsrlError:
-        return None
-    if not found:
-        return None
-    rows, along = Rows.concatenate([rows for rows, _ in found]), across_variable(model)
+    model, whole, rows = analysis.model, analysis.excluded.whole, analysis.excluded.rows
+    along = across_variable(model)
     made = predict_at(model, list(rows.xs))
     if along is None:
         x = made.predicted
@@ -68,30 +47,11 @@ def excluded_of(model: Model, axis: Axis) -> Excluded | None:
     if along is not None and not model.terms.categories:
         line_x, heights = line_of(whole, axis, with_intervals=False)
         line = line_x, heights.predicted
-    return Excluded(whole, np.concatenate([ids for _, ids in found]), made, x, rows.y.floats(), line)
+    return Excluded(whole, analysis.row_word, analysis.excluded.row_numbers, made, x, rows.y.floats(), line)
 
 
-def _with_every_row(model: Model, source: Source) -> Model:
-    # Pinned, or a word in an excluded row could turn a column of numbers into a category.
-    request = replace(source.selection.pinned(source.request), exclude=frozenset())
-    # A row that was excluded because it cannot be fitted must not hide the others.
-    request = replace(request, is_lenient=True, is_tolerant=True)
-    every = Source(source.files or source.selection.table, request)
-    moments, left_out = every.read(moments_job(model.terms)), every.left_out()
-    solution = solve_or_explain(moments, model.terms, model.xs, left_out)
-    return replace(model, solution=solution, source=every, left_out=left_out, errors=None)
-
-
-def _among(numbers: list[int], batch: Batch) -> list[tuple[Rows, Ints]]:
-    ids = batch.ids(np.arange(len(batch)))
-    places = np.flatnonzero(np.isin(ids, numbers))
-    return [(batch.rows[places], ids[places])] if len(places) else []
-
-
-def add_excluded(figure: Figure, scene: Scene, excluded: Excluded, row_word: str) -> Figure:
+def add_excluded(figure: Figure, scene: Scene, excluded: Excluded) -> Figure:
     """To a finished plot of the data, whichever view drew it."""
-    from lsrl.plots.canvas import GREY, INK, add_legend, dress
-
     ax, (legend,) = figure.axes[0], figure.legends
     handles, labels = list(legend.legend_handles), [text.get_text() for text in legend.get_texts()]
     legend.remove()
@@ -103,7 +63,7 @@ def add_excluded(figure: Figure, scene: Scene, excluded: Excluded, row_word: str
     middle = np.mean(ax.get_xlim())
     for row, x, y in list(zip(excluded.row_numbers, excluded.x, excluded.y))[:_MOST_LABELS]:
         side, align = (-7, "right") if x > middle else (7, "left")
-        label = f"{row_word} {row}"
+        label = f"{excluded.row_word} {row}"
         ax.annotate(label, (x, y), (side, 0), textcoords="offset points", ha=align, va="center", fontsize=8.5)
     add_legend(ax, handles, labels)
     # The axes may have grown, and need their ticks again.

@@ -1,7 +1,5 @@
 """Plots that explain the method on the user's own data."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

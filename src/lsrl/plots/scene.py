@@ -1,7 +1,5 @@
 """What a scatterplot shows, as plain arrays, for the terminal, Matplotlib and the page alike."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.row_sample import RowSample
 from lsrl.core.column import Column, Floats, Ints, Mask
-from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import Predictions, predict_at
 from lsrl.model.model import Model
-from lsrl.model.survey import Survey
-from lsrl.plots.axis import Axis
+from lsrl.plots.axis import Axis, spaced
 from lsrl.words.numbers import as_given
 from lsrl.words.values import fitted_name, labelled
 
@@ -49,12 +47,12 @@ class Scene:
     flagged: Mask
     is_random: Mask
     row_numbers: Ints
-    survey: Survey | None
+    sample: RowSample | None
     levels: Sequence[LevelLine]
     """A line for each level of the categories that are not on the axis. The first is also `line_y`."""
 
     def name_of(self, index: int) -> str:
-        name = self.survey.name_of(index) if self.survey else None
+        name = self.sample.name_of(index) if self.sample else None
         return f"row {self.row_numbers[index]}" + (f": {name[:24]}" if name else "")
 
     def thinned(self, most: int) -> Ints:
@@ -64,13 +62,13 @@ class Scene:
 
 
 def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
-    model, survey = analysis.model, analysis.survey
+    model, sample = analysis.model, analysis.sample
     x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y), is_log=model.terms.response == "log")
     along = across_variable(model)
     x = y = fitted = residuals = np.zeros(0)
     is_random, numbers = np.zeros(0, bool), np.zeros(0, np.int64)
-    if survey and model.source:
-        rows, is_random, numbers = survey.rows, survey.is_random, model.source.row_number(survey.ids)
+    if sample:
+        rows, is_random, numbers = sample.rows, sample.is_random, sample.row_numbers
         design = model.surface.design(rows.xs)
         fitted, residuals = model.surface.fitted(design), model.surface.residuals(design, rows.y)
         residuals = residuals if rows.weights is None else residuals * np.sqrt(rows.weights.floats())
@@ -82,7 +80,7 @@ def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
     if along is None:
         line_x = line_y = np.array([x.min(), x.max()]) if len(x) else x
     elif model.terms.categories:
-        levels = list(_level_lines(model, along, x_axis, survey.rows.xs if survey else None))
+        levels = list(_level_lines(model, along, x_axis, sample.rows.xs if sample else None))
         line_x, line_y, levels = levels[0].x, levels[0].y, levels * (len(levels) > 1)
     else:
         line_x, made = line_of(model, x_axis, with_intervals=False)
@@ -91,7 +89,7 @@ def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
     for result in analysis.results:
         flagged[result.indices] = True
     return Scene(
-        x_axis, y_axis, x, y, fitted, residuals, line_x, line_y, flagged, is_random, numbers, survey, levels
+        x_axis, y_axis, x, y, fitted, residuals, line_x, line_y, flagged, is_random, numbers, sample, levels
     )
 
 
@@ -143,7 +141,7 @@ def _level_lines(model: Model, along: int, axis: Axis, xs: Sequence[Column] | No
             x = Column(np.unique(xs[along].values[rows]), xs[along].ticks)
         else:
             ends = xs[along].floats()[rows] if xs else np.array(model.x_range(along))
-            x = Column((np.geomspace if axis.is_log else np.linspace)(ends.min(), ends.max(), _LINE_POINTS))
+            x = Column(spaced(axis.is_log, ends.min(), ends.max(), _LINE_POINTS))
         fixed = {at: Column(np.zeros(len(x), int), levels=(level,)) for at, level in zip(others, cell)}
         made = predict_at(model, [fixed.get(at, x) for at in range(len(model.xs))])
         yield LevelLine(
@@ -156,9 +154,7 @@ def line_of(model: Model, axis: Axis, *, with_intervals: bool) -> tuple[Floats, 
     mean, sd = model.solution.mean(1), model.solution.sd(1)
     unknown = (mean - 2 * sd, mean + 2 * sd) if model.knows_centre else (0, 10)
     low, high = model.moments.ranges[0] if model.moments.ranges else map(Fraction, unknown)
-    values: NDArray[Any] = (np.geomspace if model.terms.transform_of(0) == "log" else np.linspace)(
-        float(low), float(high), _LINE_POINTS
-    )
+    values: NDArray[Any] = spaced(model.terms.transform_of(0) == "log", float(low), float(high), _LINE_POINTS)
     if 2**52 < abs(axis.origin) < 2**62:
         values = np.linspace(0, float(high - low), _LINE_POINTS).astype(np.int64) + int(low)
     x = Column(values)

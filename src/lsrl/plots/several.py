@@ -1,7 +1,5 @@
 """Several fits on one pair of axes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,14 +1,12 @@
 """Views of a calibration."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from lsrl.inference.analysis import Analysis
+from lsrl.analysis.analysis import Analysis
 from lsrl.inference.calibration import Estimate, Recovery, limits_of_measurement, recoveries
 from lsrl.model.model import Model
 from lsrl.plots.catalogue import draw
@@ -19,18 +17,18 @@ from lsrl.report.records import finite, fit_record
 from lsrl.words import rows
 from lsrl.words.calibration import calibration_sentence, limits_sentence
 from lsrl.words.equation import equation, equation_notes
+from lsrl.words.errors import why_these_errors
 from lsrl.words.findings import findings_of
 from lsrl.words.numbers import correlation, rounded, significant
 from lsrl.words.sentences import r_squared_symbol
-from lsrl.words.uncertainty import why_these_errors
 from lsrl.words.values import bare_value, labelled
 from lsrl.words.verdict import verdict
 
 
 def levels_of(analysis: Analysis) -> list[Recovery]:
     return (
-        recoveries(analysis.model, analysis.survey)
-        if analysis.survey and analysis.model.xs[0].kind != "date"
+        recoveries(analysis.model, analysis.sample.random().rows)
+        if analysis.sample and analysis.model.xs[0].kind != "date"
         else []
     )
 
@@ -54,6 +52,8 @@ def calibration_document(
         judgement,
         *flagged,
     ]
+    if model.covariance.kind != "classical":
+        curve.append(Paragraph(why_these_errors(model), "aside"))
     sections = [Section("The standards", curve)]
     if levels := levels_of(analysis):
         grid = [_recovery_row(model, each) for each in levels]
@@ -65,14 +65,13 @@ def calibration_document(
             Paragraph(calibration_sentence(model, each), tones.get(each.status, "plain"))
             for each in estimates
         ]
-        said += [Paragraph(why_these_errors(model), "aside")] * (model.covariance.kind != "classical")
         sections.append(Section("The samples", said))
     sections += left_out_sections(model.left_out) + evidence_sections(
         analysis, in_full=in_full, inference=inference
     )
     return Document(
         f"Calibration of {rows.title(model)}",
-        [Paragraph(rows.provenance(model), "aside")],
+        [Paragraph(rows.provenance(analysis), "aside")],
         sections,
         judgement,
     )

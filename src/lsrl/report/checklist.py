@@ -1,16 +1,15 @@
 """The seven steps of the method, as a document."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from lsrl.data.source import RowList
-from lsrl.inference.analysis import Analysis
+from lsrl.advice import Message
+from lsrl.analysis.analysis import Analysis
+from lsrl.data.row_list import RowList
 from lsrl.inference.prediction import EXTRAPOLATED, REFUSED
+from lsrl.model.leverage import has_joint_limit
 from lsrl.model.model import Model
-from lsrl.model.reach import has_joint_limit
 from lsrl.plots.catalogue import draw
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Item, Paragraph, Plot, Section
@@ -18,6 +17,7 @@ from lsrl.report.inference import inference_items
 from lsrl.words import predictions, rows
 from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
+from lsrl.words.errors import why_these_errors
 from lsrl.words.findings import findings_of, near_misses
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import (
@@ -29,7 +29,7 @@ from lsrl.words.sentences import (
     shape_name,
 )
 from lsrl.words.slopes import meanings
-from lsrl.words.uncertainty import could_be_zero, why_these_errors
+from lsrl.words.uncertainty import could_be_zero, error_notes
 
 _OF_ROWS = ("outlier", "influence")
 
@@ -70,15 +70,13 @@ def checklist(
         "Range": list(map(Paragraph, predictions.range_sentences(model))),
     }
     steps["Meaning"][-1:-1] = [Paragraph(text) for text in [could_be_zero(model)] if text]
-    has_intervals = any("interval" in line for _, line in meant)
-    if model.covariance.matrices is not None and not (inference or in_full) and has_intervals:
-        steps["Meaning"].append(Paragraph(why_these_errors(model), "aside"))
+    steps["Meaning"] += [Paragraph(note, "aside") for note in error_notes(model)]
     titles = [title for title, items in steps.items() if items]
     sections = [Section(f"{at}. {title}", steps[title]) for at, title in enumerate(titles, start=1)]
     sections += left_out_sections(model.left_out)
     sections += [*working, *evidence_sections(analysis, in_full=in_full, inference=inference)]
     lost_count = sum(each.count for each in model.left_out.values())
-    preamble = rows.provenance(model) + (
+    preamble = rows.provenance(analysis) + (
         f" {lost_count:,} more {'was' if lost_count == 1 else 'were'} left out (listed below)."
         if lost_count
         else ""
@@ -91,12 +89,12 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
     model, sections = analysis.model, []
     if inference or (in_full and model.solution.dof_residual):
         sections.append(Section("Tests and intervals", inference_items(model)))
-    if analysis.survey and in_full:
+    if analysis.sample and in_full:
         scene = scene_of(analysis)
         described = f"The residuals, plotted against {scene.x_axis.label}."
         items: list[Item] = [Plot(partial(draw, "residuals", model, scene), described)]
         items.append(Plot(partial(draw, "normal", model, scene), "A normal quantile plot of the residuals."))
-        if (clock := analysis.survey.clock) and clock.name not in scene.x_axis.label:
+        if (clock := analysis.sample.clock) and clock.name not in scene.x_axis.label:
             items.append(
                 Plot(
                     partial(draw, "residuals-vs-time", model, scene),
@@ -119,10 +117,12 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
     return sections
 
 
-def _of_the_rows_kept(model: Model, text: str) -> str:
+def _of_the_rows_kept(model: Model, text: Message) -> Message:
     """A clean result must not seem to vouch for rows that the checks never saw."""
     excluded = model.left_out.get("excluded")
-    return f"Without {rows.rows_phrase(excluded)}: {text[0].lower()}{text[1:]}" if excluded else text
+    if not excluded or not isinstance(text, str):
+        return text
+    return f"Without {rows.rows_phrase(excluded)}: {text[0].lower()}{text[1:]}"
 
 
 def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list[Item]:
@@ -130,7 +130,7 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
     findings = findings_of(analysis)
     flagged = [finding for finding in findings if finding.status == "flagged"]
     pattern = words.pattern(model, analysis.results)
-    if analysis.survey:
+    if analysis.sample:
         described = (
             f"Scatterplot of {rows.title(model)}, with the least-squares {shape_name(model)}. {pattern or ''}"
         )
@@ -141,9 +141,11 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
     items += [Paragraph(pattern)] if pattern and not flagged else []
     items.append(verdict)
     items += [Paragraph(finding.message, "flag") for finding in flagged]
-    notes = [note for result in analysis.results for note in near_misses(result, model, analysis.survey)]
+    notes: list[Message] = [
+        note for result in analysis.results for note in near_misses(result, analysis.sample)
+    ]
     notes += [each.message for each in findings if (each.kind, each.status) == ("chi_squared", "clear")]
-    notes.append(words.sampling_note(analysis.survey) or "")
+    notes.append(words.sampling_note(analysis.sample) or "")
     if model.origin in ("summary", "equation"):
         notes.append("Without the data there is no plot.")
     return items + [Paragraph(note, "aside") for note in notes if note]
@@ -154,7 +156,8 @@ def caveat_items(analysis: Analysis) -> list[Paragraph]:
     model = analysis.model
     said = [each.message for each in findings_of(analysis) if each.status == "flagged"]
     said = [words.verdict(model, analysis.results), *said] if said else []
-    said += [why_these_errors(model)] * (model.covariance.matrices is not None)
+    if model.covariance.matrices is not None:
+        said.append(why_these_errors(model))
     return [Paragraph(text, "aside") for text in said]
 
 

@@ -1,44 +1,43 @@
 """Views of fits side by side."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lsrl.checks.catalogue import SUBJECTS
+lazy from matplotlib.figure import Figure
+
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.checks.catalogue import SUBJECTS
 from lsrl.core.distributions import FTest
-from lsrl.errors import DataError, UsageError
-from lsrl.inference.analysis import Analysis, analyse
-from lsrl.inference.comparison import Entry, are_comparable, entry_of
+from lsrl.exceptions import DataError
+from lsrl.inference.comparison import Entry, are_comparable
 from lsrl.inference.nesting import nested_tests
-from lsrl.model.model import Model
 from lsrl.plots.scene import scene_of
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
 from lsrl.report.records import f_record, finding_records, finite
-from lsrl.words.comparison import best_predictor, comparison_sentences, labels_for
+from lsrl.words.comparison import best_predictor, comparison_sentences
 from lsrl.words.equation import dated_equation, equation
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.rows import left_out_sentence, provenance
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from lsrl.plots.several import plot_compared
 
 
 @dataclass(frozen=True)
 class ComparisonView:
     labels: Sequence[str]
-    entries: Sequence[Entry]
+    analyses: Sequence[Analysis]
 
     @cached_property
-    def analyses(self) -> list[Analysis]:
-        return [analyse(entry.model) for entry in self.entries]
+    def entries(self) -> list[Entry]:
+        return [Entry(each.model, each.leave_one_out) for each in self.analyses]
 
     @cached_property
     def nested(self) -> list[tuple[int, int, FTest]]:
-        return nested_tests(self.entries, self.analyses)
+        return nested_tests(
+            self.entries, [each.sample.rows if each.sample else None for each in self.analyses]
+        )
 
     @property
     def sentences(self) -> list[str]:
@@ -63,8 +62,6 @@ class ComparisonView:
         ]
 
     def draw(self, ax: Any = None) -> Figure:
-        from lsrl.plots.several import plot_compared
-
         drawn = zip(self.labels, map(scene_of, self.analyses))
         scenes = [(label, scene) for label, scene in drawn if len(scene.line_x)]
         if len(scenes) < 2:
@@ -85,7 +82,7 @@ class ComparisonView:
         ]
         items: list[Item] = (
             [Plot(self.draw, "The fits, drawn over their data.")]
-            if all(each.survey for each in self.analyses)
+            if all(each.sample for each in self.analyses)
             else []
         )
         headers = ["fit", "n", "slope", "r", "r²", "res. sd", "unexplained", "LOO error"]
@@ -108,7 +105,7 @@ class ComparisonView:
             Section("How they differ", sentences),
             Section("Each fit", each_fit),
         ]
-        origins = dict.fromkeys(provenance(entry.model) for entry in self.entries)
+        origins = dict.fromkeys(map(provenance, self.analyses))
         lost = (left_out_sentence(*each) for entry in self.entries for each in entry.model.left_out.items())
         preamble = [Paragraph(text, "aside") for text in (*origins, *dict.fromkeys(lost))]
         return Document(f"A comparison of {len(self.labels)} fits", preamble, sections)
@@ -132,12 +129,6 @@ class ComparisonView:
                 "sentences": sentences,
             }
         )
-
-
-def compare_models(models: Sequence[Model], labels: Sequence[str] | None) -> ComparisonView:
-    if len(models) < 2 or (labels is not None and len(labels) != len(models)):
-        raise UsageError("A comparison needs two or more fits and, if they are labelled, one label each.")
-    return ComparisonView(list(map(str, labels or labels_for(models))), list(map(entry_of, models)))
 
 
 def _columns(is_perfect: bool) -> list[tuple[str, Any]]:

@@ -1,20 +1,17 @@
 """What a view shows, apart from how: the terminal and HTML render the same document."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+lazy from matplotlib.figure import Figure
+
+from lsrl.advice import Message
 from lsrl.plots.scene import Scene
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    text: str
+    text: Message
     tone: str = "plain"
     """Or "equation", "flag", "refusal" or "aside"."""
 

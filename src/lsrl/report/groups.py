@@ -1,20 +1,18 @@
 """Views of a line for each group."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
+lazy from matplotlib.figure import Figure
 
-from lsrl.advice import option
-from lsrl.errors import DataError
-from lsrl.inference.analysis import Analysis, analyse
+from lsrl.advice import Message, option
+from lsrl.analysis.analysis import Analysis, Provenance
+from lsrl.exceptions import DataError
 from lsrl.inference.slopes_differ import Basis
-from lsrl.model.groups.lines import Groups
-from lsrl.model.specification import weighting_of
+from lsrl.model.groups.groups import Groups
 from lsrl.plots.scene import Scene, scene_of
 from lsrl.report.checklist import left_out_sections, prediction_items
 from lsrl.report.document import Document, Grid, Item, Paragraph, Plot, Section
@@ -28,9 +26,8 @@ from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
 from lsrl.words.reading import reading_record
 from lsrl.words.slopes import meanings
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from lsrl.words.uncertainty import error_notes
+lazy from lsrl.plots.several import plot_groups
 
 _MOST_ROWS_SHOWN = 60
 _MOST_CHECKED = 12
@@ -65,26 +62,25 @@ class GroupsView:
     groups: Groups
     members: Mapping[int, Analysis]
     """Those that are shown one by one, by their row in the table."""
+    provenance: Provenance
+    overall: Analysis | None
+    """Of the line through all the rows."""
     inference: bool = False
     basis: Basis = "sound"
     """Of the test of the slopes."""
 
-    def _contrasts(self) -> list[str]:
+    def _contrasts(self) -> list[Message]:
         return contrast_sentences(self.groups, self.basis)
 
     def scenes(self) -> tuple[Scene, dict[int, Scene]]:
         """The line through all the rows, and the largest groups on its axes."""
         groups = self.groups
-        if not groups.overall or not groups.overall.source:
-            raise DataError(
-                "A plot of the groups needs rows that can be read again, and a line through them all."
-            )
-        overall = scene_of(analyse(groups.overall, checks=False))
+        if not self.overall:
+            raise DataError("A plot of the groups needs a line through them all.")
+        overall = scene_of(self.overall)
         return overall, {at: scene_of(self.members[at], overall.x_axis) for at in largest(groups)}
 
     def draw(self, ax: Any = None) -> Figure:
-        from lsrl.plots.several import plot_groups
-
         groups, (overall, scenes) = self.groups, self.scenes()
         is_cut = len(scenes) < (groups.status == "ok").sum()
         some = f" (the {len(scenes)} largest of {len(groups.counts):,})" * is_cut
@@ -116,16 +112,17 @@ class GroupsView:
         ]
         items: list[Item] = (
             [Plot(self.draw, f"Scatterplot with a line for each {by}.")]
-            if overall and any(each.survey for each in self.members.values())
+            if overall and any(each.sample for each in self.members.values())
             else []
         )
         items.append(Grid(headers, grid))
         if len(table) > _MOST_ROWS_SHOWN:
             items.append(
                 Paragraph(
-                    f"These are the first {_MOST_ROWS_SHOWN} groups. For all of them, use "
-                    + option("table")
-                    + ".",
+                    (
+                        t"These are the first {_MOST_ROWS_SHOWN} groups. For all of them, use "
+                        t"{option('table')}."
+                    ),
                     "aside",
                 )
             )
@@ -141,9 +138,9 @@ class GroupsView:
         sections += [
             replace(each, title=f"{each.title}: {group_name(groups, at)}") for at, each in working.items()
         ]
-        sections += left_out_sections(groups.source.left_out())
+        sections += left_out_sections(groups.left_out)
         title = f"{rows.title(overall) if overall else groups.variables[-1].name}, by {by}"
-        preamble = f"{rows.provenance(overall) if overall else ''} {counted(len(table), 'group')}."
+        preamble = f"{rows.provenance(self.overall) if self.overall else ''} {counted(len(table), 'group')}."
         return Document(title, [Paragraph(preamble.strip(), "aside")], sections)
 
     def record(self) -> dict[str, Any]:
@@ -161,14 +158,14 @@ class GroupsView:
                 "y": groups.variables[-1].name,
                 "by": groups.keys.columns,
                 "units": {variable.name: variable.unit for variable in groups.variables if variable.unit},
-                "model": model_record(groups.terms, groups.variables, weighting_of(groups.source)),
+                "model": model_record(groups.terms, groups.variables, groups.weighting),
                 "groups": records,
                 "overall_slope": overall and overall.solution.slope,
                 "within_slope": groups.common_slope,
                 "slopes_differ": groups.slopes_differ and f_record(groups.slopes_differ),
                 "sentences": self._contrasts(),
-                "left_out": left_out_records(groups.source.left_out()),
-                **reading_record(groups.source),
+                "left_out": left_out_records(groups.left_out),
+                **reading_record(self.provenance),
             }
         )
 
@@ -180,23 +177,26 @@ class GroupsView:
             verdict = (
                 "No check was flagged."
                 if is_checked
-                else "There are too few rows to check." * bool(member.survey)
+                else "There are too few rows to check." * bool(member.sample)
             )
             first, *more = (line for _, line in meanings(member.model))
             items.append(Paragraph(f"{group_name(groups, at)}: {first} {'' if flagged or more else verdict}"))
             items += map(Paragraph, [*more, verdict * (not flagged)] if more else [])
             items += [Paragraph(message, "flag") for message in flagged]
+            items += [Paragraph(note, "aside") for note in error_notes(member.model) if not self.inference]
             items += prediction_items(member, self.inference)
             items += inference_items(member.model) if self.inference else []
         if len(self.members) < (groups.status == "ok").sum():
             items.append(
                 Paragraph(
-                    f"Only the {len(self.members)} largest groups were checked. To check another, fit it "
-                    "with " + option("where") + ".",
+                    (
+                        t"Only the {len(self.members)} largest groups were checked. To check another, fit it "
+                        t"with {option('where')}."
+                    ),
                     "aside",
                 )
             )
-        if any(each.survey and not each.survey.is_complete for each in self.members.values()):
+        if any(each.sample and not each.sample.is_complete for each in self.members.values()):
             items.append(Paragraph("Large groups were plotted and checked from a random sample.", "aside"))
         return items
 

@@ -1,10 +1,9 @@
 """A document as one self-contained page."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Sequence
 from functools import cache, partial
+from string.templatelib import Template
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,6 +13,7 @@ from lsrl.advice import PYTHON, READER, Voice
 from lsrl.data.writing import PathLike, replacing
 from lsrl.report.document import Document, Plot
 from lsrl.words.safety import printable
+lazy from lsrl.plots.canvas import rendered
 
 
 @cache
@@ -49,10 +49,12 @@ def write_page(document: Document, path: PathLike | None, inputs: Sequence[PathL
 
 
 def _safe(voice: Voice, value: Any) -> Any:
-    return printable(voice(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return (
+        printable(voice(value))
+        if isinstance(value, str | Template) and not isinstance(value, Markup)
+        else value
+    )
 
 
 def _image(plot: Plot) -> Markup:
-    from lsrl.plots.canvas import rendered
-
     return Markup("data:image/svg+xml;base64," + base64.b64encode(rendered(plot.draw(), "svg")).decode())

@@ -1,7 +1,5 @@
 """The JSON view: every figure, unrounded."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
@@ -11,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.checks.finding import ChiSquared
-from lsrl.core.distributions import Coefficient, FTest
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.checks.finding import ChiSquared
+from lsrl.core.distributions import Coefficient, FTest, anova
 from lsrl.core.terms import Terms
 from lsrl.data import limits
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
-from lsrl.data.source import RowList
+from lsrl.data.row_list import RowList
 from lsrl.data.variable import Variable
-from lsrl.inference.analysis import Analysis
 from lsrl.inference.coefficients import coefficient_tests, textbook_errors
 from lsrl.inference.contrasts import contrast_test, contrasts_of
 from lsrl.inference.prediction import INTERVALS, STATUSES
@@ -26,12 +24,12 @@ from lsrl.inference.term_tests import overall_test, term_tests
 from lsrl.model.formula import formula_text
 from lsrl.model.model import Model, Weighting
 from lsrl.words.equation import column_names, equation, term_name
+from lsrl.words.errors import why_these_errors
 from lsrl.words.findings import findings_of
 from lsrl.words.predictions import prediction_sentence, residual_sentence
 from lsrl.words.reading import reading_record
 from lsrl.words.rows import left_out_sentence
 from lsrl.words.sentences import sentences_of
-from lsrl.words.uncertainty import why_these_errors
 from lsrl.words.values import date_text, scale_name
 from lsrl.words.verdict import sampling_note, verdict
 
@@ -74,14 +72,15 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "coefficients": coefficient_records(model),
         "terms": term_records(model),
         "contrasts": contrast_records(model),
-        "anova": asdict(overall_test(model)),
+        "anova": asdict(anova(model.solution)),
+        "overall_test": f_record(overall_test(model)),
         "sentences": asdict(sentences_of(model)),
         "predictions": prediction_records(analysis),
         "verdict": verdict(model, analysis.results),
         **caveat_record(analysis),
-        "sampling": sampling_note(analysis.survey),
+        "sampling": sampling_note(analysis.sample),
         "left_out": left_out_records(model.left_out),
-        **reading_record(model.source),
+        **reading_record(analysis.provenance),
     }
     return finite(record)
 
@@ -159,11 +158,9 @@ def f_record(test: FTest) -> dict[str, Any]:
 def term_records(model: Model) -> list[dict[str, Any]]:
     records = []
     for term, each in zip(model.terms.terms, term_tests(model)):
-        test = (
-            each.test
-            if model.stated is None
-            else FTest(coefficient_tests(model)[-1].t ** 2, 1, model.covariance.dof)
-        )
+        test, textbook = each.test, each.textbook
+        if model.stated is not None:
+            test = textbook = FTest(coefficient_tests(model)[-1].t ** 2, 1, model.covariance.dof)
         removed = each.sum_of_squares if model.moments.n else math.nan
         records.append(
             {
@@ -173,6 +170,10 @@ def term_records(model: Model) -> list[dict[str, Any]]:
                 "f": test.f,
                 "p_value": test.p_value,
                 "vif": each.vif,
+                "errors": test.errors,
+                "residual_df": test.residual_df,
+                "classical_f": textbook.f,
+                "classical_p_value": textbook.p_value,
             }
         )
     return records
@@ -204,7 +205,8 @@ def coefficient_records(model: Model) -> list[dict[str, Any]]:
     tests = coefficient_tests(model)
     figures = zip(column_names(model), tests, textbook_errors(model))
     return [
-        {"term": name, **_test_record(test), "classical_std_error": error} for name, test, error in figures
+        {"term": name, **_test_record(test), "classical_std_error": error, "errors": model.covariance.kind}
+        for name, test, error in figures
     ]
 
 

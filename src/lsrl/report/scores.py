@@ -1,7 +1,5 @@
 """A scored table: every input row, with its prediction beside it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Writes data frames as CSV, Parquet or JSON, a block at a time."""
 
-from __future__ import annotations
-
 import io
 import tempfile
 from collections.abc import Iterable
@@ -11,7 +9,7 @@ from typing import IO
 import polars as pl
 
 from lsrl.data.writing import replacing
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 # What a spreadsheet would run as a formula. A signed number is only a number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"

@@ -1,7 +1,5 @@
 """The results as Polars data frames."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from typing import Any
@@ -9,17 +7,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lsrl.analysis.analysis import Analysis
 from lsrl.core.column import Column, Floats, Mask
+from lsrl.core.rows import Rows
 from lsrl.core.zones import on_local_clock
 from lsrl.data.values.cells import SECONDS_PER_DAY
-from lsrl.errors import DataError
-from lsrl.inference.analysis import Analysis
+from lsrl.exceptions import DataError
 from lsrl.inference.calibration import Estimate, Recovery, recoveries
 from lsrl.inference.new_values import NewValues
 from lsrl.inference.prediction import STATUSES, Predictions
-from lsrl.model.model import Model
-from lsrl.model.observations import observations
-from lsrl.model.revisit import NO_ROWS
+from lsrl.model.model import NO_ROWS, Model
 from lsrl.report.records import coefficient_records, term_records
 
 
@@ -54,16 +51,10 @@ def prediction_table(model: Model, predictions: Predictions) -> pl.DataFrame:
     return beside(predictor_series(model, predictions.new), prediction_columns(predictions))
 
 
-def observation_table(model: Model) -> pl.DataFrame:
-    ids, rows, measures = observations(model)
-    assert model.source is not None
-    place = [pl.Series("row", model.source.row_number(ids))]
-    if len(model.source.files) > 1:
-        place.append(
-            pl.Series("file", [file.name for file in model.source.files]).gather(
-                model.source.part_number(ids)
-            )
-        )
+def observation_table(
+    model: Model, place: list[pl.Series], rows: Rows, measures: Mapping[str, Floats]
+) -> pl.DataFrame:
+    """`place` has the columns that say where each row is."""
     values = [
         value_series(variable.kind, column).alias(variable.name)
         for variable, column in zip((*model.xs, model.y), rows.variables)
@@ -74,11 +65,11 @@ def observation_table(model: Model) -> pl.DataFrame:
 
 
 def recovery_table(analysis: Analysis) -> pl.DataFrame:
-    if analysis.survey is None:
+    if analysis.sample is None:
         raise DataError(f"Recovery needs the rows of the standards, and {NO_ROWS[analysis.model.origin]}.")
     schema = {field.name: pl.Int64 if field.name == "n" else pl.Float64 for field in fields(Recovery)}
     return pl.DataFrame(
-        list(map(astuple, recoveries(analysis.model, analysis.survey))), schema, orient="row"
+        list(map(astuple, recoveries(analysis.model, analysis.sample.random().rows))), schema, orient="row"
     ).fill_nan(None)
 
 

@@ -1,7 +1,5 @@
 """A document as text."""
 
-from __future__ import annotations
-
 import codecs
 import re
 import sys
@@ -10,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lsrl.advice import PYTHON, Voice
+from lsrl.advice import PYTHON, Message, Voice
 from lsrl.plots.characters import character_key, character_plot
 from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Plot
 from lsrl.words.safety import printable
@@ -57,7 +55,7 @@ class Terminal:
                 lines += self._item(item, _INDENT if section.title else "")
         return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
 
-    def fit(self, text: str) -> str:
+    def fit(self, text: Message) -> str:
         """Only what this terminal can show."""
         return printable(self.voice(text)).encode(self.encoding, "lsrl").decode(self.encoding)
 
@@ -113,7 +111,7 @@ class Terminal:
                     "  ".join(cells).rstrip(), "aside" if row is rows[0] else "plain"
                 )
 
-    def _wrapped(self, text: str, first: str, later: str, tone: str) -> list[str]:
+    def _wrapped(self, text: Message, first: str, later: str, tone: str) -> list[str]:
         lines: list[str] = []
         line, is_empty = first, True
         for word in _pieces(self.fit(text), self.width - max(len(first), len(later))):

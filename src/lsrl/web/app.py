@@ -1,7 +1,5 @@
 """The addresses that the page answers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from contextlib import ExitStack
@@ -9,7 +7,7 @@ from contextlib import ExitStack
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.report import html
 from lsrl.teach.worksheets.page import worksheet_page
 from lsrl.teach.worksheets.sheets import sheet_of

@@ -1,19 +1,15 @@
 """Turns the form into the arguments of `lsrl.fit`, and an error of the fit into one of a field."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.model.solving import UnfittableError
 from lsrl.web.choices import MORE_FIELDS, Choices, Chosen
 from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS
 from lsrl.web.form import FieldError, Form
 from lsrl.web.reading import DATA_FIELDS, OpenedData
 from lsrl.web.typed import rows_of
-
-T = TypeVar("T")
 
 
 def labels_of(form: Form, choices: Choices) -> dict[str, Any]:
@@ -65,7 +61,7 @@ def _formula(form: Form, xs: list[Chosen]) -> str:
     return f"log({form['y']}) ~ {terms}" if form["log_y"] else f"{form['y']} ~ {terms}"
 
 
-def answer(form: Form, choices: Choices, work: Callable[[Form], T]) -> T:
+def answer[T](form: Form, choices: Choices, work: Callable[[Form], T]) -> T:
     """What `work` makes of the form; failing that, an error beside the field at fault."""
     if form["x"] == form["y"] and not choices.formula:
         raise FieldError("y", "This column is x already. Choose another, or swap x and y.")

@@ -1,7 +1,5 @@
 """The Fit it yourself view. The browser moves things and sums squares; fits and equations are made here."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,9 +7,9 @@ from typing import Any
 import numpy as np
 
 import lsrl
+from lsrl.analysis.analysis import Step
 from lsrl.data.variable import Variable
-from lsrl.errors import UsageError
-from lsrl.inference.analysis import analyse
+from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
 from lsrl.plots.axis import padded
 from lsrl.plots.scene import scene_of
@@ -33,11 +31,12 @@ class Board:
     appraisal: dict[str, Any]
 
 
-def board_of(model: Model) -> Board:
+def board_of(fit: lsrl.Fit) -> Board:
+    model = fit.model
     if model.terms.categories:
         raise UsageError("A line that can be dragged needs numbers for x. Choose another column.")
     require_plottable(model)
-    scene = scene_of(analyse(model, checks=False, rows=True))
+    scene = scene_of(fit.analysed(Step.SAMPLE))
     shown = scene.thinned(limits.DRAGGED_POINTS)
     x, y = scene.x[shown], scene.y[shown]
     is_thinned = len(shown) < (model.n or 0)

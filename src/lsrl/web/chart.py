@@ -1,7 +1,5 @@
 """A plot laid out in percentages, so that it fits any screen while its text and points keep their size."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

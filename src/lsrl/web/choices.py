@@ -1,7 +1,5 @@
 """Which columns and rows the form asks for, and the menus that it chooses them from."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
@@ -12,7 +10,7 @@ from lsrl.data.table import Table
 from lsrl.data.values.categories import category_of
 from lsrl.data.values.cells import series_of
 from lsrl.data.variable import split_unit
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.model.formula import parse
 from lsrl.web import limits
 from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS

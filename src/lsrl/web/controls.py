@@ -1,8 +1,6 @@
 """The page's names for the library's arguments."""
 
-from __future__ import annotations
-
-from lsrl.advice import Voice, options_in
+from lsrl.advice import Message, Voice, options_in
 
 READING_LABELS = {
     "sheet": "Sheet",
@@ -57,5 +55,5 @@ PAGE = Voice(
 )
 
 
-def asked_for(message: str) -> str | None:
+def asked_for(message: Message) -> str | None:
     return next((each.name for each in options_in(message) if each.name in _QUESTIONS), None)

@@ -1,7 +1,5 @@
 """Choices belong to one data set. They outlast its edits, and wait on a shelf while another is in use."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Keeps each choice on its own column or row when an edit moves that about."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +10,7 @@ import polars as pl
 from lsrl.core.column import Ints
 from lsrl.data.table import Table
 from lsrl.data.values.labels import labels_of
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.web import limits
 from lsrl.web.datasets import COLUMN_PREFIXES
 from lsrl.web.form import FieldError, Form, digest

@@ -1,17 +1,13 @@
 """All that the user has entered. It travels with each request, so the server has nothing to remember."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from typing import TypeVar
 
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.web.controls import PAGE, asked_for
 
-T = TypeVar("T")
 FILE_FIELDS = ("file", "new_rows")
 
 
@@ -93,7 +89,7 @@ class Form:
         if not isinstance(error, UnfinishedError) or self.action in ("enter", button):
             self.errors[error.name] = str(error)
 
-    def attempt(self, work: Callable[[Form], T], suspects: Sequence[str], otherwise: str) -> T:
+    def attempt[T](self, work: Callable[[Form], T], suspects: Sequence[str], otherwise: str) -> T:
         """An error goes to the control that it asks for, or to the first suspect that it depends on."""
         try:
             return work(self)

@@ -1,7 +1,5 @@
 """The values of x and of y as two lists, typed or pasted. A blank cell keeps its place."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

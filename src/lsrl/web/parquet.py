@@ -1,13 +1,11 @@
 """How far a Parquet file unpacks, found before it is unpacked. A few kilobytes can hold a billion rows."""
 
-from __future__ import annotations
-
 import io
 from typing import Any
 
 import polars as pl
 
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.web import limits
 
 # Thrift's compact types, and the numbers that parquet.thrift gives to the fields in question.

@@ -1,7 +1,5 @@
 """The Practise view. A worksheet is made again from its number at each request, and marked afresh."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,9 +7,9 @@ from urllib.parse import urlencode
 
 import polars as pl
 
+from lsrl.analysis.analysis import Analysis
 from lsrl.data.naming import quote
-from lsrl.errors import LsrlError
-from lsrl.model.model import Model
+from lsrl.exceptions import LsrlError
 from lsrl.report.document import Document
 from lsrl.teach.practice import CONTEXTS, TOPICS, Mark, Question, Worksheet, make_worksheet
 from lsrl.teach.review import review_text
@@ -81,7 +79,7 @@ def practice_of(form: Form) -> Exercise:
     attempts = {at: _attempt(form, sheet, each) for at, each in enumerate(worksheet.questions, start=1)}
     field = f"interpretation_{sheet}"
     review = (
-        review_of(form, field, worksheet.model, with_model_answer=False)
+        review_of(form, field, worksheet.sample.analysis, with_model_answer=False)
         if _is_checked(form, field, "review")
         else None
     )
@@ -128,12 +126,14 @@ def _attempt(form: Form, sheet: str, question: Question) -> Attempt:
     return Attempt(field, mark, review, question.answer if form[f"key_{field}"] else None)
 
 
-def review_of(form: Form, field: str, model: Model, *, with_model_answer: bool = True) -> Document | None:
+def review_of(
+    form: Form, field: str, analysis: Analysis, *, with_model_answer: bool = True
+) -> Document | None:
     """On a worksheet, a model answer would be the key to one of the questions."""
     if not form[field] and form.action != f"review {field}":
         return None
     try:
-        verdict = review_text(model, form[field])
+        verdict = review_text(analysis, form[field])
     except LsrlError as error:
         form.note(FieldError(field, error))
         return None

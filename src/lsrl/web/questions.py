@@ -1,13 +1,11 @@
 """What the user asks of a fit: a prediction, x from readings of y, and predictions for new rows."""
 
-from __future__ import annotations
-
 import codecs
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
@@ -15,7 +13,7 @@ import lsrl
 from lsrl.api.grouped import GroupedFit
 from lsrl.core.design import Scale
 from lsrl.data.sources.opening import File
-from lsrl.errors import ExtrapolationError, LsrlError
+from lsrl.exceptions import ExtrapolationError, LsrlError
 from lsrl.inference.new_values import read_typed
 from lsrl.model.model import Model
 from lsrl.report.document import Grid, Item, Paragraph
@@ -28,7 +26,6 @@ from lsrl.web.typed import value_of
 from lsrl.web.uploads import held
 from lsrl.words.numbers import counted, joined, significant
 
-Asked = TypeVar("Asked", lsrl.Answers, GroupedFit)
 ESTIMATING = replace(PAGE, phrases={**PAGE.phrases, "extrapolate": "press “Estimate anyway”"})
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 12
 
@@ -50,7 +47,9 @@ def predictors_of(model: Model, keys: Sequence[str]) -> list[Predictor]:
     ]
 
 
-def asked_of(form: Form, ask: Callable[..., Asked], model: Model, predictors: Sequence[Predictor]) -> Asked:
+def asked_of[Asked: (lsrl.Answers, GroupedFit)](
+    form: Form, ask: Callable[..., Asked], model: Model, predictors: Sequence[Predictor]
+) -> Asked:
     """A slip in one of these fields costs only what it asked for."""
     for each in predictors:
         if each.levels and form[each.field] not in each.levels:  # its menu cannot show it
@@ -96,7 +95,7 @@ def _insists(form: Form, action: str, field: str, question: object) -> bool:
 
 
 def can_calibrate(model: Model) -> bool:
-    return bool(model.source) and len(model.xs) == 1 and not model.terms.categories
+    return model.origin == "data" and len(model.xs) == 1 and not model.terms.categories
 
 
 def estimate_of(form: Form, fit: lsrl.Fit) -> Paragraph | None:

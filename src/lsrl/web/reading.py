@@ -1,7 +1,5 @@
 """Opens the data that the form holds, and shows how it was read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,7 +15,7 @@ from lsrl.data.sources.workbook import sheets_of
 from lsrl.data.table import Table
 from lsrl.data.values.cells import text_of
 from lsrl.data.values.spelling import EXACT
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.report.document import Grid
 from lsrl.web.form import FieldError, Form, Upload
 from lsrl.web.lists import Lists, lists_of

@@ -1,7 +1,5 @@
 """The Analyse view: the report's own document, with charts that can be touched."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,8 +7,8 @@ import polars as pl
 
 import lsrl
 from lsrl.advice import options_in
-from lsrl.errors import LsrlError
-from lsrl.inference.analysis import Analysis, analyse
+from lsrl.analysis.analysis import Analysis, Step
+from lsrl.exceptions import LsrlError
 from lsrl.plots.excluded import excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.checklist import prediction_items
@@ -69,7 +67,7 @@ def results_of_table(form: Form, reading: OpenedData, choices: Choices) -> Resul
         report=replace(
             results.report, sections=[*results.report.sections, *(each for each in more if each.items)]
         ),
-        chart=line_chart(analysis, scene, asked.excluded),
+        chart=line_chart(analysis, scene, excluded_of(asked.analysed(Step.EXCLUDED), scene.x_axis)),
         residuals=residual_chart(analysis.model, scene),
         suggestions=suggestions_for([analysis], choices),
         can_calibrate=can_calibrate,
@@ -88,9 +86,10 @@ def chart_without_a_fit(form: Form, reading: OpenedData, choices: Choices) -> Ch
     try:
         arguments = arguments_of(form, reading, choices)
         del arguments["exclude"]
-        whole = require_plottable(lsrl.fit(**arguments).model)
-        scene = scene_of(analyse(whole, checks=False, rows=True))
-    except (LsrlError, FieldError):
+        fit = lsrl.fit(**arguments)
+        whole = require_plottable(fit.model)
+        scene = scene_of(fit.analysed(Step.SAMPLE))
+    except LsrlError, FieldError:
         return None
     return unfitted_chart(whole, scene, rows_of(form, "exclude"))
 
@@ -108,7 +107,7 @@ def _results_of(form: Form, fit: lsrl.Fit, choices: Choices) -> tuple[Results, l
     analysis, brief, full = asked.analysis, asked.document(), asked.document(in_full=True)
     answers = prediction_items(analysis, asked.inference)
     # Of what a report adds, the page takes the residuals, and leaves the tests until they are asked for.
-    shown = [*brief.sections, *(full.sections[-1:] if analysis.survey else [])]
+    shown = [*brief.sections, *(full.sections[-1:] if analysis.sample else [])]
     sections = [replace(each, items=_on_the_page(each.items, answers)) for each in shown]
     results = Results(
         document=replace(brief, sections=sections),
@@ -137,17 +136,17 @@ def _results_of_groups(form: Form, reading: OpenedData, choices: Choices) -> Res
     groups = answer(form, choices, fitted)
     if not groups.overall:
         return Results(document=groups.document(), report=groups.document())
-    model = groups.overall.model
+    whole, model = groups.overall, groups.overall.model
     predictors = predictors_of(model, [each.key for each in choices.variables[:-1]])
     try:
         groups = asked_of(form, groups.ask, model, predictors)
     except LsrlError as error:  # there are too many groups to show tests for
         form.note(FieldError("inference", error))
     view, (overall, scenes) = groups.view, groups.view.scenes()
-    excluded = excluded_of(model, overall.x_axis)
+    excluded = excluded_of(whole.analysed(Step.EXCLUDED), overall.x_axis)
     report = groups.document(in_full=True)
     answers = [
-        replace(item, text=f"{group_name(view.groups, at)}: " + item.text)
+        replace(item, text=t"{group_name(view.groups, at)}: {item.text}")
         for at, member in view.members.items()
         for item in prediction_items(member, view.inference)
         if isinstance(item, Paragraph)

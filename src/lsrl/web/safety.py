@@ -1,7 +1,5 @@
 """What every request must pass, and what every response carries."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 

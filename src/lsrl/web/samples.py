@@ -1,7 +1,5 @@
 """Invented data sets, each of which shows one thing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from importlib.resources import files
 

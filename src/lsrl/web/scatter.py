@@ -1,15 +1,13 @@
 """The charts of an analysis: the data with its lines, the groups, and the residuals."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from lsrl.analysis.analysis import Analysis
 from lsrl.core.column import Column, Floats, Ints
-from lsrl.inference.analysis import Analysis
 from lsrl.inference.prediction import OK, predict_at
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis
@@ -22,7 +20,6 @@ from lsrl.web.form import FieldError
 from lsrl.words.comparison import labels_for
 from lsrl.words.equation import dated_equation
 from lsrl.words.groups import group_name
-from lsrl.words.rows import row_word
 from lsrl.words.values import case_text, value_text, y_text
 
 # Past so many widths of the data, a prediction is marked at the edge, to keep the data legible.
@@ -38,21 +35,23 @@ def require_plottable(model: Model) -> Model:
 
 
 def points_of(model: Model, scene: Scene, indices: Ints, style: str = "", group: str = "") -> list[Point]:
-    if scene.survey is None or not len(indices):
+    if scene.sample is None or not len(indices):
         return []
-    cases, points = predict_at(model, list(scene.survey.rows[indices].xs)), []
+    cases, points = predict_at(model, list(scene.sample.rows[indices].xs)), []
     for place, at in enumerate(indices.tolist()):
         y, row = float(scene.y[at]), int(scene.row_numbers[at])
-        label = _label(model, row, group or scene.survey.name_of(at), cases.at(place), y)
+        label = _label(
+            model, f"{scene.sample.row_word} {row}", group or scene.sample.name_of(at), cases.at(place), y
+        )
         points.append(
             Point(float(scene.x[at]), y, row, label, f"{style} {'flagged' * int(scene.flagged[at])}".strip())
         )
     return points
 
 
-def _label(model: Model, row: int, name: str | None, xs: Sequence[Any], y: float) -> str:
+def _label(model: Model, place: str, name: str | None, xs: Sequence[Any], y: float) -> str:
     return (
-        f"{row_word(model).capitalize()} {row}{f' ({name[:40]})' if name else ''}: "
+        f"{place.capitalize()}{f' ({name[:40]})' if name else ''}: "
         f"{case_text(model, xs)}, {model.y.name} = {value_text(model.y, y)}"
     )
 
@@ -64,7 +63,13 @@ def _points_left_out(excluded: Excluded | None) -> list[Point]:
         range(limits.PLOTTED_POINTS), excluded.x.tolist(), excluded.y.tolist(), excluded.row_numbers.tolist()
     )
     return [
-        Point(x, y, row, _label(excluded.whole, row, None, excluded.predictions.at(at), y), "out")
+        Point(
+            x,
+            y,
+            row,
+            _label(excluded.whole, f"{excluded.row_word} {row}", None, excluded.predictions.at(at), y),
+            "out",
+        )
         for at, x, y, row in cases
         if np.isfinite(x)
     ]
@@ -178,16 +183,16 @@ def _with_prediction(chart: Chart, analysis: Analysis, scene: Scene) -> Chart:
         return chart
     asked = value_text(model.xs[0], made.at(0)[0])
     low, high = float(scene.line_x[0]), float(scene.line_x[-1])
-    reach = _FARTHEST * (high - low)
-    is_near = low - reach <= x <= high + reach and (x > low / 1e4 or not chart.x_axis.is_log)
+    margin = _FARTHEST * (high - low)
+    is_near = low - margin <= x <= high + margin and (x > low / 1e4 or not chart.x_axis.is_log)
     x = (
         x
         if is_near
-        else high + reach / 8
+        else high + margin / 8
         if x > high
         else low / 2
         if chart.x_axis.is_log
-        else low - reach / 8
+        else low - margin / 8
     )
     chart = replace(chart, x_ends=chart.x_axis.ends(np.array([*chart.x_ends, x])), covered=(low, high))
     text = f"Refused at {asked}" if analysis.has_refusal else f"{y_text(model, y)}, extrapolated"

@@ -1,7 +1,5 @@
 """Runs the page on Waitress."""
 
-from __future__ import annotations
-
 import ipaddress
 import logging
 import socket
@@ -11,7 +9,7 @@ from typing import Any
 from flask import Flask
 from waitress.server import create_server
 
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.web import limits
 from lsrl.web.app import create_app
 from lsrl.web.safety import LOOPBACK_NAMES

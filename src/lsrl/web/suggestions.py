@@ -1,19 +1,17 @@
 """What the checks advise, as buttons."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from lsrl.checks.finding import Reversal, UnusualRows
-from lsrl.data.source import RowList
-from lsrl.inference.analysis import Analysis
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.checks.finding import Reversal, UnusualRows
+from lsrl.data.row_list import RowList
 from lsrl.web.choices import SETTABLE, Choices
 from lsrl.words.findings import findings_of
 from lsrl.words.remedies import what_to_fit
-from lsrl.words.rows import row_word, rows_phrase
+from lsrl.words.rows import rows_phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +23,10 @@ class Suggestion:
 def suggestions_for(analyses: Sequence[Analysis], choices: Choices) -> list[Suggestion]:
     """For one fit, or for each group. A remedy for one group has not been tried on the others."""
     found = [
-        each for analysis in analyses if analysis.model.group is None for each in _remedies(analysis, choices)
+        each
+        for analysis in analyses
+        if not (analysis.provenance and analysis.provenance.is_group)
+        for each in _remedies(analysis, choices)
     ]
     found += [each for analysis in analyses for each in _comparisons(analysis)]
     return list({each.label: each for each in found}.values())
@@ -49,7 +50,7 @@ def _comparisons(analysis: Analysis) -> Iterator[Suggestion]:
         is_offered = isinstance(result, UnusualRows) and bool(result.without)
         is_offered |= result.remedy is not None and result.remedy.change.keys() == {"exclude"}
         if result.flagged and is_offered and 0 < finding.count == len(finding.rows):
-            rows = rows_phrase(RowList(finding.count, tuple(finding.rows), word=row_word(analysis.model)))
+            rows = rows_phrase(RowList(finding.count, tuple(finding.rows), word=analysis.row_word))
             yield Suggestion(f"Compare without {rows}", "toggle " + ",".join(map(str, finding.rows)))
 
 

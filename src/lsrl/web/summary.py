@@ -1,12 +1,10 @@
 """A line from the summary numbers, or the output, that an exercise gives."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
 from lsrl import Fit, from_output, from_summary
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.teach.pasted import MOST_CHARACTERS
 from lsrl.web.arguments import labels_of
 from lsrl.web.choices import Choices, Chosen

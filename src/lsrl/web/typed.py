@@ -1,7 +1,5 @@
 """Numbers and row numbers, as people type them into a field."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 from lsrl.data.naming import quote
 from lsrl.data.request import rows_in
 from lsrl.data.values.typed import typed_number
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.web import limits
 from lsrl.web.form import FieldError, Form
 

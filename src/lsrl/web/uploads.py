@@ -1,7 +1,5 @@
 """Bytes from a browser become a file that the reader may open, for the length of one request."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import re
@@ -14,7 +12,7 @@ from dataclasses import replace
 from lsrl.data.sources.markup import check_span
 from lsrl.data.sources.opening import File, form_of
 from lsrl.data.sources.xlsx import column_number
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.web import limits
 from lsrl.web.form import Upload
 from lsrl.web.parquet import unpacked_size

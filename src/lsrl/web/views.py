@@ -1,7 +1,5 @@
 """Works out what each view shows for a form, and renders it."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,7 +8,7 @@ from urllib.parse import parse_qsl
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 import lsrl
-from lsrl.errors import LsrlError
+from lsrl.exceptions import LsrlError
 from lsrl.report import html
 from lsrl.report.document import Document
 from lsrl.web import controls, limits, practise, reading, summary
@@ -109,7 +107,7 @@ def _fill_results(page: Page, files: ExitStack) -> None:
         first = DATA_FIELDS | {"lists": "list_x", "summary": "mean_x"}
         raise FieldError(first[form["source"]], "There is nothing here to analyse yet.")
     if page.results and page.results.analysis:
-        page.review = review_of(form, "sentence", page.results.analysis.model)
+        page.review = review_of(form, "sentence", page.results.analysis)
 
 
 def _fill_board(page: Page, files: ExitStack) -> None:
@@ -117,9 +115,9 @@ def _fill_board(page: Page, files: ExitStack) -> None:
     own = Page(page.path, Form({"source": "example", "example": "students"})) if page.is_stand_in else page
     own.reading = data = files.enter_context(opened(own.form, own.sheets))
     own.choices = choices = choose(own.form, data, is_plain=True)
-    model = answer(own.form, choices, lambda form: lsrl.fit(**line_arguments(form, data, choices)).model)
+    fit = answer(own.form, choices, lambda form: lsrl.fit(**line_arguments(form, data, choices)))
     try:
-        page.board = board_of(model)
+        page.board = board_of(fit)
     except LsrlError as error:
         raise FieldError("x", error) from None
 

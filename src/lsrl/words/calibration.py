@@ -1,10 +1,8 @@
 """Estimates of x from readings of y."""
 
-from __future__ import annotations
-
 import math
 
-from lsrl.advice import INSIST, aside
+from lsrl.advice import INSIST, Message, aside
 from lsrl.inference.calibration import Estimate, Limits
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for
@@ -12,9 +10,9 @@ from lsrl.words.units import amount
 from lsrl.words.values import date_text, level_text, range_text, value_text
 
 
-def calibration_sentence(model: Model, estimate: Estimate) -> str:
+def calibration_sentence(model: Model, estimate: Estimate) -> Message:
     text = _sentence(model, estimate) if estimate.readings else "There is no reading."
-    return f"{estimate.sample}: " + text if estimate.sample else text
+    return t"{estimate.sample}: {text}" if estimate.sample else text
 
 
 def limits_sentence(model: Model, limits: Limits) -> str:
@@ -28,7 +26,7 @@ def limits_sentence(model: Model, limits: Limits) -> str:
     )
 
 
-def _sentence(model: Model, estimate: Estimate) -> str:
+def _sentence(model: Model, estimate: Estimate) -> Message:
     x, count = model.xs[0], len(estimate.readings)
     listed = joined([value_text(model.y, reading) for reading in estimate.readings]) if count < 7 else None
     subject = f"{model.y.name} = {listed}" if listed else f"{count:,} readings of {model.y.name}"
@@ -40,7 +38,7 @@ def _sentence(model: Model, estimate: Estimate) -> str:
     if estimate.status == "discordant":
         return f"No estimate for {subject}: those are too far apart to be repeats of one sample."
     if estimate.status == "refused":
-        return f"No estimate for {subject}: the estimate falls {outside}. " + INSIST
+        return t"No estimate for {subject}: the estimate falls {outside}. {INSIST}"
     places = (
         places_for(estimate.std_error, 2)
         if estimate.std_error > 1e-9 * abs(estimate.x)
@@ -54,27 +52,30 @@ def _sentence(model: Model, estimate: Estimate) -> str:
             else amount(value, max(places, min(places_for(estimate.x, 3), places + 1)), x.unit)
         )
 
-    text = f"For {subject}, the estimated {x.name} is {shown(estimate.x)}"
+    text = t"For {subject}, the estimated {x.name} is {shown(estimate.x)}"
     if math.isinf(estimate.high):
         text += (
-            f", but the slope is too uncertain to bound it with {level_text(model)} confidence. Do not "
-            "rely on it."
+            t", but the slope is too uncertain to bound it with {level_text(model)} confidence. Do not "
+            t"rely on it."
         )
     elif math.isnan(estimate.high):
-        needs = "an estimate of the scatter, which this fit lacks"
-        if model.weighting and (model.solution.dof_residual or model.wish.sigma):
-            needs = f"the reading's own {model.weighting.rule} as its weight" + aside(weight=...)
-        text += ". An interval needs " + needs + "."
+        text += t". An interval needs {_what_is_lacking(model)}."
     else:
-        text += f" ({level_text(model)} interval: {shown(estimate.low)} to {shown(estimate.high)})."
+        text += t" ({level_text(model)} interval: {shown(estimate.low)} to {shown(estimate.high)})."
     if estimate.status == "extrapolated":
-        return text + f" This is an extrapolation, and cannot be relied on: the estimate falls {outside}."
+        return t"{text} This is an extrapolation, and cannot be relied on: the estimate falls {outside}."
     if estimate.status == "poor_fit":
-        return text + " Do not rely on it: the checks found the fit a poor summary of the standards."
+        return t"{text} Do not rely on it: the checks found the fit a poor summary of the standards."
     if estimate.note:
-        return text + f" That is {estimate.note}."
-    return text + (
-        f" The range of {x.name} is unknown, so this may be an extrapolation."
-        if estimate.status == "range_unknown"
-        else ""
-    )
+        return t"{text} That is {estimate.note}."
+    if estimate.status == "range_unknown":
+        return t"{text} The range of {x.name} is unknown, so this may be an extrapolation."
+    return text
+
+
+def _what_is_lacking(model: Model) -> Message:
+    if model.weighting and (model.solution.dof_residual or model.error_options.sigma):
+        return t"the reading's own {model.weighting.rule} as its weight{aside(weight=...)}"
+    if model.covariance.matrices is not None and not model.weighting:
+        return "standard errors that these data cannot support"
+    return "an estimate of the scatter, which this fit lacks"

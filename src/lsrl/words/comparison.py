@@ -1,7 +1,5 @@
 """How fits differ, in words."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

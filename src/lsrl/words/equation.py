@@ -1,7 +1,5 @@
 """The equation, in the user's names and with enough digits to reproduce its predictions."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -65,7 +63,7 @@ def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
         )
         sizes.append(Decimal(max(abs(TRANSFORMS[transform].apply(end)) for end in ends)))
     powers = [Decimal(1), *terms.design.build(sizes, mul)]
-    reaches = [powers[terms.design.positions[each.monomial]] for each in terms.basis]
+    largest_values = [powers[terms.design.positions[each.monomial]] for each in terms.basis]
     # Together, the roundings move a prediction by at most half of its last printed place.
     allowance = (
         Decimal(1).scaleb(-_prediction_places(model))
@@ -73,11 +71,11 @@ def printed_coefficients(model: Model) -> list[tuple[Decimal, int]]:
         / len({(each.monomial, *(at for at, _ in each.cell)) for each in terms.basis})
     )
     printed = []
-    for value, reach in zip(coefficients, reaches):
+    for value, largest in zip(coefficients, largest_values):
         places = places_for(value, 3)
-        if model.is_perfect and abs(value) * reach < allowance / 10**6:
+        if model.is_perfect and abs(value) * largest < allowance / 10**6:
             value, places = Decimal(0), 0
-        while abs(rounded(value, places) - value) * reach > allowance and places < places_for(value, 60):
+        while abs(rounded(value, places) - value) * largest > allowance and places < places_for(value, 60):
             places += 1
         if model.origin in ("summary", "equation"):  # figures that come out exactly are not cut short
             places = next(

@@ -1,20 +1,22 @@
 """What the checks found: what was seen, where, how much it matters, and what to try."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lsrl.advice import READER, aside
-from lsrl.checks.catalogue import SUBJECTS
-from lsrl.checks.finding import (
+import numpy as np
+
+from lsrl.advice import READER, Aside, Message, aside, sentences
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.checks.catalogue import SUBJECTS
+from lsrl.analysis.checks.finding import (
     Bend,
     ChiSquared,
     Collinear,
     Fan,
     Finding,
     LackOfFit,
+    LevelShift,
     Remembered,
     Repeats,
     Result,
@@ -23,19 +25,18 @@ from lsrl.checks.finding import (
     Serial,
     UnusualRows,
 )
+from lsrl.analysis.row_sample import RowSample
 from lsrl.core.solution import Solution
+from lsrl.data.row_list import RowList
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED
-from lsrl.data.source import RowList
-from lsrl.inference.analysis import Analysis
-from lsrl.model.model import Model
-from lsrl.model.revisit import NO_ROWS
-from lsrl.model.survey import Survey
+from lsrl.model.model import NO_ROWS, Model
 from lsrl.words.equation import column_names
-from lsrl.words.numbers import correlation, joined, p_text, percent, significant
+from lsrl.words.numbers import as_given, correlation, joined, p_text, percent, significant
 from lsrl.words.remedies import remedy_sentence
 from lsrl.words.rows import rows_phrase
 from lsrl.words.sentences import r_squared_symbol, shape_name
-from lsrl.words.values import change_text, fitted_name, value_text
+from lsrl.words.slopes import change_in_y
+from lsrl.words.values import change_text, date_text, fitted_name, value_text
 
 REASONS = NO_ROWS | {
     "few rows": "there are too few rows to tell",
@@ -47,66 +48,84 @@ REASONS = NO_ROWS | {
     "few cycles": "the dates do not cover two cycles",
     "no time": "no column gives the time",
     "few times": "there are too few different times to tell",
-    "no subjects": "no other column splits the rows into many small groups",
+    "no series": "the rows are not one series in time",
+    "no scatter": "the fit leaves no scatter",
+    "no subjects": "no other column splits the rows into eight or more groups",
     "clustered": "the rows are repeats, and errors for those allow for it",
     "skipped": "the checks were turned off",
 }
 FEW_ROWS = 20
 _NOTHING_WORKS = {
-    "curvature": " No transform, low degree or further term that was tried straightens it.",
-    "spread": " No transform or weighting that was tried evens it out.",
-    "season": " A level for each season was tried, and does not mend the fit by itself.",
-    "collinearity": " No one of them can simply be left out.",
+    "curvature": "No transform, low degree or further term that was tried straightens it.",
+    "spread": "No transform or weighting that was tried evens it out.",
+    "season": "A level for each season was tried, and does not mend the fit by itself.",
+    "collinearity": "No one of them can simply be left out.",
 }
 
 
-def findings_of(analysis: Analysis) -> list[Finding]:
-    return [finding_of(result, analysis.model, analysis.survey) for result in analysis.results]
+def findings_of(analysis: Analysis) -> list[Finding[Message]]:
+    return [finding_of(result, analysis.model, analysis.sample) for result in analysis.results]
 
 
-def finding_of(result: Result, model: Model, survey: Survey | None) -> Finding:
-    rows, names = RowList(), []
-    if result.count and survey and model.source:
+def finding_of(result: Result, model: Model, sample: RowSample | None) -> Finding[Message]:
+    rows, named = RowList(), ""
+    if result.count and sample:
         first = result.indices[:MOST_ROWS_LISTED]
-        rows = model.source.locate(survey.ids[first].tolist(), result.count)
-        names = [survey.name_of(index) for index in first[:10].tolist()]
+        rows = sample.locate(first, result.count)
+        named = rows_phrase(rows, [sample.name_of(index) for index in first[:10].tolist()])
+    message: Message
     if result.reason:
         message = f"Not checked for {SUBJECTS[result.kind]}: {REASONS[result.reason]}."
+    elif isinstance(result, LevelShift) and sample:
+        message = sentences(_step(result, model, sample), _advice(result, model))
     elif result.flagged:
-        message = _message(result, model, rows, rows_phrase(rows, names) if rows.count else "") + _advice(
-            result, model
-        )
+        message = sentences(_message(result, model, rows, named), _advice(result, model))
     elif isinstance(result, ChiSquared):
         message = f"The stated uncertainties explain the scatter ({_chi_squared(result)})."
-    elif result.kind == "repeats" and model.wish.cluster:
-        message = f"The errors allow for repeats with the same {model.wish.cluster.header}."
+    elif result.kind == "repeats" and model.error_options.cluster:
+        columns = joined([each.header for each in model.error_options.cluster], "or")
+        message = f"The errors allow for repeats with the same {columns}."
     elif is_allowed_for(result, model):
         message = (
             f"There is some sign of {SUBJECTS[result.kind]}, and the intervals and tests allow for that."
         )
     else:
         message = " ".join(
-            [f"No sign of {SUBJECTS[result.kind]}{caveat(model)}.", *near_misses(result, model, survey)]
+            [f"No sign of {SUBJECTS[result.kind]}{caveat(model)}.", *near_misses(result, sample)]
         )
     remedy = dict(result.remedy.arguments) if result.remedy else None
     return Finding(result.kind, result.status, rows.count, list(rows.rows), message, list(rows.files), remedy)
 
 
+def _step(step: LevelShift, model: Model, sample: RowSample) -> str:
+    assert sample.clock is not None
+    clock = sample.clock
+    parts = [sample.block.times[name] for name, _ in clock.parts]
+    last = int(np.nanargmin(np.abs(sample.times - step.after)))
+    if clock.is_date:
+        when = date_text(step.after, parts[0].zone)
+    else:
+        when = ", ".join(as_given(float(each.values[last])) for each in parts)
+    return (
+        f"The level steps {'up' if step.size > 0 else 'down'} after {clock.name} {when}, by about "
+        f"{change_in_y(model, step.size).lstrip('+-')}, and the {shape_name(model)} does not follow that. "
+        "The step was placed by looking at the data."
+    )
+
+
 def is_allowed_for(result: Result, model: Model) -> bool:
     """Whether it led to the choice of errors, which heeds less than a check flags."""
     cause = {"robust": "spread", "serial": "serial", "clustered": "repeats"}.get(model.covariance.kind)
-    return bool(model.errors and model.errors.basis == "found" and result.kind == cause)
+    return bool(model.errors and model.errors.basis in ("found", "hint") and result.kind == cause)
 
 
-def near_misses(result: Result, model: Model, survey: Survey | None) -> list[str]:
+def near_misses(result: Result, sample: RowSample | None) -> list[str]:
     """Points that stand out to the eye, or by a first course's rule, but that the check lets pass."""
-    if not (isinstance(result, UnusualRows) and survey and (source := model.source)):
+    if not (isinstance(result, UnusualRows) and sample):
         return []
 
     def named(indices: Sequence[int]) -> str:
-        return rows_phrase(
-            source.locate(survey.ids[list(indices)].tolist()), list(map(survey.name_of, indices))
-        )
+        return rows_phrase(sample.locate(indices), list(map(sample.name_of, indices)))
 
     said = []
     if result.nearest is not None:
@@ -128,7 +147,7 @@ def caveat(model: Model) -> str:
     return f", though {n} rows are too few to tell much" if n < FEW_ROWS else ""
 
 
-def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
+def _message(result: Result, model: Model, rows: RowList, named: str) -> Message:
     match result:
         case Bend():
             return _bend(result, model)
@@ -150,8 +169,8 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
                 else ""
             )
             return (
-                f"The residuals follow one another in time{size}, so the rows carry less information than "
-                "their number suggests." + _allowed(model, "serial", "clustered")
+                f"The residuals follow one another in time{size}, so the rows are not independent."
+                + _allowed(model, "serial", "clustered")
             )
         case Season():
             cycle = {"hour": "daily", "weekday": "weekly"}.get(result.period, "yearly")
@@ -163,9 +182,9 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
             return f"When it was fitted: {result.message}"
         case Repeats():
             return (
-                f"The rows are repeats: within each of the {result.groups:,} values of {result.column}, the "
-                f"residuals {'share a trend or run together' if result.is_term else 'are alike'}. So they "
-                "carry less information than their number suggests." + _allowed(model, *_errors_for(result))
+                f"The rows are repeats: among those with the same {joined(list(result.columns), 'or')}, the "
+                f"residuals {'share a trend or run together' if result.is_term else 'are alike'}."
+                + _allowed(model, "clustered", "serial")
             )
         case ChiSquared():
             ratio = math.sqrt(result.value / result.dof)
@@ -189,10 +208,6 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> str:
     raise TypeError(result)
 
 
-def _errors_for(result: Repeats) -> tuple[str, ...]:
-    return ("clustered", "serial") if result.is_term else ("clustered",)
-
-
 def _apart(result: Fan | Serial) -> str:
     return ", apart from what else was found" * result.is_adjusted
 
@@ -205,17 +220,19 @@ def _allowed(model: Model, *kinds: str) -> str:
     """What the intervals make of a finding."""
     if model.covariance.kind in kinds:
         return " The intervals and tests allow for that."
+    if model.errors and model.errors.basis == "few rows":
+        return " The rows are too few for the intervals to allow for that."
     if model.errors and model.errors.basis != "asked":
-        return " That changes the intervals for the coefficients too little to matter."
+        return " The intervals are not adjusted for that, since they would hardly be wider."
     return " The intervals and tests that were asked for do not allow for that, and may mislead."
 
 
-def _advice(result: Result, model: Model) -> str:
+def _advice(result: Result, model: Model) -> Message:
     """Leaving rows out is worded by the finding itself, which must not urge it."""
-    if isinstance(result, Repeats) and model.covariance.kind in _errors_for(result):
+    if isinstance(result, Repeats) and model.covariance.kind in ("clustered", "serial"):
         return ""
     if result.remedy and list(result.remedy.change) != ["exclude"]:
-        return " " + remedy_sentence(model, result.kind, result.remedy)
+        return remedy_sentence(model, result.kind, result.remedy)
     return "" if result.remedy or isinstance(result, Remembered) else _NOTHING_WORKS.get(result.kind, "")
 
 
@@ -262,13 +279,13 @@ def _without(model: Model, other: Solution | None, count: int) -> str:
     )
 
 
-def _how_to_exclude(rows: RowList) -> str:
+def _how_to_exclude(rows: RowList) -> Aside | str:
     if rows.files or rows.count > 10:
         return ""
     return aside(exclude=list(rows.rows))
 
 
-def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> str:
+def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> Message:
     is_one = found.count == 1
     side = {1: "far above", -1: "far below", 0: "far from"}[found.side]
     size = (
@@ -278,13 +295,11 @@ def _outliers(found: UnusualRows, model: Model, rows: RowList, named: str) -> st
     )
     estimate = " The count is estimated from a sample." if found.is_estimate else ""
     return (
-        f"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the "
-        f"{'curved ' * found.is_from_curve}pattern of the others, by "
-        f"{size} standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
-        f"{'it' if is_one else 'them'} against the source, and leave rows out"
-        + _how_to_exclude(rows)
-        + " only "
-        "if they are wrong or do not belong."
+        t"{named[0].upper()}{named[1:]} {'lies' if is_one else 'lie'} {side} the "
+        t"{'curved pattern' if found.is_from_curve else 'pattern'} of the others, by "
+        t"{size} standard deviations.{estimate} {_without(model, found.without, found.count)} Check "
+        t"{'it' if is_one else 'them'} against the source, and leave rows out{_how_to_exclude(rows)} only "
+        t"if they are wrong or do not belong."
     )
 
 
@@ -313,23 +328,21 @@ def _fan(fan: Fan, model: Model) -> str:
     )
 
 
-def _reversal(found: Reversal, model: Model) -> str:
+def _reversal(found: Reversal, model: Model) -> Message:
     which = f" for {column_names(model)[found.coefficient]}" * (model.terms.count > 1)
     groups = (
         "every group" if found.opposed == found.groups else f"{found.opposed} of the {found.groups} groups"
     )
     return (
-        f"The direction reverses within groups (Simpson's paradox): the slope{which} is "
-        f"{significant(model.solution.coefficients[found.coefficient])} overall, but "
-        f"{significant(found.within_slope)} among rows "
-        f"with the same {found.column}, and has that sign in {groups}. "
-        f"The overall line mostly reflects how the groups differ. You can fit each group apart"
-        + aside(by=found.column)
-        + "."
+        t"The direction reverses within groups (Simpson's paradox): the slope{which} is "
+        t"{significant(model.solution.coefficients[found.coefficient])} overall, but "
+        t"{significant(found.within_slope)} among rows with the same {found.column}, and has that sign in "
+        t"{groups}. The overall line mostly reflects how the groups differ. You can fit each group "
+        t"apart{aside(by=found.column)}."
     )
 
 
-def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> str:
+def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> Message:
     x = model.xs[0]
     if found.level is None:
         return (
@@ -346,18 +359,20 @@ def _lack_of_fit(found: LackOfFit, model: Model, rows: RowList, named: str) -> s
         else change_text(model.y, abs(found.gap))
     )
     return (
-        f"The repeats at {x.name} = {value_text(x, found.level)}, {named}, are all off together, {gap} "
-        f"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. "
-        f"{_without(model, found.without, found.count)} "
-        f"Check how that level was prepared, and repeat it or leave it out" + _how_to_exclude(rows) + "."
+        t"The repeats at {x.name} = {value_text(x, found.level)}, {named}, are all off together, {gap} "
+        t"{'above' if found.gap > 0 else 'below'} the pattern of the other levels. "
+        t"{_without(model, found.without, found.count)} "
+        t"Check how that level was prepared, and repeat it or leave it out{_how_to_exclude(rows)}."
     )
 
 
 def caveats_of(analysis: Analysis) -> dict[str, str]:
     """What was flagged, for a model that will outlive its rows. No row's name goes with it."""
-    survey = analysis.survey and replace(analysis.survey, name_column=None)
+    sample = analysis.sample and replace(
+        analysis.sample, others=replace(analysis.sample.others, name_column=None)
+    )
     return {
-        each.kind: READER(finding_of(each, analysis.model, survey).message)
+        each.kind: READER(finding_of(each, analysis.model, sample).message)
         for each in analysis.results
         if each.flagged
     }

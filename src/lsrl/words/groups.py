@@ -1,15 +1,12 @@
 """The groups' lines, against the one line through them all."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
 from lsrl.inference.slopes_differ import Basis
-from lsrl.model.groups.lines import PLAINLY, Groups
-from lsrl.model.specification import weighting_of
+from lsrl.model.groups.groups import PLAINLY, Groups
 from lsrl.words.equation import term_name
 from lsrl.words.numbers import counted, f_text, joined, significant
 from lsrl.words.slopes import slope_sentence
@@ -27,9 +24,9 @@ def group_name(groups: Groups, index: int) -> str:
     return ", ".join("(blank)" if key is None else str(key) for key in groups.keys.row(index))
 
 
-def contrast_sentences(groups: Groups, basis: Basis) -> list[str]:
+def contrast_sentences(groups: Groups, basis: Basis) -> list[Message]:
     overall, within, by = groups.overall, groups.within_slope, joined(groups.keys.columns)
-    sentences = []
+    sentences: list[Message] = []
     test = groups.slopes_differ
     if overall and not math.isnan(within):
         slope, slopes = overall.solution.slope, list(groups.coefficients.values())[-1]
@@ -54,8 +51,8 @@ def contrast_sentences(groups: Groups, basis: Basis) -> list[str]:
                 "independent rows with one spread."
             )
         said = verdict.format(f_text(test) + ", among the largest groups" * (basis == "largest"))
-        advice = " For a test with other errors, fit an interaction with " + option("formula") + "."
-        sentences.append(said + advice if basis == "doubtful" else said)
+        advice = t" For a test with other errors, fit an interaction with {option('formula')}."
+        sentences.append(t"{said}{advice}" if basis == "doubtful" else said)
     if overall and not math.isnan(within):
         if not math.isnan(groups.common_slope):
             sentences.append(
@@ -76,7 +73,7 @@ def contrast_sentences(groups: Groups, basis: Basis) -> list[str]:
 def model_note(groups: Groups) -> str | None:
     """For anything but plain lines, since the table alone does not show it."""
     terms, (*xs, y) = groups.terms, groups.variables
-    weighting = weighting_of(groups.source)
+    weighting = groups.weighting
     if terms.is_plain_line and not weighting:
         return None
     names = joined([term_name(term, xs) for term in terms.terms])

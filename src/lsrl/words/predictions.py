@@ -1,11 +1,9 @@
 """Predictions, residuals and refusals."""
 
-from __future__ import annotations
-
 import math
 import re
 
-from lsrl.advice import INSIST
+from lsrl.advice import INSIST, Message
 from lsrl.core.rows import categories_of, scaled
 from lsrl.data.naming import listing
 from lsrl.inference.prediction import (
@@ -32,7 +30,7 @@ from lsrl.words.values import (
 )
 
 
-def prediction_sentence(model: Model, predictions: Predictions, index: int) -> str:
+def prediction_sentence(model: Model, predictions: Predictions, index: int) -> Message:
     status = predictions.status[index]
     if status == MISSING:
         return "No prediction: a value is missing."
@@ -55,8 +53,8 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int) -> s
             return f"No prediction for {case}: the model has no value there."
         why = _why_outside(model, predictions, index)
         return (
-            f"No prediction for {case}: {why}, and the pattern may not hold there. "
-            f"That would be an extrapolation. " + INSIST
+            t"No prediction for {case}: {why}, and the pattern may not hold there. That would be an "
+            t"extrapolation. {INSIST}"
         )
     centre = "median" if model.terms.response else "average"
     text = (
@@ -110,7 +108,9 @@ def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
             if at in model.terms.numbers
         ]
     )
-    verb = "seem to lie" if model.origin in ("merged", "stream") else "lie"  # its limit is an estimate
+    verb = (
+        "seem to lie" if model.origin == "merged" or model.leverage_limit is None else "lie"
+    )  # its limit is an estimate
     return f"each value is inside its own range ({ranges}), but together they {verb} outside the data"
 
 
@@ -131,7 +131,8 @@ def _distance_from_mean(model: Model, x: float) -> str:
 def interval_sentence(model: Model, predictions: Predictions, index: int) -> str | None:
     ends = {name: float(values[index]) for name, values in predictions.intervals.items()}
     if math.isnan(ends["mean_low"]):
-        return None
+        is_unsupported = model.covariance.matrices is not None and math.isfinite(predictions.predicted[index])
+        return "The data cannot support an interval for this prediction." if is_unsupported else None
     centre = "median" if model.terms.response else "average"
     text = (
         f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} "

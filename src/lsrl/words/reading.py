@@ -1,11 +1,9 @@
 """How the fitted columns were read, wherever that was a choice, and which files were passed over."""
 
-from __future__ import annotations
-
 from pathlib import PurePath
 from typing import Any
 
-from lsrl.data.source import Source
+from lsrl.analysis.analysis import Provenance
 from lsrl.words.numbers import joined
 
 _MOST_NAMED = 8
@@ -28,16 +26,16 @@ _WAYS = {
 }
 
 
-def reading_record(source: Source | None) -> dict[str, Any]:
-    choices = source.choices() if source else {}
+def reading_record(source: Provenance | None) -> dict[str, Any]:
+    choices = source.choices if source else {}
     ways = {header: [_WAYS[way] for way in _WAYS if way in made] for header, made in choices.items()}
     return {
         "read_as": {header: joined(phrases) for header, phrases in ways.items() if phrases},
-        "skipped_files": list(source.skipped) if source else [],
+        "skipped_files": list(source.skipped_files) if source else [],
     }
 
 
-def reading_sentences(source: Source) -> str:
+def reading_sentences(source: Provenance) -> str:
     """Each after a space, to follow the sentence that names the source."""
     record, text = reading_record(source), ""
     if record["read_as"]:

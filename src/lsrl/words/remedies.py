@@ -1,10 +1,10 @@
 """What a remedy changes, and what that does."""
 
-from __future__ import annotations
+from string.templatelib import Template
 
 from lsrl.advice import aside
-from lsrl.checks.catalogue import SUBJECTS
-from lsrl.checks.finding import Remedy
+from lsrl.analysis.checks.catalogue import SUBJECTS
+from lsrl.analysis.checks.finding import Remedy
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, percent
@@ -24,15 +24,14 @@ _CLEARED = {
 }
 
 
-def remedy_sentence(model: Model, kind: str, remedy: Remedy) -> str:
-    text = f"Fitting {what_to_fit(model, remedy)}" + aside(**remedy.change) + f" {_CLEARED[kind]}"
+def remedy_sentence(model: Model, kind: str, remedy: Remedy) -> Template:
+    text = t"Fitting {what_to_fit(model, remedy)}{aside(**remedy.change)} {_CLEARED[kind]}"
     if remedy.cut is not None and remedy.cut >= 0.005 and kind in ("curvature", "season", "lack_of_fit"):
-        is_whole = remedy.model.is_perfect
-        text += (
-            ", and cuts the squared error by "
-            f"{percent(round(remedy.cut, 2) if remedy.cut < 0.99 else remedy.cut, is_whole)}"
-        )
-    return text + "".join(f", though the checks then find {SUBJECTS[each]}" for each in remedy.brings) + "."
+        cut = round(remedy.cut, 2) if remedy.cut < 0.99 else remedy.cut
+        text += t", and cuts the squared error by {percent(cut, remedy.model.is_perfect)}"
+    for each in remedy.brings:
+        text += t", though the checks then find {SUBJECTS[each]}"
+    return t"{text}."
 
 
 def what_to_fit(model: Model, remedy: Remedy) -> str:

@@ -1,13 +1,11 @@
 """Which rows: those that were used, and those that were not."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from pathlib import PurePath
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
+from lsrl.analysis.analysis import Analysis
+from lsrl.data.row_list import RowList
 from lsrl.data.rows.filtering import filter_text
-from lsrl.data.source import RowList, Source
 from lsrl.model.model import Model
 from lsrl.words.numbers import counted, joined
 from lsrl.words.reading import reading_sentences
@@ -41,15 +39,11 @@ def rows_phrase(rows: RowList, names: Sequence[str | None] = ()) -> str:
     return f"{rows.word}{'' if rows.count == 1 else 's'} {joined(items)}"
 
 
-def row_word(model: Model) -> str:
-    return model.source.selection.table.row_word if model.source else "row"
-
-
-def left_out_sentence(reason: str, rows: RowList) -> str:
+def left_out_sentence(reason: str, rows: RowList) -> Message:
     where = f": {rows_phrase(rows)}" if rows.rows else ""
     text = f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}."
     if reason in ("code", "total"):
-        return text + " If they are data, use " + option(f"keep_{reason}s", True) + "."
+        return t"{text} If they are data, use {option(f'keep_{reason}s', True)}."
     return text
 
 
@@ -58,8 +52,8 @@ def title(model: Model) -> str:
     return f"{labelled(model.y)} against {xs}"
 
 
-def provenance(model: Model) -> str:
-    source, n = model.source, model.n
+def provenance(analysis: Analysis) -> str:
+    model, source, n = analysis.model, analysis.provenance, analysis.model.n
     if source is None:
         basis = {
             "summary": "summary numbers",
@@ -67,25 +61,16 @@ def provenance(model: Model) -> str:
             "saved": "a saved model",
             "merged": "merged fits",
         }
-        return f"From {basis.get(model.origin, 'a stream')}; " + (f"n = {n:,}." if n else "n was not given.")
-    name = f"{len(source.files):,} files" if len(source.files) > 1 else source.selection.table.name
-    if len(source.files) == 1:  # a report is sent to others, who need not know the sender's folders
-        name = name.replace(source.files[0].name, PurePath(source.files[0].name).name, 1)
-    text = (
-        f"{counted(n or 0, row_word(model))}{f' of {name}' if source.files else ''}{_filter(model, source)}."
-    )
-    if source.chose_columns and source.selection.fitted[0] < source.selection.fitted[1]:
+        return f"From {basis[model.origin]}; " + (f"n = {n:,}." if n else "n was not given.")
+    text = counted(n or 0, source.row_word)
+    if source.name:
+        text += f" of {source.name}"
+    if source.where:
+        text += f", where {filter_text(source.where)}"
+    text += "."
+    if source.chose_columns:
         text += (
             f" No columns were named, so x is the first ({model.xs[0].name}) and y the second "
             f"({model.y.name})."
         )
     return text + reading_sentences(source)
-
-
-def _filter(model: Model, source: Source) -> str:
-    selection = source.selection
-    where = {selection.table.headers[index]: values for index, values in selection.where.items()}
-    if model.group is not None:
-        keys = ("" if key is None else str(key) for key in model.group.row(0))
-        where |= {selection.table.headers[index]: (key,) for index, key in zip(selection.by, keys)}
-    return f", where {filter_text(where)}" if where else ""

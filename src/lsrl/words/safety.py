@@ -1,7 +1,5 @@
 """Users' text stays text."""
 
-from __future__ import annotations
-
 import re
 
 # Controls, the marks that reverse the direction of writing, and halves of surrogate pairs.

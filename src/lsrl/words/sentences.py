@@ -1,7 +1,5 @@
 """What the line means, in the user's names and units."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,12 +7,12 @@ from fractions import Fraction
 from lsrl.core.design import Scale
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.inference.contrasts import basis_at, range_where
+from lsrl.model.leverage import has_joint_limit
 from lsrl.model.model import Model
-from lsrl.model.reach import has_joint_limit
 from lsrl.words.equation import printed_coefficients, printed_origins
 from lsrl.words.numbers import correlation, joined, percent, significant
 from lsrl.words.slopes import meanings, predicted_name, safe_exp
-from lsrl.words.uncertainty import interval_sentences
+from lsrl.words.uncertainty import interval_sentences, plain_contrasts
 from lsrl.words.units import amount, with_unit
 from lsrl.words.values import (
     change_text,
@@ -61,6 +59,8 @@ def sentences_of(model: Model) -> Sentences:
 
 
 def _no_interval(model: Model) -> str:
+    if model.covariance.matrices is not None and plain_contrasts(model):
+        return "The errors of this fit cannot support an interval."
     if model.covariance.dof and model.knows_centre:
         return "No one interval describes this model, since no one slope does."
     return "An interval for the slope needs its standard error, and more rows than coefficients."
@@ -112,7 +112,7 @@ def intercept_sentence(model: Model) -> str:
         return f"The {shape} is forced through the origin: when {where}, the predicted {name} is {predicted}."
     text = f"When {where}, the predicted {name} is {predicted}."
     if ranges:
-        return text + _reach(model, anchor)
+        return text + _distance_from_data(model, anchor)
     away = abs(model.solution.mean(1)) / model.solution.sd(1)
     if model.knows_centre and away > 3:
         return (
@@ -122,7 +122,7 @@ def intercept_sentence(model: Model) -> str:
     return f"{text} Unless the data reach that far, this is an extrapolation."
 
 
-def _reach(model: Model, anchor: dict[Scale, Fraction]) -> str:
+def _distance_from_data(model: Model, anchor: dict[Scale, Fraction]) -> str:
     """Whether x = 0 makes sense, lsrl cannot know. It knows only how far that is from the data."""
     terms, gaps = model.terms, {}
     for (variable, transform), value in anchor.items():
@@ -231,8 +231,8 @@ def residual_sd_sentence(model: Model) -> str:
     case = f" for a case whose weight ({model.weighting.rule}) is 1" if model.weighting else ""
     names = model.xs[0].name if len(model.xs) == 1 else "the predictors"
     opening = f"Predictions of {y.name} from {names} typically miss the actual value by about"
-    if model.wish.sigma and model.weighting:
-        return f"{opening} {significant(sd / model.wish.sigma)} times its stated uncertainty."
+    if model.error_options.sigma and model.weighting:
+        return f"{opening} {significant(sd / model.error_options.sigma)} times its stated uncertainty."
     if model.terms.response not in ("", "log"):
         return (
             f"Predictions of {fitted_name(y, model.terms.response)} from {names} typically miss by about "

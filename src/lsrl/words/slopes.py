@@ -1,7 +1,5 @@
 """Slopes and differences, in the user's names and units."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction

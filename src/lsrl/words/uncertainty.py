@@ -1,76 +1,27 @@
 """How sure the estimates are, and what their errors allow for."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 
-from lsrl.checks.finding import Result
+from lsrl.advice import Message
+from lsrl.analysis.checks.finding import Result
 from lsrl.core.design import Scale
 from lsrl.inference.contrasts import Contrast, contrast_test, contrasts_of
 from lsrl.inference.hypothesis import Hypothesis
 from lsrl.model.model import Model
-from lsrl.model.revisit import NO_ROWS
 from lsrl.words.equation import column_names
+from lsrl.words.errors import allowance, unsupported_sentence, why_these_errors
 from lsrl.words.numbers import as_given, fixed, joined, p_text, significant
 from lsrl.words.slopes import change_in_y, predicted_name, step_of
 from lsrl.words.values import level_text, scale_name
 
 _MOST_NAMED = 6
-_ASSUMED = "independent rows with an even spread"
-
-
-def allowance(model: Model) -> str:
-    """To follow "the interval"."""
-    errors, kind = model.errors, model.covariance.kind
-    column = errors.column if errors else None
-    return {
-        "classical": f"assumes {_ASSUMED}" + ", after weighting" * bool(model.weighting),
-        "known": "takes the stated uncertainties as they are",
-        "robust": "allows for unequal spread",
-        "clustered": f"allows for rows with the same {column} being alike",
-        "serial": f"allows for residuals that run in {column}",
-    }[kind]
-
-
-def why_these_errors(model: Model) -> str:
-    errors, kind = model.errors, model.covariance.kind
-    basis = errors.basis if errors else "no rows"
-    if kind == "known":
-        return "The errors come from the stated uncertainties, and are not rescaled to the scatter."
-    if errors and kind != "classical":
-        method, seen = {
-            "robust": (
-                "HC2, with Bell–McCaffrey degrees of freedom",
-                "the residuals are wider in some places than in others",
-            ),
-            "clustered": (
-                f"CR2 over {errors.count:,} groups, with Satterthwaite degrees of freedom",
-                "their residuals show that",
-            ),
-            "serial": (
-                "averaged over autoregressive models",
-                "the residuals are not independent from one time to the next",
-            ),
-        }[kind]
-        reason = "as was asked" if basis == "asked" else f"because {seen}"
-        return f"The errors {allowance(model).replace('allows', 'allow', 1)} ({method}), {reason}."
-    reason = {
-        "asked": "as was asked",
-        "clean": "since the checks found no reason to leave them",
-        "few rows": "since the residuals are too few or too small to test that",
-        "skipped": "untested, since the checks were turned off",
-        "no rows": f"untested, since {NO_ROWS.get(model.origin, 'the rows were not read again')}",
-    }[basis]
-    return (
-        f"The errors are the textbook's, which {allowance(model).replace('assumes', 'assume', 1)}, {reason}."
-    )
 
 
 def interval_sentences(model: Model) -> list[str]:
     """Of each slope or difference that holds throughout. The others carry theirs in their own sentence."""
     said = []
-    for contrast in _plain(model)[:_MOST_NAMED]:
+    for contrast in plain_contrasts(model)[:_MOST_NAMED]:
         test = contrast_test(model, contrast)
         if not math.isfinite(test.high - test.low):
             continue
@@ -93,7 +44,9 @@ def interval_sentences(model: Model) -> list[str]:
 
 def could_be_zero(model: Model) -> str | None:
     """For the default view, which shows no tests."""
-    doubtful = [(each, test) for each in _plain(model) if (test := contrast_test(model, each)).could_be_zero]
+    doubtful = [
+        (each, test) for each in plain_contrasts(model) if (test := contrast_test(model, each)).could_be_zero
+    ]
     if not doubtful:
         return None
     if model.terms.count == 1:
@@ -101,18 +54,50 @@ def could_be_zero(model: Model) -> str | None:
         size = step_of(model, contrast.subject, contrast.estimate).size if model.terms.scales else 1
         ends = " to ".join(change_in_y(model, end * size) for end in (test.low, test.high))
         return f"This {kind} could well be zero: its {level_text(model)} interval runs from {ends}."
-    names = [
-        scale_name(each.subject, model.xs) + (f" = {each.level}" if each.level else "")
-        for each, _ in doubtful
-    ]
-    names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    names = _some_of([_name_of(model, each) for each, _ in doubtful])
     return (
         f"The {'figures' if len(names) > 1 else 'figure'} for {joined(names)} could well be zero, at "
         f"{level_text(model)} confidence."
     )
 
 
-def _plain(model: Model) -> list[Contrast]:
+def error_notes(model: Model) -> list[Message]:
+    """For any output whose errors are not the textbook's: why, what they cannot test, and where the
+    textbook's would conclude otherwise."""
+    if model.covariance.matrices is None:
+        return []
+    notes = [why_these_errors(model)]
+    if model.covariance.kind == "none":
+        return notes
+    textbook, untested, differing = model.having(errors=None), [], []
+    for contrast in plain_contrasts(model):
+        ours, theirs = contrast_test(model, contrast), contrast_test(textbook, contrast)
+        name = _name_of(model, contrast)
+        if math.isnan(ours.std_error):
+            untested.append(name)
+        elif ours.could_be_zero != theirs.could_be_zero:
+            size = 1 if contrast.level else step_of(model, contrast.subject, contrast.estimate).size
+            ends = " to ".join(change_in_y(model, end * size) for end in (theirs.low, theirs.high))
+            differing.append(f"for {name}, {ends}, {'includes' if theirs.could_be_zero else 'excludes'} zero")
+    if untested:
+        notes.append(unsupported_sentence(model, _some_of(untested)))
+    if differing:
+        notes.append(
+            f"The textbook's interval would conclude otherwise: that {'; that '.join(differing[:3])}."
+        )
+    return notes
+
+
+def _name_of(model: Model, contrast: Contrast) -> str:
+    name = scale_name(contrast.subject, model.xs)
+    return f"{name} = {contrast.level}" if contrast.level else name
+
+
+def _some_of(names: list[str]) -> list[str]:
+    return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+
+
+def plain_contrasts(model: Model) -> list[Contrast]:
     return [
         each
         for contrasts in contrasts_of(model)

@@ -1,27 +1,23 @@
 """A number with its unit: "1 inch", "$1,429", "2 percentage points"."""
 
-from __future__ import annotations
-
 import re
 
+from lsrl.data.values.unit_table import IRREGULAR_PLURALS, UNITS, plural_of
 from lsrl.data.values.units import split_scale
 from lsrl.words.numbers import Number, fixed
 
-_CURRENCIES = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£"}
-_MONEY = re.compile(r"([$€£¥₹]|usd|dollars?|eur|euros?|gbp)((?:/| per ).+)?", re.IGNORECASE)
-_IRREGULAR = {
-    "inch": "inches",
-    "foot": "feet",
-    "person": "people",
-    "child": "children",
-    "calorie": "calories",
-    "movie": "movies",
+_CURRENCIES = {
+    spelling: unit.symbols[0]
+    for unit in UNITS
+    if unit.dimension == "money" and unit.symbols
+    for spelling in (*unit.symbols, *unit.names, *map(plural_of, unit.names))
 }
-_SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
-_REGULAR = re.compile(
-    r"(kilo|centi|milli|micro)?(second|met(er|re)|gram|lit(er|re)|watt|volt)|minute|hour|day|week|month|year"
-    r"|mile|yard|pound|ounce|ton|tonne|gallon|degree|point|unit|cup|acre|cent|item"
-)
+_MONEY = re.compile(rf"({'|'.join(map(re.escape, _CURRENCIES))})((?:/| per ).+)?", re.IGNORECASE)
+_SINGULAR = {plural: singular for singular, plural in IRREGULAR_PLURALS.items()}
+_COUNTED = {name for unit in UNITS for name in unit.names} | {
+    *IRREGULAR_PLURALS, "microsecond", "watt", "kilowatt", "volt", "millivolt", "ton", "tonne", "degree",
+    "point", "unit", "cup", "acre", "item",
+}  # fmt: skip
 
 
 def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> str:
@@ -71,7 +67,7 @@ def _inflected(unit: str, *, is_one: bool) -> str:
     at = 0 if words[0].lower().startswith("degree") else -1
     word = words[at]
     if not is_one:
-        words[at] = _IRREGULAR.get(word) or (word + "s" if _REGULAR.fullmatch(word) else word)
+        words[at] = plural_of(word) if word in _COUNTED else word
     elif word in _SINGULAR:
         words[at] = _SINGULAR[word]
     elif re.fullmatch(r"[A-Za-z][a-z]+[^siu]s|(hr|yr|lb)s", word) and word.lower() not in (

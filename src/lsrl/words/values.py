@@ -1,7 +1,5 @@
 """Values of a model's variables, rounded to suit the data."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence

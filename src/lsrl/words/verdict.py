@@ -1,16 +1,14 @@
 """What the checks come to, taken together."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 
-from lsrl.checks.catalogue import SUBJECTS
-from lsrl.checks.finding import Result
+from lsrl.analysis.checks.catalogue import SUBJECTS
+from lsrl.analysis.checks.finding import Result
+from lsrl.analysis.row_sample import RowSample
 from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
-from lsrl.model.survey import Survey
 from lsrl.words.findings import REASONS, caveat, is_allowed_for
 from lsrl.words.numbers import joined
 from lsrl.words.sentences import shape_name, strength
@@ -28,7 +26,7 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
         subjects = [
             SUBJECTS[result.kind]
             for result in results
-            if not result.reason and not (result.kind == "repeats" and model.wish.cluster)
+            if not result.reason and not (result.kind == "repeats" and model.error_options.cluster)
         ]
         clear = joined([each for each in subjects if each not in hinted], "or")
         return f"No sign of {clear}{caveat(model)}." + "".join(
@@ -64,10 +62,10 @@ def doubt_about_r(model: Model, results: Sequence[Result]) -> str | None:
     return None
 
 
-def sampling_note(survey: Survey | None) -> str | None:
-    if survey is None or survey.is_complete:
+def sampling_note(sample: RowSample | None) -> str | None:
+    if sample is None or sample.is_complete:
         return None
     return (
         f"Every row was searched for outliers and influence. The plots and the other checks use a random "
-        f"sample of {int(survey.is_random.sum()):,} of the {survey.n:,} rows."
+        f"sample of {int(sample.is_random.sum()):,} of the {sample.n:,} rows."
     )

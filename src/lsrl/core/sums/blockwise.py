@@ -1,7 +1,5 @@
 """Cross-products in doubles, a block at a time on several threads, stepping over the rows with gaps."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -13,7 +11,7 @@ from numpy.typing import NDArray
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Holes, Rows, UnusableValuesError
 from lsrl.core.sums.products import RUN, RUNS_PER_BLOCK, blocks, paired_products, stacked_products
-from lsrl.core.sums.shifted import DOUBLE, Room, Shift, is_ready, matrix_of, shifted_columns, transposed
+from lsrl.core.sums.shifted import DOUBLE, Buffer, Shift, is_ready, shifted_columns
 from lsrl.core.terms import Terms
 from lsrl.core.threads import share
 from lsrl.core.transforms import TRANSFORMS
@@ -49,15 +47,13 @@ class Summing:
         self._sources, self._width = sources(rows, terms), terms.design.width
         self._is_stacked = self._width > MOST_PAIRED
         arrays = [each.values for each in self._sources]
-        has_own_rows = self._is_stacked and terms.design.is_plain
-        self._matrix = matrix_of(arrays[: len(terms.scales)]) if has_own_rows else None
 
         is_changed = (
             shift.trend or any(shift.origins) or gaps is not None or holed or rows.weights is not None
         )
         is_in_place = terms.is_plain_line and not is_changed and all(map(is_ready, arrays))
         self.run = RUN if is_in_place and len(rows) > 2 * RUNS_PER_BLOCK * RUN else RUN // 2
-        """Long runs are quicker, but have twice the error and would need twice the room for a copy."""
+        """Long runs are quicker, but have twice the error and would need twice the memory for a copy."""
         size = (
             max(_STACKED_BLOCK_CELLS // self._width, 2048) if self._is_stacked else RUNS_PER_BLOCK * self.run
         )
@@ -69,10 +65,10 @@ class Summing:
         slices, found = self._slices, dict[int, _Block]()
 
         def work(indices: Iterator[int]) -> None:
-            room = Room(self._width, self._longest)
+            buffer = Buffer(self._width, self._longest)
             with np.errstate(all="ignore"):
                 for index in indices:
-                    if block := self._finite_block(slices[index], room):
+                    if block := self._finite_block(slices[index], buffer):
                         found[index] = block
 
         share(work, len(slices), threaded=slices[-1].stop > self._longest + RUN)
@@ -86,35 +82,33 @@ class Summing:
             [(piece.start, each) for piece, each in zip(slices, holes) if len(each)],
         )
 
-    def _finite_block(self, piece: slice, room: Room) -> _Block | None:
+    def _finite_block(self, piece: slice, buffer: Buffer) -> _Block | None:
         holed = list(self._holed)
-        block = self._block(piece, holed, room)
+        block = self._block(piece, holed, buffer)
         if math.isfinite(sum(block.products.tolist())):
             return block
         self._holed.update(holed_among([each.values[piece] for each in self._sources]))
-        return self._finite_block(piece, room) if len(self._holed) > len(holed) else None
+        return self._finite_block(piece, buffer) if len(self._holed) > len(holed) else None
 
-    def _block(self, piece: slice, holed: list[int], room: Room) -> _Block:
+    def _block(self, piece: slice, holed: list[int], buffer: Buffer) -> _Block:
         """A row that is stepped over becomes a row of zeros."""
         terms, count = self._terms, len(self._terms.scales)
-        values, room.length = [each.values[piece] for each in self._sources], piece.stop - piece.start
+        values, buffer.length = [each.values[piece] for each in self._sources], piece.stop - piece.start
         gaps = None if self._gaps is None else self._gaps[piece]
         skipped, holes, kept = _skipped(gaps, [values[at] for at in holed])
-        if self._matrix is not None:
-            values[:count] = transposed(self._matrix[piece], room.whole()[1 : count + 1])
         for at, place in enumerate(terms.design.places):
             # A gap in y matters only to the way that integers lose their origin.
             is_mended = len(skipped) and (at < count or values[at].dtype.kind != "f")
             if is_mended or (at < count and (self._is_stacked or not values[at].flags.c_contiguous)):
-                values[at] = _gathered(values[at], skipped, kept, room[place])
-        is_empty = len(skipped) == room.length
+                values[at] = _gathered(values[at], skipped, kept, buffer[place])
+        is_empty = len(skipped) == buffer.length
         extremes = [
             _NO_ENDS if is_empty else (np.fmin.reduce(x).item(), np.fmax.reduce(x).item())
             for x in values[:count]
         ]
-        return _Block(self._products(values, skipped, room), extremes, holes)
+        return _Block(self._products(values, skipped, buffer), extremes, holes)
 
-    def _products(self, values: list[NDArray[Any]], skipped: Ints, room: Room) -> Floats:
+    def _products(self, values: list[NDArray[Any]], skipped: Ints, buffer: Buffer) -> Floats:
         terms, weights = self._terms, None
         if len(values) > len(terms.design.places):
             weights = Column(values.pop(), self._sources[-1].ticks).floats()
@@ -125,7 +119,7 @@ class Summing:
             ]
         may_borrow = weights is None and not len(skipped) and not self._is_stacked
         roots, columns = shifted_columns(
-            room, values, weights, terms.design, self._shift, may_borrow=may_borrow
+            buffer, values, weights, terms.design, self._shift, may_borrow=may_borrow
         )
         if roots is not None:
             roots[skipped] = 1
@@ -135,7 +129,7 @@ class Summing:
         for column in columns if len(skipped) else ():
             column[skipped] = 0
         if self._is_stacked:
-            matrix = room.whole()
+            matrix = buffer.whole()
             matrix[self._width :] = 0
             if roots is None:
                 matrix[0] = 1

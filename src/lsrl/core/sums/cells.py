@@ -1,7 +1,5 @@
 """The sums in each cell of the categories. No column of zeros and ones is ever built."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction

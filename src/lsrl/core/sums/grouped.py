@@ -1,7 +1,5 @@
 """The same sums and solver for many groups at once, in doubles, with one entry per group."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

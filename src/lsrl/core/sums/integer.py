@@ -1,7 +1,5 @@
 """Exact sums of a few rows, in Python's integers."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from operator import lshift, mul
 

@@ -1,7 +1,5 @@
 """What to subtract before summing in doubles, and whether rounding then cost few enough digits."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import chain
@@ -28,14 +26,14 @@ def promising_shifts(pilot: Rows, terms: Terms, limit: float) -> Iterator[Shift]
     if not (inverse := _inverse_factor(products)):
         return
     most = math.sqrt(limit)
-    *others, of_y = _reaches(products, inverse)
+    *others, of_y = _amplifications(products, inverse)
     is_close = of_y >= most
     if max(others) >= most or (is_close and _is_too_close(products, inverse[-1])):
         return
     choices = [origins]
     # The sums of cells are judged later, and as if they were taken about the middle.
     if terms.design.is_plain and not terms.categories and any(origins):
-        spare = [most - reach for reach in others] + [(math.sqrt(MOST_TREND) if is_close else most) - of_y]
+        spare = [most - factor for factor in others] + [(math.sqrt(MOST_TREND) if is_close else most) - of_y]
         needed = _needed(origins, inverse, spare, math.sqrt(products[0][0]))
         choices = [needed, origins] if needed != origins else choices
     if not is_close:
@@ -83,7 +81,7 @@ def magnification(products: Products, shift: Shift, varies: list[bool]) -> float
     if len(present) < len(products):
         products = [[products[i][j] for j in present if j <= i] for i in present]
     inverse = _inverse_factor(products)
-    return max(worst, (reach := max(_reaches(products, inverse))) * reach) if inverse else math.inf
+    return max(worst, (factor := max(_amplifications(products, inverse))) * factor) if inverse else math.inf
 
 
 def _inverse_factor(products: Products) -> Products | None:
@@ -99,11 +97,11 @@ def _inverse_factor(products: Products) -> Products | None:
         norms = np.sqrt(lower.diagonal())
         inverse = np.linalg.inv(np.linalg.cholesky(lower / norms / norms[:, None])) / norms
         return [row[: i + 1] for i, row in enumerate(inverse.tolist())]
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         return None
 
 
-def _reaches(products: Products, inverse: Products) -> list[float]:
+def _amplifications(products: Products, inverse: Products) -> list[float]:
     """The roots of `elimination.magnifications`."""
     norms = [math.sqrt(row[-1]) for row in products]
     return [sum(map(mul, map(abs, row), norms)) for row in inverse]

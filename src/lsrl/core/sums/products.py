@@ -1,7 +1,5 @@
 """Cross-products of columns, in runs short enough to keep rounding small and BLAS on one thread."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """The fast pass: BLAS sums in doubles, kept only where they show that rounding cost few digits."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import numpy as np
@@ -58,7 +56,7 @@ def _pilot(rows: Rows, terms: Terms, gaps: Mask | None) -> Rows | None:
     pilot = rows[places if gaps is None else places[~gaps[places]]].on_scale_of(terms)
     columns = pilot.variables if pilot.weights is None else [*pilot.variables, pilot.weights]
     if holed := holed_among([each.values for each in columns]) if len(pilot) else ():
-        pilot = pilot[np.flatnonzero(~np.isnan([columns[at].values for at in holed]).any(axis=0))]
+        pilot = pilot[np.flatnonzero(~np.isnan(np.array([columns[at].values for at in holed])).any(axis=0))]
     return pilot if len(pilot) >= width + 8 else None
 
 

@@ -1,7 +1,5 @@
 """Exact sums of many rows. Each column is cut into slices of so few bits that BLAS cannot round them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction

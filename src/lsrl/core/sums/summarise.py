@@ -1,7 +1,5 @@
 """Rows become moments, by the cheapest arithmetic that keeps the digits."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 from operator import mul

@@ -1,7 +1,5 @@
 """Sums of products, kept apart for each of many groups."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Arithmetic on numbers held as the sum of two doubles, which has about 32 digits."""
 
-from __future__ import annotations
-
 from lsrl.core.column import Floats
 
 Pair = tuple[Floats, Floats | None]

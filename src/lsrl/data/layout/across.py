@@ -1,7 +1,5 @@
 """Tables typed across the page, as textbooks print them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from itertools import islice
@@ -11,7 +9,7 @@ from lsrl.data.naming import matching, quote
 from lsrl.data.request import Request
 from lsrl.data.values.cells import kind_of_texts
 from lsrl.data.values.spelling import VALUES, spelling_of
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _MOST_ROWS_ACROSS = 12
 _LABELLED_VALUE = re.compile(r"(.*[^\d\s])\s*[:=]\s*([-+$.]?\d.*)")

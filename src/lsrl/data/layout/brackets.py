@@ -1,7 +1,5 @@
 """Points and lists in brackets, as a textbook or a calculator writes them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """How a text file's lines are split into cells."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Which row holds the names, and which the units."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +10,7 @@ from lsrl.data.naming import matching
 from lsrl.data.request import Request
 from lsrl.data.values.spelling import EXACT, VALUES, spelling_of
 from lsrl.data.values.units import looks_like_unit
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 
 def find_header(sample: FirstRows, request: Request, exact_width: bool) -> int | None:
@@ -82,8 +80,8 @@ def _numbers_the_columns(sample: FirstRows, first: int) -> bool:
 
 def _data_or_names(grid: Grid, row: int, other: str) -> DataError:
     return DataError(
-        f"Row {row + 1} is {', '.join(map(_name, grid[row][:4]))}, which may be data or {other}. "
-        f"Choose with " + option("header_row", row + 1, 0) + ", where 0 means that it is data."
+        t"Row {row + 1} is {', '.join(map(_name, grid[row][:4]))}, which may be data or {other}. Choose "
+        t"with {option('header_row', row + 1, 0)}, where 0 means that it is data."
     )
 
 

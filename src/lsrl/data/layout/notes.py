@@ -1,7 +1,5 @@
 """Tells the rows of a printed table that are not data from data that is wrong."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

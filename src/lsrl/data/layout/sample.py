@@ -1,7 +1,5 @@
 """The first rows of a file or sheet, and which of them look like data."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

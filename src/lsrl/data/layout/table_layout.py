@@ -1,7 +1,5 @@
 """Finds the table in the first rows of a file or sheet: its names, its units and where its data starts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +15,7 @@ from lsrl.data.layout.header import (
 from lsrl.data.layout.sample import FirstRows, Grid, filled_width
 from lsrl.data.request import Request
 from lsrl.data.table import HEAD_CELLS
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 HEAD_ROWS = 2000
 

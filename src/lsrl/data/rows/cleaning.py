@@ -1,7 +1,5 @@
 """Turns one block into numbers, and gives every row that is not used its reason."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lsrl.advice import Message
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
@@ -28,7 +27,9 @@ from lsrl.data.values.cells import Numbers
 from lsrl.data.values.labels import labels_of
 from lsrl.data.values.same_level import MOST_SPELLINGS
 from lsrl.data.weights import weights_by_rule
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
+lazy from lsrl.data.layout.notes import find_notes
+lazy from lsrl.data.values.categories import category_of
 
 _MOST_COLUMNS_SEARCHED = 60
 _TEXT_TYPES = ("String", "Categorical", "Enum")
@@ -108,8 +109,6 @@ class Cleaning:
         ]
 
     def _category(self, index: int) -> Numbers:
-        from lsrl.data.values.categories import category_of
-
         head = self.table.head(index) if self.table.is_printed else None
         return category_of(self.block.columns[index], self.request.options.missing, head)
 
@@ -202,8 +201,6 @@ class Cleaning:
         has_only_gaps = complete[-1] and not self._reader.texts and np.any(has_value, axis=0).all()
         if (complete.all() or has_only_gaps) and (self.block.ragged is None or not self.block.ragged.any()):
             return
-        from lsrl.data.layout.notes import find_notes
-
         notes = find_notes(self.block, self.selection, self._reader.texts, has_value)
         is_first = self.block.first_row == self.table.first_row
         for position in notes.headings.tolist():
@@ -274,7 +271,7 @@ class Cleaning:
             }
             self._reader.signs[slot] |= signs
 
-    def _bad_cell(self, rows: Mask) -> str | None:
+    def _bad_cell(self, rows: Mask) -> Message | None:
         for slot, text in self._reader.texts.items():
             if example := text.cells.example(text.unreadable & rows):
                 header = self.table.headers[self.selection.measured[slot]]
@@ -285,7 +282,9 @@ class Cleaning:
                     and index in self.selection.xs
                     and _has_few_values(self.table.head(index))
                 )
-                return fault + " If the column is a category, use factor() in a formula." * may_be_category
+                if may_be_category:
+                    fault += t" If the column is a category, use factor() in a formula."
+                return fault
         return None
 
     def _find_codes(self) -> None:

@@ -1,20 +1,15 @@
 """Numbers such as -999 that stand for a missing value."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.core.column import Floats
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _CODE = re.compile(r"-(9{2,}(\.9+|\.25)?|9\.9{2,}|32768|9\.9+e\+\d+|1e\+[23]\d)")
 _USUAL = (-99, -999, -9999, -99.9, -99.99, -999.9)
@@ -75,8 +70,6 @@ def _is_a_price(value: float, others: Floats) -> bool:
 
 def codes_of_a_group(values: Floats, keys: Sequence[pl.Series]) -> frozenset[float]:
     """Values that are codes among the rows of one group, though other groups hide that."""
-    import polars as pl
-
     if not (is_usual := np.isin(values, _USUAL)).any():
         return frozenset()
     frame = pl.DataFrame({str(at): key for at, key in enumerate(keys)} | {"value": values, "usual": is_usual})

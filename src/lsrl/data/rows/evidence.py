@@ -1,10 +1,9 @@
 """What a pass learns about a source. Like the sums, it merges, so blocks can be read anywhere."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from lsrl.advice import Message
 from lsrl.data.rows.codes import LowValues
 from lsrl.data.rows.ledger import Ledger
 from lsrl.data.values.formats import Setting
@@ -55,9 +54,9 @@ class Evidence:
     ledgers: dict[int, Ledger] = field(default_factory=dict)
     """One for each part."""
     taken_for_totals: set[int] = field(default_factory=set)
-    words_for_values: dict[int, str | None] = field(default_factory=dict)
+    words_for_values: dict[int, Message | None] = field(default_factory=dict)
     """By row: the error, should it prove to be no total."""
-    fault: str | None = None
+    fault: Message | None = None
     """The first bad cell, if it is bad only under a guess that may yet change."""
     values_seen: dict[str, None] = field(default_factory=dict)
     """A few from the columns that `where` filters, for when nothing matches."""

@@ -1,28 +1,23 @@
 """Which rows `where` keeps."""
 
-from __future__ import annotations
-
 import datetime as dt
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from difflib import get_close_matches
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.core.column import Mask
 from lsrl.data.naming import listing, quote
 from lsrl.data.rows.evidence import Evidence, Plan
 from lsrl.data.values.labels import labels_of
-from lsrl.errors import DataError
-
-if TYPE_CHECKING:
-    import polars as pl
+from lsrl.exceptions import DataError
 
 
 def matches(labels: pl.Series, wanted: str) -> Mask:
     """The labels that `wanted` could mean: text in any letter case, and numbers by value."""
-    import polars as pl
-
     if not wanted:
         return labels.is_null().to_numpy()
     value = pl.Series([wanted])
@@ -93,8 +88,6 @@ def require_matches(
     where: Mapping[str, Sequence[str]], evidence: Evidence, name: str, *, is_empty: bool
 ) -> None:
     """One of several values may be absent, unless it looks like a slip for another."""
-    from difflib import get_close_matches
-
     seen = list(evidence.values_seen)
     unasked = [value.lower() for value in seen if value.lower() not in map(str.lower, evidence.values_found)]
     slips = {

@@ -1,7 +1,5 @@
 """The rows that may sum up others, and the figures of the runs between them. It merges across blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any

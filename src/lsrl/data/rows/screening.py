@@ -1,7 +1,5 @@
 """Finds the values that cannot go into the sums. Clean data in memory never comes here."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 import numpy as np
@@ -13,7 +11,7 @@ from lsrl.data.batch import Batch
 from lsrl.data.naming import quote
 from lsrl.data.request import Request
 from lsrl.data.rows.evidence import Evidence
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _MOST_NAMED = 10
 
@@ -78,6 +76,4 @@ def _refuse(batch: Batch, mask: Mask, message: str) -> None:
         listed = ", ".join(numbers) + (" and more" if len(found) > _MOST_NAMED else "")
         where = where.replace(f"{table.row_word} {numbers[0]}", f"{table.row_word}s {listed}", 1)
     before, _, after = message.rpartition("{}")
-    raise DataError(
-        f"{before}{where}{after} Correct such rows, or leave them out with " + option("exclude") + "."
-    )
+    raise DataError(t"{before}{where}{after} Correct such rows, or leave them out with {option('exclude')}.")

@@ -1,19 +1,14 @@
 """Finds the rows whose label says total, average or the like. A label only earns a row a hearing."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.core.column import Floats, Ints
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _ANYWHERE = {
     "grand total": r"grand ?totals?",

@@ -1,7 +1,5 @@
 """How well each claim's figures sum up other rows, as the chance that an ordinary row would do as well."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Which rows are totals, by the evidence of the fitted columns alone, and which must be asked about."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

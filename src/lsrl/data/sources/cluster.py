@@ -1,14 +1,16 @@
 """Runs a pass with Dask, which does the scheduling and the retries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from lsrl.data.part import Job, Outcome, T, join, run_part
+lazy from dask.callbacks import Callback
+lazy from dask.dataframe.utils import make_meta, meta_nonempty
+lazy from distributed import Client, as_completed
+
+from lsrl.data.job import Job, Outcome, join, run_part
 from lsrl.data.progress import report_progress, watcher, watching
 from lsrl.data.request import Request
 from lsrl.data.rows.evidence import Evidence, Plan
@@ -16,7 +18,7 @@ from lsrl.data.selection import select
 from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.sources.opening import File
 from lsrl.data.table import HEAD_CELLS, Piece, Table
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 _FAN_IN = 8
 # A file with a smaller share of the bytes than one of this many is not worth splitting.
@@ -53,7 +55,7 @@ class Cluster:
 
     def first_table(self) -> Table:
         """A frame's columns and types, with no rows."""
-        return Partition(self.parts._meta_nonempty, 0)
+        return Partition(meta_nonempty(make_meta(self.parts)), 0)
 
     def first_rows(self) -> Table:
         return next(self.heads(), None) or self.first_table()
@@ -66,7 +68,7 @@ class Cluster:
     def lengths(self) -> list[int]:
         return list(self._compute(self.parts.map_partitions(len)))
 
-    def run(self, job: Job[T], request: Request, plan: Plan | None, columns: Sequence[str]) -> Outcome[T]:
+    def run[T](self, job: Job[T], request: Request, plan: Plan | None, columns: Sequence[str]) -> Outcome[T]:
         if not isinstance(self.parts, list):
             return self._pass(job, request, plan, _whole(self._narrowed(columns).to_delayed()))
         self._file_tasks = self._file_tasks or self._split(request)
@@ -97,7 +99,7 @@ class Cluster:
             return []
         return list(map(Piece, spans, accumulate(counts, initial=table.first_row), counts))
 
-    def _pass(self, job: Job[T], request: Request, plan: Plan | None, tasks: list[_Task]) -> Outcome[T]:
+    def _pass[T](self, job: Job[T], request: Request, plan: Plan | None, tasks: list[_Task]) -> Outcome[T]:
         delayed = _dask().delayed
         work = delayed(partial(_run, job, request, plan), name="lsrl-read")
         gather = delayed(partial(_join_all, job), name="lsrl-merge")
@@ -123,8 +125,6 @@ class Cluster:
         if self.scheduler is None:
             client = getattr(_dask().base.get_scheduler(), "__self__", None) if steps else None
             return _on_client(client, task, steps) if hasattr(client, "submit") else _here(task, steps)
-        from distributed import Client
-
         try:
             client = Client(self.scheduler, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -136,16 +136,12 @@ class Cluster:
 def _here(task: Any, steps: Sequence[Any]) -> Any:
     if not steps:
         return task.compute()
-    from dask.callbacks import Callback
-
     keys = {step.key for step in steps}
     with Callback(posttask=lambda key, *_: report_progress((key in keys) / len(keys))):
         return task.compute()
 
 
 def _on_client(client: Any, task: Any, steps: Sequence[Any]) -> Any:
-    from distributed import as_completed
-
     # A future of the step itself would keep its result in a worker's memory.
     result, *signals = client.compute([task, *map(_dask().delayed(bool), steps)])
     for signal in as_completed(signals, loop=client.loop):
@@ -173,7 +169,7 @@ def _rows_in(file: File, request: Request, span: range) -> int | None:
     return file.open(request).rows_in(span)
 
 
-def _run(
+def _run[T](
     job: Job[T], request: Request, plan: Plan | None, part: Any, number: int, piece: Piece | None
 ) -> Outcome[T]:
     table = part.open(request) if isinstance(part, File) else Partition(part, number)
@@ -191,7 +187,7 @@ def _run(
     return outcome
 
 
-def _join_all(job: Job[T], *outcomes: Outcome[T]) -> Outcome[T]:
+def _join_all[T](job: Job[T], *outcomes: Outcome[T]) -> Outcome[T]:
     # Into a new record: Dask may run a task again, so its inputs must stay as they were.
     start: Outcome[T] = (None, Evidence())
     return reduce(partial(join, job), outcomes, start)

@@ -1,26 +1,24 @@
 """Typed tables that arrive a piece at a time: Parquet, Arrow, lazy frames and DuckDB."""
 
-from __future__ import annotations
-
 import math
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from lsrl.data import limits
 from lsrl.data.naming import matching
 from lsrl.data.progress import report_progress
 from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
 from lsrl.data.sources.memory import as_column
+from lsrl.data.sources.offsets import offsets_as_zones
 from lsrl.data.table import BLOCKS_PER_PIECE, HEAD_CELLS, Block, Table, check_width
 from lsrl.data.values.cells import declared_levels, kind_of
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError
 from lsrl.forks import require_working_polars
 
 _BLOCK_ROWS = 1 << 19
@@ -53,6 +51,10 @@ class LazyTable(Table):
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
         return declared_levels(self._head.to_series(index))
 
+    def is_column(self, index: int, beside: int) -> bool:
+        dtype = self._head.dtypes[index]
+        return not (dtype.is_nested() or dtype in (pl.Object, pl.Binary))
+
     def head(self, index: int) -> Sequence[Any]:
         return self._head.to_series(index).to_list()
 
@@ -80,7 +82,8 @@ class LazyTable(Table):
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
-            yield
+            with offsets_as_zones():
+                yield
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
             raise DataError(f"Cannot read {self.name}: {str(error).partition(chr(10))[0]}") from error
 
@@ -91,25 +94,31 @@ class TypedFile(LazyTable):
 
     def __init__(self, path: Path, name: str, form: str, wanted: Sequence[str]) -> None:
         self.name = name
-        # Else one column with a zone such as +05:30, which Arrow allows, keeps the whole file from opening.
-        os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+        self._is_held = form in ("json", "arrow stream") or path.stat().st_size <= limits.HELD_BYTES
         with self._reading():
             if form == "json":
                 frame = _from_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf")).lazy()
             elif form == "json lines":
-                frame = pl.scan_ndjson(
-                    path.open("rb") if re.search(r"[*?\[]", str(path)) else path, infer_schema_length=None
-                )
+                is_pattern = re.search(r"[*?\[]", str(path))
+                lines = path.read_bytes() if self._is_held or is_pattern else path
+                frame = pl.scan_ndjson(lines, infer_schema_length=None)
             elif form == "arrow stream":
                 frame = pl.read_ipc_stream(path.read_bytes()).lazy()
             else:
                 # A partitioned data set keeps some columns in the names of its folders, as in year=2024.
                 keys = [folder.partition("=")[0] for folder in path.parent.parts if "=" in folder]
                 scan = pl.scan_parquet if form == "parquet" else pl.scan_ipc
-                frame = scan(path, glob=False, hive_partitioning=any(matching(each, keys) for each in wanted))
+                is_partitioned = any(matching(each, keys) for each in wanted)
+                self._is_held &= not is_partitioned
+                content = path.read_bytes() if self._is_held else path
+                frame = scan(content, glob=False, hive_partitioning=is_partitioned)
             self._rows = frame.select(pl.len()).collect().item() or 1
         self.is_large = self._rows > _MOST_ROWS_AT_ONCE
         super().__init__(frame.lazy)
+
+    @property
+    def is_held(self) -> bool:
+        return self._is_held
 
     def spans(self) -> list[range]:
         rows, step = range(int(self._rows)), BLOCKS_PER_PIECE * _BLOCK_ROWS
@@ -141,37 +150,3 @@ def _from_json(content: bytes) -> pl.DataFrame:
     ]
     records = [column for column in columns if column.dtype == pl.Struct]
     return records[0].struct.unnest() if records else pl.DataFrame(columns) if columns else frame
-
-
-class StreamTable(LazyTable):
-    """An Arrow record-batch reader, or any other iterator of tables."""
-
-    is_repeatable = False
-
-    def __init__(self, pieces: Iterator[Any]) -> None:
-        frames = map(_as_frame, pieces)
-        first = next((frame for frame in frames if frame.height), None)
-        if first is None:
-            raise DataError("Cannot fit: the stream has no rows. Has it been read already?")
-        super().__init__(first.lazy)
-        self._rest = chain([first], frames)
-
-    def _frames(self, wanted: list[int]) -> Iterator[pl.DataFrame]:
-        # Small batches are gathered, so that the work per batch does not swamp the work per row.
-        waiting: list[pl.DataFrame] = []
-        rows = 0
-        for frame in self._rest:
-            waiting.append(pl.DataFrame([frame.get_column(self.headers[index]) for index in wanted]))
-            rows += frame.height
-            if rows >= _BLOCK_ROWS // 2:
-                yield pl.concat(waiting, how="vertical_relaxed")
-                waiting, rows = [], 0
-        if waiting:
-            yield pl.concat(waiting, how="vertical_relaxed")
-
-
-def _as_frame(piece: Any) -> pl.DataFrame:
-    try:
-        return piece if isinstance(piece, pl.DataFrame) else pl.DataFrame(piece)
-    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        raise UsageError(f"A stream must give tables, not {type(piece).__name__}.") from error

@@ -1,7 +1,5 @@
 """What a sheet says of its cells beside their values, which is all that the reader of its cells tells."""
 
-from __future__ import annotations
-
 import io
 import re
 import zipfile
@@ -11,8 +9,10 @@ from decimal import Decimal
 from typing import Any
 from xml.etree import ElementTree
 
+lazy import xlrd
+
 from lsrl.data import limits
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 FORMATTED_ROWS = 2000
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
@@ -68,8 +68,6 @@ def check_span(height: int, width: int, name: str, most: int = limits.WORKBOOK_C
 
 
 def xls_markup(content: bytes, sheet_name: str) -> Markup:
-    import xlrd
-
     markup = Markup()
     # It has no one error for a file that it cannot follow, whose values may still be read as they are stored.
     with (

@@ -1,19 +1,21 @@
 """Tables that the caller already holds: lists, arrays, dicts and data frames."""
 
-from __future__ import annotations
-
 import array
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
+lazy import polars as pl
 
+from lsrl.data import limits
 from lsrl.data.naming import quote
+from lsrl.data.sources.copies import fingerprint, own_copy, shares_memory
+from lsrl.data.sources.offsets import offsets_as_zones
 from lsrl.data.table import HEAD_CELLS, Block, Table
 from lsrl.data.values.cells import declared_levels, kind_of, level_name, library_of, subset
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, LsrlError, UsageError
 
 _BLOCK_ROWS = 1 << 20
 _UNLABELLED = "no labels of its own"
@@ -25,6 +27,7 @@ class MemoryTable(Table):
         # A generator can be read only once, and cannot be pickled.
         self._given = [list(each) if isinstance(each, Iterator) else each for each in columns]
         self._columns: dict[int, Any] = {}
+        self._fingerprints: dict[int, bytes] = {}
         series = next((each for each in reversed(self._given) if hasattr(each, "iloc")), None)
         if series is not None and (dates := _dates_in_index(series.index, headers)):
             self.spare = (len(headers),)
@@ -34,6 +37,27 @@ class MemoryTable(Table):
         if index not in self._columns:
             self._columns[index] = as_column(self._given[index], self.headers[index])
         return self._columns[index]
+
+    def keep(self, named: Collection[int]) -> None:
+        cells = sum(len(each) for each in self._given if getattr(each, "shape", ()))
+        for at, given in enumerate(self._given):
+            values = self.column(at) if at in named else self._columns.get(at, given)
+            if cells > limits.HELD_CELLS and at not in named and shares_memory(values):
+                self._fingerprints[at] = fingerprint(values)
+            elif not (isinstance(given, list) and values is not given):  # converting it made a copy
+                values = own_copy(values)
+            self._given[at] = values
+            self._columns.pop(at, None)
+
+    def has_changed(self) -> bool:
+        return any(fingerprint(self._given[at]) != old for at, old in self._fingerprints.items())
+
+    def is_column(self, index: int, beside: int) -> bool:
+        try:
+            first, second = paired_by_label([self.column(beside), self.column(index)], ["", ""])
+        except LsrlError:  # a dict may hold other things beside its columns
+            return False
+        return len(first) == len(second) and not (library_of(second) == "polars" and second.dtype.is_nested())
 
     def _find_kind(self, index: int) -> str:
         try:
@@ -103,10 +127,9 @@ def as_column(values: Any, name: str) -> Any:
 
 def _from_arrow(values: Any, name: str) -> Any:
     """Polars would keep neither the order of a dictionary nor, for numbers, that there is one."""
-    import polars as pl
-
     try:
-        series = pl.Series(values)
+        with offsets_as_zones():
+            series = pl.Series(values)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise UsageError(
             f"{quote(name)} has the type {values.type}, which lsrl cannot read. Cast it first."
@@ -168,10 +191,10 @@ def paired_by_label(columns: list[Any], names: Sequence[str]) -> list[Any]:
 def _is_plain(column: Any) -> bool:
     """Whether the whole column can be used where it lies."""
     if library_of(column) == "polars":
-        from lsrl.data.values.nulls import view_of
-
         typed = (column.dtype.is_numeric() or column.dtype.is_temporal()) and not column.dtype.is_decimal()
-        return bool(typed and str(column.dtype)[-3:] != "128" and view_of(column.to_physical()) is not None)
+        return bool(
+            typed and str(column.dtype)[-3:] != "128" and column.n_chunks() == 1 and not column.has_nulls()
+        )
     return (
         isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubMm" and not np.ma.is_masked(column)
     )

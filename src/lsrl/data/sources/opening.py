@@ -1,7 +1,5 @@
 """Tells what kind of source something is, and opens it."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re
@@ -17,13 +15,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+lazy import polars as pl
+
 from lsrl.data.naming import listing, quote
 from lsrl.data.request import Request
 from lsrl.data.selection import select
 from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.table import Table
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.forks import require_working_polars
+lazy from lsrl.data.sources.lazy import LazyTable, TypedFile
+lazy from lsrl.data.sources.stream import StreamTable
+lazy from lsrl.data.sources.text_stream import TextStream
+lazy from lsrl.data.sources.text_table import open_text
+lazy from lsrl.data.sources.workbook import open_workbook
 
 _SUFFIXES = {".csv", ".tsv", ".gz", ".parquet", ".pq", ".arrow", ".feather", ".ipc"}
 # These may as well be a folder's notes, so they are read only if they have the columns.
@@ -87,11 +92,7 @@ class File:
             file = File(Path(location), name, (0, 0))
             weakref.finalize(file, _remove, location, os.getpid())
             is_text = isinstance(stream.read(0), str)
-            with (
-                os.fdopen(descriptor, "w", encoding="utf-8", newline="")
-                if is_text
-                else os.fdopen(descriptor, "wb") as copy
-            ):
+            with os.fdopen(descriptor, "w", newline="") if is_text else os.fdopen(descriptor, "wb") as copy:
                 shutil.copyfileobj(stream, copy)
         except OSError as error:
             raise DataError(
@@ -118,8 +119,6 @@ class File:
 
     def _open(self, request: Request) -> Table:
         if (form := self.form) in WORKBOOKS:
-            from lsrl.data.sources.workbook import open_workbook
-
             return open_workbook(self.path, self.name, request)
         if form in _WAYS_OUT:
             raise DataError(
@@ -128,12 +127,7 @@ class File:
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
         if form in (*TYPED_FILES, "json", "json lines"):
-            from lsrl.data.sources.lazy import TypedFile
-
             return TypedFile(self.path, self.name, form, [*request.names, *request.by, *request.where])
-        from lsrl.data.sources.text_stream import TextStream
-        from lsrl.data.sources.text_table import open_text
-
         stream = TextStream(self.path, self.name, request.options.encoding, is_gzip=form == "gzip")
         return open_text(stream, request)
 
@@ -220,10 +214,6 @@ def table_of(data: Any) -> Table:
         return data
     if columns := named_columns(data):
         return MemoryTable(*columns)
-    import polars as pl
-
-    from lsrl.data.sources.lazy import LazyTable, StreamTable
-
     if isinstance(data, pl.LazyFrame):
         return LazyTable(data.lazy)
     if hasattr(data, "read_next_batch") or isinstance(data, Iterator):

@@ -1,7 +1,5 @@
 """Tables laid out for people: text files and sheets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any

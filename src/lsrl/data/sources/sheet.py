@@ -1,7 +1,5 @@
 """One sheet of a workbook, as its reader sees it."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,7 +18,7 @@ from lsrl.data.table import Table
 from lsrl.data.values.cells import text_of
 from lsrl.data.values.units import standard_unit
 from lsrl.data.variable import split_unit
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _HEAD_CELLS = 100_000
 # Finding the merged cells takes a second reading of the sheet.

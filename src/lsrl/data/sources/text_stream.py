@@ -1,7 +1,5 @@
 """A text file as chunks of whole lines in UTF-8, whatever its encoding, compression and line ending."""
 
-from __future__ import annotations
-
 import codecs
 import gzip
 import io
@@ -13,9 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+lazy import chardet
+
 from lsrl.advice import option
 from lsrl.data import limits
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 
 CHUNK_BYTES = 8 << 20
 _PREFIX_BYTES = 1 << 20
@@ -29,6 +29,7 @@ class TextStream:
     def __init__(self, path: Path, name: str, encoding: str | None, *, is_gzip: bool) -> None:
         self.name, self._path, self._is_gzip = name, path, is_gzip
         self.encoding = encoding or "utf-8"
+        self._content: bytes | None = None
         with self._open() as raw:
             prefix = raw.read(_PREFIX_BYTES)
             if len(prefix) == _PREFIX_BYTES and b"\n" not in prefix and b"\r" not in prefix:
@@ -40,6 +41,8 @@ class TextStream:
                 raise DataError(f"Cannot read {name}: it is not text, a workbook, JSON, Parquet or Arrow.")
             self.encoding = _known(encoding)
             text = codecs.getincrementaldecoder(self.encoding)().decode(prefix, final=self.is_whole)
+        if self.is_whole:
+            self._content = prefix
         has_bare_returns = "\r" in text and text.count("\r", 0, -1) > text.count("\r\n")
         self._is_ready = self.encoding in ("utf-8", "utf-8-sig") and "\0" not in text and not has_bare_returns
         lines = io.StringIO(_tidy(text).removeprefix("\ufeff"), newline=None)
@@ -111,6 +114,9 @@ class TextStream:
     @contextmanager
     def _open(self) -> Iterator[Any]:
         try:
+            if self._content is not None:
+                yield io.BytesIO(self._content)
+                return
             with gzip.open(self._path) if self._is_gzip else self._path.open("rb") as raw:
                 yield raw
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -120,8 +126,8 @@ class TextStream:
 
     def wrong_encoding(self) -> DataError:
         return DataError(
-            f"Some of {self.name} is not {self.encoding} text. It may be cut short; "
-            f"if not, name its encoding with " + option("encoding", "cp1252") + "."
+            t"Some of {self.name} is not {self.encoding} text. It may be cut short; if not, name its "
+            t"encoding with {option('encoding', 'cp1252')}."
         )
 
     def _long_line(self) -> DataError:
@@ -132,8 +138,6 @@ def encoding_of(prefix: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | 
     """None for what is not text."""
     if prefix.isascii() and b"\0" not in prefix:
         return "utf-8"  # nothing to detect, and loading the detector takes longer than a small analysis
-    import chardet
-
     # Each word once: a £ before every number, repeated down the file, would be taken for a Cyrillic letter.
     words = prefix if b"\0" in prefix else b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", prefix)))
     return chardet.detect(words, max_bytes=len(prefix), include_encodings=candidates)["encoding"]
@@ -142,7 +146,7 @@ def encoding_of(prefix: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | 
 def _known(encoding: str) -> str:
     try:
         "".encode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise UsageError(f"There is no encoding called {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
     return codecs.lookup(encoding).name
 

@@ -1,7 +1,5 @@
 """Delimited and aligned text, of any length."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -26,7 +24,7 @@ from lsrl.data.sources.printed import PrintedTable, layout_of, table_across, tab
 from lsrl.data.sources.text_stream import TextStream
 from lsrl.data.table import BLOCKS_PER_PIECE, Block, Table
 from lsrl.data.values.spelling import shape_of, spelling_of
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _CHUNKS_AHEAD = 2
 # Fifteen digits at most: a longer whole number may be a timestamp that a double would round.

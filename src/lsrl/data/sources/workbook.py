@@ -1,7 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 import zlib
@@ -24,7 +22,7 @@ from lsrl.data.sources.markup import Markup, ods_markups, xls_markup
 from lsrl.data.sources.sheet import open_sheet
 from lsrl.data.sources.xlsx import xlsx_markup
 from lsrl.data.table import Table
-from lsrl.errors import DataError, LsrlError
+from lsrl.exceptions import DataError, LsrlError
 
 
 def open_workbook(path: Path, name: str, request: Request) -> Table:
@@ -126,4 +124,4 @@ def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
     if not tables and faults:
         raise faults[0]
     problem = f"Several sheets of {name} could be meant" if named else f"No sheet of {name} has those columns"
-    raise DataError(f"{problem}. Choose one with " + option("sheet") + f": {listing(list(named) or sheets)}.")
+    raise DataError(t"{problem}. Choose one with {option('sheet')}: {listing(list(named) or sheets)}.")

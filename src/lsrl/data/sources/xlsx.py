@@ -1,10 +1,9 @@
 """The markup of an xlsx sheet. Parsing it all outlasts loading it, so its bytes must first show cause."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from xml.etree import ElementTree
@@ -40,9 +39,7 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
     is_filtered, has_formulas, may_be_vast = _glance(archive, part, is_stale=is_stale)
     reads_all = is_filtered or has_formulas or may_be_vast
     row, width, zeros, has_results = -1, 0, dict[Place, bool](), False
-    for _, element in ElementTree.iterparse(archive.open(part)) if reads_all or any(formats.values()) else ():
-        if element.tag.rpartition("}")[2] != "row":
-            continue
+    for element in _row_elements(archive, part) if reads_all or any(formats.values()) else ():
         row, column = int(element.get("r", row + 2)) - 1, -1
         if row >= FORMATTED_ROWS and not reads_all:
             break
@@ -65,6 +62,13 @@ def xlsx_markup(archive: zipfile.ZipFile, sheet: str, name: str) -> Markup:
         element.clear()
     markup.uncalculated |= zeros if is_stale and not has_results else {}
     return markup
+
+
+def _row_elements(archive: zipfile.ZipFile, part: str) -> Iterator[ElementTree.Element]:
+    with archive.open(part) as stream:
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag.rpartition("}")[2] == "row":
+                yield element
 
 
 def _glance(archive: zipfile.ZipFile, part: str, *, is_stale: bool) -> tuple[bool, bool, bool]:
@@ -103,7 +107,7 @@ def _elements(archive: zipfile.ZipFile, part: str, path: str) -> list[ElementTre
     """There are none in any other kind of workbook."""
     try:
         return ElementTree.fromstring(archive.read(f"xl/{part}")).findall(path)
-    except (KeyError, ElementTree.ParseError):
+    except KeyError, ElementTree.ParseError:
         return []
 
 

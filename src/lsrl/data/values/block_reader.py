@@ -1,12 +1,10 @@
 """Reads a block's columns as numbers, and keeps what their cells show of the format."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.data.naming import quote
@@ -19,12 +17,8 @@ from lsrl.data.values.formats import Setting
 from lsrl.data.values.labels import compact_text
 from lsrl.data.values.spelling import EXACT, VALUES, spelling_of
 from lsrl.data.variable import split_unit
-from lsrl.errors import DataError
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from lsrl.data.values.text_column import TextColumn
+from lsrl.exceptions import DataError
+lazy from lsrl.data.values.text_column import TextColumn, read_text_column
 
 _DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
 _RUN_TOGETHER = re.compile(rf"\d\d{_MONTH}{_DAY}|[0-3]?\d{_DAY}(19|20)\d\d|[0-3]?\d\.{_MONTH}")
@@ -88,8 +82,6 @@ class BlockReader:
         return signs
 
     def _from_text(self, cells: pl.Series, kind: str, slot: int, heeded: Mask | None) -> Numbers:
-        from lsrl.data.values.text_column import read_text_column
-
         if kind == "text" and not self._request.is_lenient:
             raise self._holds_text(self._selection.measured[slot], cells)
         text = self.texts[slot] = read_text_column(

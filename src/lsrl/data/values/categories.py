@@ -1,7 +1,5 @@
 """Any library's column as a category."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -12,9 +10,10 @@ from lsrl.core.column import Column
 from lsrl.data.values.cells import Numbers, level_name, library_of
 from lsrl.data.values.labels import untrimmed_labels
 from lsrl.data.values.spelling import EXACT
+lazy from lsrl.data.values.numbering import number_groups
 
 # Fewer than for numbers: None, Unknown and Missing may be answers.
-_NO_VALUE = re.compile(r"n/?a|#n/a|nan|null|<na>|[.?]|-+", re.IGNORECASE)
+NO_VALUE = re.compile(r"n/?a|#n/a|nan|null|<na>|[.?]|-+", re.IGNORECASE)
 
 
 def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | None = None) -> Numbers:
@@ -24,8 +23,6 @@ def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | N
         codes, values = (raw.cat.codes.to_numpy(), raw.cat.categories) if is_coded else raw.factorize()
         values = [*values, None]  # at -1, which is pandas' code for no value
     else:
-        from lsrl.data.values.numbering import number_groups
-
         groups, codes = number_groups(untrimmed_labels(raw).alias("level").to_frame())
         values = groups.to_series().to_list()
     names = ["" if value is None else level_name(value).strip(EXACT) for value in values]
@@ -48,4 +45,4 @@ def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | N
 def _is_no_value(name: str, head: Sequence[str]) -> bool:
     """Among EU and APAC, NA is North America."""
     is_code = name == "NA" and all(re.fullmatch(r"[A-Z]{2,5}|", cell.strip()) for cell in head)
-    return bool(_NO_VALUE.fullmatch(name)) and not is_code
+    return bool(NO_VALUE.fullmatch(name)) and not is_code

@@ -1,7 +1,5 @@
 """Any library's column becomes either numbers or text."""
 
-from __future__ import annotations
-
 import datetime as dt
 import json
 import math
@@ -11,17 +9,15 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.zones import zone_name
 from lsrl.data.values.spelling import EXACT, VALUES, count_spellings
-
-if TYPE_CHECKING:
-    import polars as pl
 
 SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -107,8 +103,6 @@ def declared_levels(raw: Any) -> tuple[str, ...] | None:
         if dtype.name == "category":
             return tuple(map(level_name, dtype.categories))
         return () if dtype.kind == "b" else None
-    import polars as pl
-
     if isinstance(dtype, pl.Enum):
         return tuple(dtype.categories)
     return () if isinstance(dtype, (pl.Categorical, pl.Boolean)) else None
@@ -130,8 +124,6 @@ def kind_of_texts(texts: Iterable[str]) -> str:
 
 def series_of(values: Sequence[Any]) -> pl.Series:
     """Python's objects. A mixture becomes text, in which each cell keeps its meaning."""
-    import polars as pl
-
     types = set(map(type, values)) - {type(None)}
     if types == {int} and max(map(abs, filter(None, values)), default=0) < 2**63:
         return pl.Series(values, dtype=pl.Int64)
@@ -244,8 +236,6 @@ def _from_pandas(series: Any) -> Numbers | pl.Series:
 
 
 def _from_polars(series: pl.Series) -> Numbers | pl.Series:
-    import polars as pl
-
     dtype = series.dtype
     if isinstance(dtype, pl.Float64) and not series.has_nulls():
         return Numbers(Column(series.to_numpy()))
@@ -263,9 +253,7 @@ def _from_polars(series: pl.Series) -> Numbers | pl.Series:
         return _from_polars(series_of(series.to_list()))
     stored, missing = series.to_physical() if dtype.is_temporal() else series, None
     if series.has_nulls():
-        from lsrl.data.values.nulls import null_mask, stored_values
-
-        values, missing = stored_values(stored), null_mask(series)
+        values, missing = stored.fill_null(strategy="zero").to_numpy(), series.is_null().to_numpy()
     else:
         values = stored.to_numpy()
     if not dtype.is_temporal():

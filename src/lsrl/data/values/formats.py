@@ -1,19 +1,17 @@
 """Decides, from all that a column shows, how its ambiguous cells are read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
 from lsrl.data.naming import quote
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.values.spelling import is_currency
 from lsrl.data.values.units import standard_unit
 from lsrl.data.variable import split_unit
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 Signs = Mapping[tuple[str, str], str]
 """What has been seen, such as ("mark", "comma"), each with the first cell and row that showed it."""
@@ -134,8 +132,8 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
     readings = {}
     if either := seen(signs, "either"):
         readings["decimal"] = decimal_mark(signs, setting) or _ask(
-            f"In {column}, {next(iter(either.values()))} could have a decimal mark or a thousands separator. "
-            f"Say which decimal mark the table uses: " + option("decimal", "point", "comma") + "."
+            t"In {column}, {next(iter(either.values()))} could have a decimal mark or a thousands "
+            t"separator. Say which decimal mark the table uses: {option('decimal', 'point', 'comma')}."
         )
     if seen(signs, "multiple"):
         readings["scale"] = scale(signs)
@@ -147,22 +145,20 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
                 f"{' and '.join(set(seen(signs, 'not').values()))}."
             )
         readings["order"] = date_order(signs, setting) or _ask(
-            f"The dates in {column}, such as {example}, could be "
-            f"{' or '.join(_ORDERS[o] for o in possible)}. Choose with "
-            + option("date_order", *possible)
-            + "."
+            t"The dates in {column}, such as {example}, could be "
+            t"{' or '.join(_ORDERS[o] for o in possible)}. Choose with {option('date_order', *possible)}."
         )
     if example := signs.get(("two parts", "")):
         readings["clock"] = clock(signs, setting) or _ask(
-            f"In {column}, {example} could be hours and minutes, or minutes and seconds. "
-            f"Choose with " + option("clock", "hh:mm", "mm:ss") + "."
+            t"In {column}, {example} could be hours and minutes, or minutes and seconds. Choose with "
+            t"{option('clock', 'hh:mm', 'mm:ss')}."
         )
     if (example := signs.get(("day or year", ""))) and not (
         setting.options.date_order or "year" in setting.header.lower()
     ):
         _ask(
-            f"In {column}, {example} could be a month and a day, or a month and a year. Write the year in "
-            f"full or, if these are years, give " + option("date_order", "mdy") + "."
+            t"In {column}, {example} could be a month and a day, or a month and a year. Write the year in "
+            t"full or, if these are years, give {option('date_order', 'mdy')}."
         )
     if (
         (example := signs.get(("span of years", "")))
@@ -180,8 +176,8 @@ def settle(signs: Signs, setting: Setting) -> dict[str, str]:
     is_money = any(map(is_currency, [*seen(signs, "unit"), setting.unit]))
     if (example := signs.get(("dash", ""))) and is_money and not setting.options.dash:
         _ask(
-            f"In {column}, {example} could be missing, or zero as accounting formats write it. "
-            f"Choose with " + option("dash", "zero", "missing") + "."
+            t"In {column}, {example} could be missing, or zero as accounting formats write it. Choose with "
+            t"{option('dash', 'zero', 'missing')}."
         )
     return readings
 
@@ -238,10 +234,10 @@ def _require_agreement(signs: Signs, setting: Setting) -> None:
     if len(units) > 1:
         first, second = sorted(units, key=lambda unit: not unit)[:2]
         _ask(
-            f"In {column}, {units[first]} is not written like {units[second]}. "
-            "Give every value in the same unit, or leave rows out with " + option("exclude") + "."
+            t"In {column}, {units[first]} is not written like {units[second]}. Give every value in the same "
+            t"unit, or leave rows out with {option('exclude')}."
         )
 
 
-def _ask(message: str) -> str:
+def _ask(message: Message) -> str:
     raise DataError(message)

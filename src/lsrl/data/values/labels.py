@@ -1,25 +1,19 @@
 """Any library's column as the names of rows or groups."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.data.values.cells import library_of, python_values, series_of
 from lsrl.data.values.spelling import EXACT
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _TIMES = [np.dtype(each) for each in ("M8[D]", "M8[ms]", "M8[us]", "M8[ns]", "m8[ms]", "m8[us]", "m8[ns]")]
 
 
 def labels_of(raw: Any) -> pl.Series:
     """A column as names of rows or groups, in its own type where it has one."""
-    import polars as pl
-
     series = untrimmed_labels(raw)
     if series.dtype == pl.String:
         return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
@@ -32,8 +26,6 @@ def compact_text(raw: Any) -> pl.Series:
 
 
 def untrimmed_labels(raw: Any) -> pl.Series:
-    import polars as pl
-
     if isinstance(raw, pl.Series) and raw.dtype != pl.Object:
         return raw
     if isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "biufUMm":

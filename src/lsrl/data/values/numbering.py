@@ -1,7 +1,5 @@
 """Numbers the groups that rows belong to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

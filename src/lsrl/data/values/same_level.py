@@ -5,8 +5,6 @@ ordinary words or the zeros of 2.0. All else counts: 1.1 and 1.10 may be two sec
 two genotypes.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -21,7 +19,7 @@ _TRUTHS = {"true": "1", "false": "0"}
 def respellings(labels: Sequence[str]) -> dict[str, str]:
     """The labels of a typed column that stand for an earlier one."""
     firsts: dict[str, str] = {}
-    found = {label: firsts.setdefault(_key(label), label) for label in labels[: MOST_SPELLINGS + 1]}
+    found = {label: firsts.setdefault(spelling_key(label), label) for label in labels[: MOST_SPELLINGS + 1]}
     return {a: b for a, b in found.items() if a != b} if len(labels) <= MOST_SPELLINGS else {}
 
 
@@ -46,7 +44,7 @@ def numbers_among(levels: Sequence[str]) -> list[str]:
     return [level for level in levels if spelling_of(level).kind == "number"]
 
 
-def _key(label: str) -> str:
+def spelling_key(label: str) -> str:
     words = re.split(r"[\s_-]+", label)
     is_ordinary = all(
         word.isdecimal() or (word.isalpha() and word in (word.lower(), word.upper(), word.title()))

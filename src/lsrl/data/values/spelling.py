@@ -3,8 +3,6 @@
 A column of a million cells has a few dozen shapes, so this can be thorough and still cost nothing.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

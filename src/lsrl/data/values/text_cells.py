@@ -1,7 +1,5 @@
 """A column of text, with each cell's spelling looked up by its shape."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reads one block of a column of text, and keeps the evidence of how it should be read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 

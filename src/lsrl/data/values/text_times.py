@@ -1,7 +1,5 @@
 """Dates and durations as people write them."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from lsrl.core.column import Column, Ints, Mask

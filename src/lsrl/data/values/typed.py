@@ -1,7 +1,5 @@
 """One value as a person types it, with no column around it to show its format."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import replace
@@ -20,7 +18,8 @@ from lsrl.data.values.formats import Setting
 from lsrl.data.values.labels import compact_text
 from lsrl.data.values.spelling import VALUES, spelling_of
 from lsrl.data.variable import Variable, require_same_unit
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
+lazy from lsrl.data.values.text_column import read_text_column
 
 _EXAMPLES = {"number": "1200.5", "date": "2024-03-05", "duration": "1:30:00"}
 _TIME_UNITS: dict[int, Any] = {1: "s", 10**6: "us", 10**9: "ns"}
@@ -100,8 +99,6 @@ def loose_values(raw: Any, table: Table, index: int, options: ReadOptions) -> Nu
     cells = compact_text(raw) if kind == "compact date" else cells_of(raw)
     if isinstance(cells, Numbers):
         return cells
-    from lsrl.data.values.text_column import read_text_column
-
     setting = Setting(table.headers[index], None, Request(options=options), table.separator, table.decimal)
     heeded = np.ones(len(cells), bool)
     return read_text_column(cells, kind=kind, setting=setting, settled={}, heeded=heeded, place=str).numbers

@@ -1,28 +1,22 @@
 """Which texts are units, and which two mean the same."""
 
-from __future__ import annotations
-
 import re
 
-_UNIT_WORDS = frozenset(
+from lsrl.data.values.unit_table import UNITS, plural_of
+
+_SPELLINGS = {
+    spelling: (*unit.symbols, *unit.names)[0]
+    for unit in UNITS
+    for spelling in (*unit.symbols, *unit.names, *map(plural_of, unit.names))
+}
+# These mark a unit too, but are too vague or too rare to be compared with another.
+_UNIT_WORDS = _SPELLINGS.keys() | set(
     """
-    s ms us ns sec secs min mins h hr hrs d wk mo yr yrs second minute hour day week month year m km cm mm
-    um nm in ft yd mi meter metre inch inches foot feet mile g kg mg ug ng t lb lbs oz gram pound ton l ml
-    dl ul gal liter litre k c f degc degf deg degree celsius fahrenheit kelvin rad v mv kv a ma w kw mw volt
-    amp ohm watt kwh mwh j kj cal kcal n kn pa kpa hpa mpa bar atm psi mmhg hz khz mhz db mol mmol umol ppm
-    ppb ppt au mau rpm bpm mph kph mpg hp cc ha acre sqft percent pct usd eur gbp jpy cad aud chf inr dollar
-    euro thousand million billion people count kb mb gb sekunden minuten stunden
+    us ns d um nm t ton ul k c f degc degf deg degree kelvin rad v mv kv a ma w kw mw volt amp ohm watt kwh
+    mwh j kj cal kcal n kn pa kpa hpa mpa bar atm psi mmhg hz khz mhz db ppt au mau rpm bpm mph kph mpg hp cc
+    ha acre sqft cad aud chf thousand million billion people count kb mb gb sekunden minuten stunden
     """.split()  # noqa: SIM905
 )
-# The first of each is the standard one. A final s is dropped before any of them is looked up.
-_SAME_UNITS = (
-    "mm millimeter millimetre, cm centimeter centimetre, m meter metre, km kilometer kilometre, "
-    "in inch inche, ft foot feet, mi mile, mg milligram, g gram, kg kilogram, lb pound, oz ounce, "
-    "l liter litre, ml, s sec second, min minute, h hr hour, day, week, month, yr year, "
-    "°c celsiu, °f fahrenheit, $ usd dollar, € eur euro, £ gbp, % percent pct, "
-    "ug µg μg mcg microgram, ng, dl, ms millisecond, mol, mmol, umol µmol μmol, ppm, ppb"
-)
-_SPELLINGS = {spelling: same.split()[0] for same in _SAME_UNITS.split(",") for spelling in same.split()}
 
 _SCALED = re.compile(
     r"(?:in )?(?:(.+?) )??(thousand|million|billion|'?000|1,?000)s?(?: (?:of )?(.+))?", re.IGNORECASE

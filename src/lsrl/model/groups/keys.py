@@ -1,7 +1,5 @@
 """The keys of the groups that rows belong to."""
 
-from __future__ import annotations
-
 import numpy as np
 import polars as pl
 

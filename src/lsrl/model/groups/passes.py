@@ -1,22 +1,20 @@
 """The passes over a source that give each group's sums."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import polars as pl
 
 from lsrl.core.column import Floats, Ints, Mask
-from lsrl.core.moments import Moments, merged_by_key
+from lsrl.core.moments import Moments
 from lsrl.core.sums.grouped import GroupSums, group_sums, merge_groups
 from lsrl.core.terms import Terms
 from lsrl.data.batch import Batch, among
-from lsrl.data.part import Job
+from lsrl.data.job import Job
 from lsrl.data.source import Source
 from lsrl.data.values.numbering import find_groups, number_groups
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.model.fitting import batch_moments, moments_job
 from lsrl.model.groups.keys import keys_of
 from lsrl.model.groups.splitting import for_each
@@ -29,38 +27,37 @@ Exact = dict[tuple[object, ...], Moments]
 
 
 @dataclass(slots=True)
-class Part:
+class KeyedSums:
     keys: pl.DataFrame
     sums: GroupSums
     is_spoilt: Mask
     missing: Ints
     """How many of each group's rows had no usable value."""
 
-    def __getitem__(self, index: Ints) -> Part:
-        return Part(self.keys[index], self.sums[index], self.is_spoilt[index], self.missing[index])
+    def __getitem__(self, index: Ints) -> KeyedSums:
+        return KeyedSums(self.keys[index], self.sums[index], self.is_spoilt[index], self.missing[index])
 
 
 @dataclass(slots=True)
 class _FirstPass:
-    parts: list[Part]
+    parts: list[KeyedSums]
     overall: Moments
-    exact: Exact = field(default_factory=dict)
 
 
-def first_pass(source: Source, terms: Terms) -> tuple[Part, Moments, Exact] | None:
-    """Every group, all rows together and, if the source cannot be read again, each group's exact sums."""
+def first_pass(source: Source, terms: Terms) -> tuple[KeyedSums, Moments] | None:
+    """Every group, and all rows together."""
     found = source.read(Job(partial(_first_visit, terms), partial(_merge_passes, terms), screens_itself=True))
-    return found and (_merged(found.parts, terms), found.overall, found.exact)
+    return found and (_merged(found.parts, terms), found.overall)
 
 
-def residual_pass(source: Source, terms: Terms, groups: Part, trend: list[Floats]) -> GroupSums:
+def residual_pass(source: Source, terms: Terms, groups: KeyedSums, trend: list[Floats]) -> GroupSums:
     sums = source.reread(Job(partial(_residual_visit, terms, groups.keys, groups.sums, trend), _add_sums))
     if sums is None or not np.array_equal(sums.counts, groups.sums.counts):
         raise DataError(_CHANGED)
     return sums
 
 
-def exact_pass(source: Source, terms: Terms, groups: Part) -> Exact:
+def exact_pass(source: Source, terms: Terms, groups: KeyedSums) -> Exact:
     exact = _by_key(groups.keys, source.reread(_exact_job(terms, groups.keys)) or {})
     if [exact[key].n for key in groups.keys.iter_rows() if key in exact] != groups.sums.counts.tolist():
         raise DataError(_CHANGED)
@@ -83,10 +80,7 @@ def _first_visit(terms: Terms, batch: Batch) -> _FirstPass:
         is_spoilt[theirs] |= reason == "unusable"
         start += len(positions)
     present, missing = np.flatnonzero(is_present), np.bincount(codes[len(batch) :], minlength=len(groups))
-    exact = (
-        {} if batch.selection.table.is_repeatable else _by_key(groups, _exact_job(terms, groups).visit(batch))
-    )
-    return _FirstPass([Part(groups, sums, is_spoilt, missing)[present]], overall, exact)
+    return _FirstPass([KeyedSums(groups, sums, is_spoilt, missing)[present]], overall)
 
 
 def _merge_passes(terms: Terms, first: _FirstPass, second: _FirstPass) -> _FirstPass:
@@ -94,12 +88,10 @@ def _merge_passes(terms: Terms, first: _FirstPass, second: _FirstPass) -> _First
     # Waiting until the newcomers outnumber what is merged keeps the total work linear.
     if len(parts) >= _PARTS_PER_MERGE and sum(len(part.keys) for part in parts[1:]) >= len(parts[0].keys):
         parts = [_merged(parts, terms)]
-    return _FirstPass(
-        parts, first.overall.merge(second.overall), merged_by_key(first.exact, second.exact, Moments.merge)
-    )
+    return _FirstPass(parts, first.overall.merge(second.overall))
 
 
-def _merged(parts: list[Part], terms: Terms) -> Part:
+def _merged(parts: list[KeyedSums], terms: Terms) -> KeyedSums:
     if len(parts) == 1:
         return parts[0]
     groups, codes = number_groups(pl.concat([part.keys for part in parts], how="vertical_relaxed"))
@@ -107,7 +99,7 @@ def _merged(parts: list[Part], terms: Terms) -> Part:
     is_spoilt = np.bincount(codes, np.concatenate([part.is_spoilt for part in parts]), len(groups)) > 0
     present = np.flatnonzero(np.bincount(codes))
     missing = np.bincount(codes, np.concatenate([part.missing for part in parts]), len(groups))
-    return Part(groups, sums, is_spoilt, missing.astype(np.int64))[present]
+    return KeyedSums(groups, sums, is_spoilt, missing.astype(np.int64))[present]
 
 
 def _residual_visit(

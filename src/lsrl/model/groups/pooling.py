@@ -1,7 +1,5 @@
 """One set of slopes for all the groups, and whether that will do."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

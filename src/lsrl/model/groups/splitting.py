@@ -1,7 +1,5 @@
 """A pass in which each of some groups gets its own rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,19 +8,19 @@ import polars as pl
 
 from lsrl.core.moments import merged_by_key
 from lsrl.data.batch import Batch
-from lsrl.data.part import Job, T
+from lsrl.data.job import Job
 from lsrl.data.values.numbering import find_groups
 from lsrl.model.groups.keys import keys_of
 
 
-def for_each(keys: pl.DataFrame, jobs: Sequence[Job[T]]) -> Job[dict[int, T]]:
+def for_each[T](keys: pl.DataFrame, jobs: Sequence[Job[T]]) -> Job[dict[int, T]]:
     """One job for each key. They merge alike, and their results go by the key's position."""
     return Job(
         partial(_visit, keys, jobs), partial(merged_by_key, merge=jobs[0].merge), columns=jobs[0].columns
     )
 
 
-def _visit(keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int, T]:
+def _visit[T](keys: pl.DataFrame, jobs: Sequence[Job[T]], batch: Batch) -> dict[int, T]:
     codes = find_groups(keys_of(batch), keys)
     chosen = np.flatnonzero(codes >= 0)
     chosen = chosen[np.argsort(codes[chosen].astype(np.min_scalar_type(len(keys))), kind="stable")]

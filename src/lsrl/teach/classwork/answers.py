@@ -1,10 +1,9 @@
 """Reads a table of answers, with every cell as text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
 
 from lsrl.data.naming import matching
 from lsrl.data.request import ReadOptions, Request
@@ -13,10 +12,7 @@ from lsrl.data.sources.opening import File
 from lsrl.data.table import Table
 from lsrl.data.values.labels import labels_of
 from lsrl.data.values.spelling import EXACT
-from lsrl.errors import DataError
-
-if TYPE_CHECKING:
-    import polars as pl
+from lsrl.exceptions import DataError
 
 MOST_ANSWERS = 10_000
 _QUOTE = "Put an answer with commas in quotation marks."
@@ -39,8 +35,6 @@ def read_answers(
     path: Path, column: str | None, sheet: str | None = None, *, may_be_empty: bool = False
 ) -> Answers:
     """The names are on the first row: prose gives the reader no numbers by which to find a header."""
-    import polars as pl
-
     table = _open(File.at(path), column, sheet)
     if not table.names_line_up:
         raise DataError(f"The rows of {table.name} have more cells than it has names. {_QUOTE}")

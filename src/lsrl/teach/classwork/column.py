@@ -1,13 +1,12 @@
 """Views of the reviews of a column of answers."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
 import polars as pl
 
+from lsrl.advice import READER
 from lsrl.report.document import Document, Grid, Item, Paragraph, Section
 from lsrl.teach.review import KINDS, Verdict
 from lsrl.teach.review.verdict import Grade
@@ -43,7 +42,10 @@ def review_columns(verdicts: Sequence[Verdict], prefix: str = "") -> list[pl.Ser
         "missing": [", ".join(verdict.missing) for verdict in verdicts],
         "status": [verdict.status for verdict in verdicts],
         "mistakes": [", ".join(_kinds(verdict)) for verdict in verdicts],
-        "why": [" ".join(mistake_paragraph(each).text for each in verdict.mistakes) for verdict in verdicts],
+        "why": [
+            " ".join(READER(mistake_paragraph(each).text) for each in verdict.mistakes)
+            for verdict in verdicts
+        ],
         "advice": [" ".join(remark.why for remark in verdict.advice) for verdict in verdicts],
         "model_sentence": [verdict.model_sentence or "" for verdict in verdicts],
     }

@@ -1,14 +1,12 @@
 """Finds the students, their worksheets and the questions among the columns of a form's export."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 
 from lsrl.advice import option
 from lsrl.data.naming import listing, quote
 from lsrl.data.selection import find
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.teach.classwork.answers import Answers
 from lsrl.teach.practice import CONTEXTS, TOPICS, Question
 
@@ -26,14 +24,11 @@ def seeds_of(answers: Answers, seed: int | None, column: str | None) -> list[int
     found = [find(answers.table, column)] if column else _headed(answers, _SEED)
     if len(found) > 1:
         names = listing([answers.table.headers[at] for at in found])
-        raise UsageError("Say which column holds the seeds, with " + option("seed_column") + f": {names}.")
+        raise UsageError(t"Say which column holds the seeds, with {option('seed_column')}: {names}.")
     if not found and seed is None:
         raise UsageError(
-            "Say which worksheet was answered: give its number with "
-            + option("seed")
-            + ", or name the column of numbers with "
-            + option("seed_column")
-            + "."
+            t"Say which worksheet was answered: give its number with {option('seed')}, or name the column "
+            t"of numbers with {option('seed_column')}."
         )
     seeds = []
     for row, cell in zip(answers.rows, answers.texts(found[0]) if found else [""] * len(answers.rows)):
@@ -89,8 +84,8 @@ def question_columns(answers: Answers, questions: Sequence[Question]) -> dict[in
             continue
         if not 1 <= number <= len(questions):
             raise DataError(
-                f"The column {quote(header)} is for question {number}, but the worksheet has "
-                f"{len(questions)}. Give the same " + option("topics") + " as when it was made."
+                t"The column {quote(header)} is for question {number}, but the worksheet has "
+                t"{len(questions)}. Give the same {option('topics')} as when it was made."
             )
         if number in columns:
             both = listing([answers.table.headers[columns[number]], header])

@@ -1,14 +1,12 @@
 """Each student's marked paper."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.classwork.answers import Answers, read_answers
 from lsrl.teach.classwork.form import choices_of, question_columns, seeds_of, students_of
 from lsrl.teach.practice import Mark, Question, Worksheet

@@ -1,7 +1,5 @@
 """The class's marks as tables: by student, by question, and those left for the teacher."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any

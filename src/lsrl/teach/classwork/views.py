@@ -1,16 +1,14 @@
 """The class's marks to read: a summary, a slip for each student, and a folder of it all."""
 
-from __future__ import annotations
-
 import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lsrl.advice import option
+from lsrl.advice import Message, option
 from lsrl.data.writing import PathLike, as_path
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 from lsrl.report.document import Document, Grid, Item, Paragraph, Section
 from lsrl.report.html import environment
 from lsrl.report.table_files import write_csv
@@ -51,8 +49,8 @@ def class_document(papers: Sequence[Paper]) -> Document:
     )
 
 
-def warnings(papers: Sequence[Paper]) -> list[str]:
-    found = []
+def warnings(papers: Sequence[Paper]) -> list[Message]:
+    found: list[Message] = []
     if strays := [paper.student for paper in papers if paper.may_be_another_sheet]:
         who = joined(strays) if len(strays) < 6 else counted(len(strays), "student")
         found.append(
@@ -65,10 +63,8 @@ def warnings(papers: Sequence[Paper]) -> list[str]:
     total = max(len(paper.worksheet.questions) for paper in papers)
     if len(asked) < total:
         found.append(
-            f"The table has columns for {len(asked)} of the worksheet's {total} questions, and only "
-            "those count. If the worksheet was shorter, give the "
-            + option("topics")
-            + " with which it was made."
+            t"The table has columns for {len(asked)} of the worksheet's {total} questions, and only those "
+            t"count. If the worksheet was shorter, give the {option('topics')} with which it was made."
         )
     return found
 
@@ -100,9 +96,8 @@ def save_marks(papers: Sequence[Paper], folder: PathLike, inputs: Sequence[Path]
     }
     if earlier.is_file() and settled_grades(earlier).keys() - kept:
         raise UsageError(
-            f"{earlier} holds grades that you filled in, which would be lost. Name it with "
-            + option("settled")
-            + ", or choose another folder."
+            t"{earlier} holds grades that you filled in, which would be lost. Name it with "
+            t"{option('settled')}, or choose another folder."
         )
     texts = {}
     for name, table in {

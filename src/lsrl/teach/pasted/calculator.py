@@ -1,10 +1,8 @@
 """A calculator's screen, on which the form of the equation says what a and b are."""
 
-from __future__ import annotations
-
 import re
 
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.pasted.reading import Printout
 
 _FORM = re.compile(

@@ -1,12 +1,10 @@
 """An equation as a person types it: "y-hat = 53.85 + 1.64x", or "price = -1200(age) + 21000"."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.pasted.labels import LABEL
 from lsrl.teach.pasted.reading import Printout, number, several_terms
 from lsrl.teach.pasted.text import NUMBER, UNSIGNED

@@ -1,12 +1,10 @@
 """Figures that follow a label: r², r, S, n, and a calculator's letters."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.pasted.reading import Printout, number, several_terms
 from lsrl.teach.pasted.text import NUMBER
 

@@ -1,11 +1,9 @@
 """Rewrites each program's oddities as the plain table and labels that the readers know."""
 
-from __future__ import annotations
-
 import re
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.pasted.packages import from_package
 
 _FLAGS = re.IGNORECASE | re.MULTILINE

@@ -1,10 +1,8 @@
 """Output that looks much like a least-squares line's, and whose figures mean something else."""
 
-from __future__ import annotations
-
 import re
 
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 # Where a program names its method, any name but that of ordinary least squares is another model.

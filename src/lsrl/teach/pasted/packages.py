@@ -1,7 +1,5 @@
 """SPSS, Stata and SAS set their figures side by side. Each is rewritten as a plain table and labels."""
 
-from __future__ import annotations
-
 import re
 
 from lsrl.teach.pasted.text import NUMBER

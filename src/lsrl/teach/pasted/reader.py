@@ -1,14 +1,12 @@
 """Runs every reader over the text, and makes a model of what they agree on."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
 from lsrl.model.model import USUAL_LEVEL, Model
 from lsrl.model.specification import check_level
 from lsrl.model.summary import Background, equation_model

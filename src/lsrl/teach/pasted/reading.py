@@ -1,12 +1,10 @@
 """What has been read so far. Output often gives a figure twice, and the two must agree."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.words.numbers import joined
 
 _NAMES = {"r_squared": "r²", "residual_sd": "S", "slope": "the slope", "intercept": "the intercept"}

@@ -1,13 +1,11 @@
 """The table of coefficients that Minitab, R and Excel print."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from decimal import Decimal
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.pasted.reading import Printout, number, rounding_of, several_terms
 from lsrl.teach.pasted.text import NUMBER
 

@@ -1,11 +1,9 @@
 """Pasted text in one spelling: single spaces, plain signs, and numbers without commas."""
 
-from __future__ import annotations
-
 import re
 
 from lsrl.data.naming import quote
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 
 UNSIGNED = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = rf"[-+]?{UNSIGNED}"

@@ -1,8 +1,6 @@
 """Questions on the worksheet's own table, in the order of the method."""
 
-from __future__ import annotations
-
-from lsrl.inference.comparison import reverse
+from lsrl.model.reversing import reverse
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.figures import (
     equation_question,
@@ -122,7 +120,7 @@ class Checklist:
         ]
 
     def reverse(self, _: Dice) -> list[Question]:
-        routes, other = self.routes, reverse(self.model)
+        routes, other = self.routes, reverse(self.model, self.sample.rows)[0]
         slope, places = printed_coefficients(other)[1]
         honest = routes.rescaled(routes.sd_x, routes.sd_y) | exactly(other.solution.slope)
         slips = {**reciprocal_of(routes.slope, "reciprocal_slope"), "same_slope": routes.slope}

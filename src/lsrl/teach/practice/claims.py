@@ -1,7 +1,5 @@
 """The question that asks for the errors in a claim."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lsrl.teach.practice.dice import Dice

@@ -1,7 +1,5 @@
 """The settings for invented data, each with the bounds that keep it plausible."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lsrl.data.variable import Variable

@@ -1,13 +1,9 @@
 """Random choices that a seed reproduces on any machine."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 from statistics import NormalDist
-from typing import TypeVar
 
-T = TypeVar("T")
 _NORMAL = NormalDist()
 
 
@@ -26,8 +22,8 @@ class Dice:
     def normal(self) -> float:
         return _NORMAL.inv_cdf(self.between(0.01, 0.99))
 
-    def one_of(self, items: Sequence[T]) -> T:
+    def one_of[T](self, items: Sequence[T]) -> T:
         return items[int(self._random() * len(items))]
 
-    def shuffled(self, items: Sequence[T]) -> list[T]:
+    def shuffled[T](self, items: Sequence[T]) -> list[T]:
         return sorted(items, key=lambda _: self._random())

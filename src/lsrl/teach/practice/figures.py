@@ -1,7 +1,6 @@
 """Questions with a number for an answer, on any line: from data, from a summary or from output."""
 
-from __future__ import annotations
-
+from lsrl.advice import READER
 from lsrl.model.model import Model
 from lsrl.teach.practice.honest import Routes, Span, by_hand, from_equation, spread_of, worked
 from lsrl.teach.practice.marking import Equation, Target
@@ -64,7 +63,7 @@ def prediction_question(model: Model, x: float, routes: Routes | None = None) ->
     return Question(
         "prediction",
         f"Use the line to predict {model.y.name} for {case_text(model, [x])}.",
-        prediction_sentence(model, made, 0),
+        READER(prediction_sentence(model, made, 0)),
         model,
         Target(predicted, honest, fitted_places(model), slips, spread_of(model), givens=[x]),
     )

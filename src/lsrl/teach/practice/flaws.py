@@ -1,10 +1,8 @@
 """The questions that ask whether a line suits the data: from their plot, their residuals or a far point."""
 
-from __future__ import annotations
-
 from statistics import linear_regression
 
-from lsrl.checks.finding import UnusualRows
+from lsrl.analysis.checks.finding import UnusualRows
 from lsrl.teach.practice.contexts import Context
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.invention import flawed_sample, levered_sample

@@ -4,8 +4,6 @@ A student may round each figure on the way to two decimal places or three signif
 more. Every formula here is monotonic in each figure, so its extremes lie at the ends of their spans.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import product

@@ -1,12 +1,10 @@
 """Invents data within a context's bounds: a line with a chosen r, a curve, or a line with an outlier."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from statistics import fmean, linear_regression
 
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.practice.contexts import Context, Measure
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.sample import Sample, sample_of

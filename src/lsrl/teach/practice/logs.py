@@ -1,7 +1,5 @@
 """The question on a line that was fitted to the log of y."""
 
-from __future__ import annotations
-
 import math
 from statistics import linear_regression
 

@@ -1,7 +1,5 @@
 """The mark that an answer earns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """Marks a number, an equation or an interval, and names the slip behind a wrong one."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +13,8 @@ from lsrl.teach.practice.typed import Typed, answers_in, equation_in, is_swapped
 from lsrl.teach.review import Facts
 from lsrl.teach.review.figures import why_swapped
 from lsrl.teach.review.lexicon import PREDICTED
-from lsrl.teach.review.reading import RESPONSE, Reading
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.numbers import fixed, joined, places_for, rounded
 
 _MOST_LISTED = 5

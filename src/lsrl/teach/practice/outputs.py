@@ -1,7 +1,5 @@
 """Questions that start from a program's output. Their keys are read back from the printed text."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A fit as a calculator, Minitab or R would print it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

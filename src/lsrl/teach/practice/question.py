@@ -1,12 +1,11 @@
 """One question, with its key."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lsrl.errors import UsageError
+from lsrl.analysis.analysis import Analysis
+from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
 from lsrl.teach.practice.mark import Mark, Scheme
 from lsrl.teach.practice.marking import Target
@@ -42,6 +41,8 @@ class Question:
     """The answer in a few words. A number needs none."""
     exhibit: Exhibit | None = None
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    sample: Sample | None = field(default=None, repr=False)
+    """The rows of `model`, where it is that of the worksheet."""
     """By the name of a variable."""
 
     @property
@@ -89,4 +90,5 @@ class Question:
     @cached_property
     def _facts(self) -> Facts:
         variables = {0: self.model.xs[0], RESPONSE: self.model.y}
-        return Facts(self.model, {at: self.synonyms.get(each.name, "") for at, each in variables.items()})
+        analysis = self.sample.analysis if self.sample else Analysis(model=self.model)
+        return Facts(analysis, {at: self.synonyms.get(each.name, "") for at, each in variables.items()})

@@ -1,21 +1,20 @@
 """A table as it is printed, and the fit of exactly those figures."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from lsrl.checks.catalogue import run_checks
-from lsrl.checks.finding import Result, UnusualRows
+from lsrl.analysis.analysis import Analysis, Step
+from lsrl.analysis.checks.finding import Result, UnusualRows
+from lsrl.analysis.steps import analyse, started
 from lsrl.data.variable import Variable
 from lsrl.inference.new_values import new_values
 from lsrl.inference.prediction import Predictions, predict
+from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.fitting import fit_model
 from lsrl.model.model import Model
 from lsrl.model.specification import Specification
-from lsrl.model.survey import survey_of
 from lsrl.teach.practice.dice import Dice
 from lsrl.words.numbers import places_for, rounded
 from lsrl.words.values import case_text, labelled, value_text
@@ -33,10 +32,15 @@ class Sample:
     xs: list[float]
     ys: list[float]
     model: Model
+    rows: FittedRows
 
     @cached_property
-    def results(self) -> list[Result]:
-        return run_checks(self.model, survey_of(self.model))
+    def analysis(self) -> Analysis:
+        return analyse(started(self.model, self.rows), [self.rows], Step.CHECKS)
+
+    @property
+    def results(self) -> Sequence[Result]:
+        return self.analysis.results
 
     @property
     def flagged(self) -> dict[str, Result]:
@@ -72,8 +76,10 @@ class Sample:
 
 def sample_of(rows: Sequence[tuple[str, str]], x: Variable, y: Variable) -> Sample:
     xs, ys = [float(row[0]) for row in rows], [float(row[1]) for row in rows]
-    model = replace(fit_model(Specification(x=xs, y=ys)), xs=(x,), y=y)
-    return Sample(DataTable((labelled(x), labelled(y)), tuple(rows)), xs, ys, model)
+    model, fitted = fit_model(Specification(x=xs, y=ys, errors="classical"))
+    return Sample(
+        DataTable((labelled(x), labelled(y)), tuple(rows)), xs, ys, replace(model, xs=(x,), y=y), fitted
+    )
 
 
 def point_text(model: Model, x: float, y: float) -> str:

@@ -1,7 +1,5 @@
 """Questions on the slope's test and interval, with the textbook's standard error."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from lsrl.core.distributions import t_critical, t_tail

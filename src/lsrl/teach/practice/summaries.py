@@ -1,7 +1,5 @@
 """Questions that start from five summary numbers."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from lsrl.model.model import Model

@@ -1,16 +1,16 @@
 """Where a worksheet's samples come from: invention, or the rows of a teacher's table."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from lsrl.analysis.analysis import Step
+from lsrl.analysis.steps import analyse, started
 from lsrl.data.naming import quote
-from lsrl.errors import DataError, UsageError
+from lsrl.exceptions import DataError, UsageError
+from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.model import Model
 from lsrl.model.solving import UnfittableError
-from lsrl.model.survey import survey_of
 from lsrl.teach.practice.contexts import CONTEXTS, Context
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.invention import linear_sample
@@ -56,10 +56,11 @@ class Invented:
 @dataclass(frozen=True)
 class Given:
     model: Model
+    rows: FittedRows
 
     def __post_init__(self) -> None:
         model = self.model
-        if not model.terms.is_plain_line or model.weighting or not model.source:
+        if not model.terms.is_plain_line or model.weighting:
             raise UsageError("A worksheet needs the rows of a table, with one x and one y.")
         if model.xs[0].kind == "date":
             raise DataError(f"A worksheet needs numbers for x, but {quote(model.xs[0].name)} holds dates.")
@@ -89,8 +90,9 @@ class Given:
 
     @cached_property
     def _rows(self) -> list[tuple[float, float]]:
-        survey = survey_of(self.model)
-        return list(zip(*(column.floats()[survey.is_random].tolist() for column in survey.rows.variables)))
+        drawn = analyse(started(self.model, self.rows), [self.rows], Step.SAMPLE).sample
+        assert drawn is not None
+        return list(zip(*(column.floats().tolist() for column in drawn.random().rows.variables)))
 
     def _drawn(self, dice: Dice, n: int) -> Sample:
         x, y = self.model.xs[0], self.model.y

@@ -1,7 +1,5 @@
 """Picks a numeric answer out of what a student typed: working, units, other figures and all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from decimal import Decimal

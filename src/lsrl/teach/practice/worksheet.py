@@ -1,13 +1,11 @@
 """A worksheet: a table, and the questions of each topic."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral, Real
 
-from lsrl.errors import UsageError
+from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
 from lsrl.teach.practice.checklist import Checklist
 from lsrl.teach.practice.claims import claim_questions
@@ -129,7 +127,7 @@ def _assemble(
     }
     synonyms = CONTEXTS[context].synonyms if context else {}
     questions = [
-        replace(question, synonyms=synonyms)
+        replace(question, synonyms=synonyms, sample=sample if question.model is sample.model else None)
         for topic in chosen
         for question in askers[topic](Dice(seed, topic))
     ]

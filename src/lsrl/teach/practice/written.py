@@ -1,7 +1,5 @@
 """Marks a written answer: by the review's rubric, or by the ideas that its question calls for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +7,7 @@ from lsrl.teach.practice.mark import Mark
 from lsrl.teach.review import Facts, Verdict, review_cell
 from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.rubrics.verdicts import plain_verdict
-from lsrl.teach.review.verdict import Part, Remark
+from lsrl.teach.review.verdict import Criterion, Remark
 
 _NO = "no clear|obvious|real|convincing|big? curve_or|outlier_or|outliers_or?"
 LINE_SUITS = "appropriate|suitable|fine|ok|okay|works|good|reasonable|valid|fits|fit|use"
@@ -77,7 +75,7 @@ class Ideas:
             is_shown = stance is True or any(
                 not hit or each.at != hit.last for each in _said(passage, idea.shown_by)
             )
-            parts.append(Part(idea.name, is_shown))
+            parts.append(Criterion(idea.name, is_shown))
             if (hit or stance is False) and is_shown:
                 doubts.append(f"It seems to go both ways on {idea.name}.")
             elif hit or stance is False:
@@ -97,7 +95,9 @@ class Conclusion(Ideas):
             why = "A test never accepts or proves the null hypothesis. It can only fail to reject it."
             return replace(verdict, mistakes=(Remark("wrong_reason", passage.quote_clause(hit.at), why),))
         if _claimed(passage, _OVERSTATED):
-            return replace(verdict, parts=(*verdict.parts, Part("a conclusion in terms of evidence", False)))
+            return replace(
+                verdict, parts=(*verdict.parts, Criterion("a conclusion in terms of evidence", False))
+            )
         return verdict
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from lsrl.errors import DataError, UsageError
-from lsrl.model.model import Model
+from lsrl.analysis.analysis import Analysis
+from lsrl.exceptions import DataError, UsageError
 from lsrl.teach.review.cause import check_cause
 from lsrl.teach.review.direction import judge_direction
 from lsrl.teach.review.facts import Facts
 from lsrl.teach.review.figures import check_figures, check_roles
 from lsrl.teach.review.likeliest import likeliest_question
 from lsrl.teach.review.model_answer import model_answer
-from lsrl.teach.review.reading import OPENING, Passage, Reading
+from lsrl.teach.review.passage import Passage
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics import association, cases, closeness, residual, slope, verdicts
 from lsrl.teach.review.rubrics.shared import check_certainty, check_remarks
 from lsrl.teach.review.verdict import KINDS, QUESTIONS, Verdict
@@ -42,14 +43,14 @@ _OF_A_FIGURE = ("slope", "intercept", "r_squared", "residual_sd")
 _OF_A_CASE = {"prediction", "residual", "extrapolation", "intercept"}
 
 
-def review_text(model: Model, text: str, about: str | None = None) -> Verdict:
+def review_text(analysis: Analysis, text: str, about: str | None = None) -> Verdict:
     if not isinstance(text, str):
         raise UsageError(f"The answer to review must be text, not {type(text).__name__}.")
     if not text.strip():
         raise UsageError("There is no answer to review: the text is empty.")
     if len(text) > MOST_CHARACTERS:
         raise DataError(f"The answer has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
-    return review_cell(Facts(model), text, about)
+    return review_cell(Facts(analysis), text, about)
 
 
 def review_cell(facts: Facts, text: str, about: str | None, case: Sequence[float] | None = None) -> Verdict:

@@ -2,7 +2,9 @@
 
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import COMPARATIVE, DOWN, MODEL, PREDICTED, UP, inflected
-from lsrl.teach.review.reading import RESPONSE, Hit, Passage, Reading
+from lsrl.teach.review.passage import Hit, Passage
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE
 
 _OUTRIGHT = (
     "cause|causes|caused|causing|causal*|causation",

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lsrl.teach.review.lexicon import ADJECTIVES, COMPARATIVE, DOWN, LESS, MORE, UP, comparative_of
-from lsrl.teach.review.reading import RESPONSE, Hit, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE
 
 SIGNS = dict.fromkeys(f"{UP}|{MORE}".split("|"), 1) | dict.fromkeys(f"{DOWN}|{LESS}".split("|"), -1)
 _VERBS = frozenset(f"{UP}|{DOWN}".split("|"))

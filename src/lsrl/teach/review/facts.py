@@ -6,13 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lsrl.checks.catalogue import run_checks
+from lsrl.analysis.analysis import Analysis
 from lsrl.core.column import Column
 from lsrl.core.distributions import Coefficient
 from lsrl.inference.coefficients import coefficient_tests
-from lsrl.model.model import Model
-from lsrl.model.observations import observations
-from lsrl.model.survey import survey_of
 from lsrl.teach.review.mentions import Mentions
 from lsrl.teach.review.passage import Passage, passage_of
 from lsrl.teach.review.tokens import RESPONSE, tokens_of
@@ -23,8 +20,8 @@ _MOST_ROWS = 10_000
 
 
 class Facts:
-    def __init__(self, model: Model, synonyms: Mapping[int, str] | None = None) -> None:
-        self.model, self._synonyms = model, synonyms or {}
+    def __init__(self, analysis: Analysis, synonyms: Mapping[int, str] | None = None) -> None:
+        self._analysis, self.model, self._synonyms = analysis, analysis.model, synonyms or {}
 
     @property
     def is_understood(self) -> bool:
@@ -112,16 +109,16 @@ class Facts:
     @cached_property
     def flaws(self) -> set[str]:
         """The kinds of check that the rows fail, where the rows are at hand."""
-        results = run_checks(self.model, survey_of(self.model)) if self.rows else []
+        results = self._analysis.results if self.rows else []
         return {result.kind for result in results if result.flagged}
 
     @cached_property
     def rows(self) -> list[tuple[list[float], float]]:
         """Each case's predictors and y."""
-        model = self.model
-        if not model.source or (model.n or 0) > _MOST_ROWS:
+        sample = self._analysis.sample
+        if not sample or sample.n > _MOST_ROWS:
             return []
-        rows = observations(model)[1]
+        rows = sample.rows
         return list(zip(np.column_stack([x.floats() for x in rows.xs]).tolist(), rows.y.floats().tolist()))
 
     @cached_property

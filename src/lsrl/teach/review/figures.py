@@ -4,7 +4,8 @@ import math
 
 from lsrl.teach.review.direction import why_direction
 from lsrl.teach.review.lexicon import DOWN, EXPLAINED, LESS, PREDICTED, UP, VARIATION
-from lsrl.teach.review.reading import Quantity, Reading
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
 from lsrl.words.equation import equation, printed_coefficients
 from lsrl.words.numbers import correlation, joined, percent
 from lsrl.words.sentences import r_squared_symbol

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lsrl.data.values import unit_table
+
 _IRREGULAR = {
     "slept": "sleep", "sold": "sell", "spent": "spend", "feet": "foot", "people": "person", "paid": "pay",
     "ran": "run", "drove": "drive", "driven": "drive", "ate": "eat", "eaten": "eat", "drank": "drink",
@@ -107,25 +109,22 @@ BY_DIMENSION = (
 _VAGUE_HEADS = "time duration hours minutes spending sold missed earned yield distance length"
 VAGUE_HEADS = {*map(stem, _VAGUE_HEADS.split())}
 
-# Spellings, of which the first is the standard one = its size in the dimension's base unit
-_UNITS = {
-    "time": "second sec s=1; millisecond ms=.001; minute min=60; hour hr h=3600; day=86400; week wk=604800;"
-    "month mo=2629800; year yr=31557600; decade=315576000; century=3155760000",
-    "length": "meter metre m=1; millimeter millimetre mm=.001; centimeter centimetre cm=.01; inch=.0254;"
-    "kilometer kilometre km=1000; foot ft=.3048; yard yd=.9144; mile mi=1609.344",
-    "mass": "gram g=1; milligram mg=.001; kilogram kilo kg=1000; pound lb=453.59237; ounce oz=28.349523",
-    "volume": "liter litre l=1; milliliter millilitre ml=.001; gallon gal=3.785412",
-    "money": "$ dollar usd buck € euro eur £ gbp ¥ ₹=1; cent=.01",
-    "heat": "degree deg ° celsius fahrenheit=1",
-    "points": "point pt mark=1",
-    "share": "%=1",
-}
-UNITS = {  # from a stem to the standard spelling, the dimension and the size
-    stem(spelling): (spellings.split()[0], dimension, float(size))
-    for dimension, units in _UNITS.items()
-    for spellings, size in (unit.split("=") for unit in units.split(";"))
-    for spelling in spellings.split()
-}
+
+def _spoken_units() -> dict[str, tuple[str, str, float]]:
+    """From a stem to the standard spelling, the dimension and the size."""
+    found = {stem(word): ("point", "points", 1.0) for word in ("point", "pt", "mark")}
+    found |= {stem(word): ("degree", "heat", 1.0) for word in ("degree", "deg", "°")}
+    found[stem("buck")] = ("$", "money", 1.0)
+    # An answer is not held to one currency or one scale of temperature.
+    standards = {("money", 1.0): "$", ("heat", 1.0): "degree"}
+    for unit in unit_table.UNITS:
+        standard = standards.get((unit.dimension, unit.size), (*unit.names, *unit.symbols)[0])
+        for spelling in {*unit.names, *unit.symbols} - {"in"}:
+            found[stem(spelling)] = (standard, unit.dimension, float(unit.size))
+    return found
+
+
+UNITS = _spoken_units()
 
 _UNIT_PHRASES = (
     "mph, miles per hour, miles an hour; mpg, miles per gallon, miles to the gallon; mmhg, mm hg;"

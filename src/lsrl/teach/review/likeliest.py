@@ -2,12 +2,13 @@
 
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import EXPLAINED, MODEL, PREDICTED
-from lsrl.teach.review.reading import RESPONSE, Reading
+from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.cases import NO_X, values_of_x
 from lsrl.teach.review.rubrics.closeness import shares_in
 from lsrl.teach.review.rubrics.residual import SIDES
 from lsrl.teach.review.rubrics.slope import steps_and_amounts
 from lsrl.teach.review.rubrics.verdicts import ANYWHERE
+from lsrl.teach.review.tokens import RESPONSE
 
 _TYPICAL_MISS = (
     "typical*|usual*|average|generally ~6 off|miss*|away|error|residual|above_or_below",

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lsrl.advice import READER
 from lsrl.core.column import Column
 from lsrl.inference.prediction import predict_at
 from lsrl.teach.review.cause import why_not_cause
@@ -29,4 +30,4 @@ def model_answer(reading: Reading) -> str | None:
     made = predict_at(model, [Column(np.array([float(value)])) for value in case])
     if about == "residual" and reading.actual is not None:
         return residual_sentence(model, made, 0, reading.actual, reading.actual - float(made.predicted[0]))
-    return prediction_sentence(model, made, 0)
+    return READER(prediction_sentence(model, made, 0))

@@ -7,7 +7,7 @@ from lsrl.teach.review.facts import Facts
 from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.quantities import Quantity, quantities_in
 from lsrl.teach.review.tokens import RESPONSE, SCALES
-from lsrl.teach.review.verdict import Part, Remark
+from lsrl.teach.review.verdict import Criterion, Remark
 
 __all__ = ["OPENING", "RESPONSE", "Hit", "Passage", "Quantity", "Reading"]  # what the rules work with
 
@@ -24,7 +24,7 @@ class Reading:
         self.is_asked = False  # whether the question is known, and not guessed
         self.case: Sequence[float] | None = None  # its predictors, where one case is discussed
         self.actual: float | None = None
-        self.parts: list[Part] = []
+        self.parts: list[Criterion] = []
         self.mistakes: list[Remark] = []
         self.advice: list[Remark] = []
         self.doubts: list[str] = []
@@ -75,7 +75,7 @@ class Reading:
         return is_named or own.name in ("x", "y")
 
     def need(self, name: str, evidence: object) -> None:
-        self.parts.append(Part(name, bool(evidence)))
+        self.parts.append(Criterion(name, bool(evidence)))
 
     def accuse(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
         """Where there is nothing to point at, there is no mistake. The same goes for advice and doubts."""

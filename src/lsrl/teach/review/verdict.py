@@ -44,7 +44,7 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Criterion:
     name: str  # of one thing that a full answer needs
     is_found: bool
 
@@ -53,7 +53,7 @@ class Part:
 class Verdict:
     text: str
     about: str | None = None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Criterion, ...] = ()
     mistakes: tuple[Remark, ...] = ()
     doubts: tuple[str, ...] = ()
     advice: tuple[Remark, ...] = ()

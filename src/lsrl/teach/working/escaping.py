@@ -1,7 +1,5 @@
 """Any text as LaTeX that is plain ASCII, and so compiles whatever the engine and its fonts."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -1,7 +1,5 @@
 """Numbers as the working shows them, and as a student would round them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, localcontext

@@ -1,7 +1,5 @@
 """The steps from the data, or from an exercise's figures, to the line and what follows from it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -9,13 +7,13 @@ from operator import mul, sub, truediv
 
 import numpy as np
 
+from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.row_sample import RowSample
 from lsrl.core.column import Column
 from lsrl.core.rows import Rows
-from lsrl.errors import UsageError
-from lsrl.inference.analysis import Analysis
+from lsrl.exceptions import UsageError
 from lsrl.inference.prediction import Predictions
 from lsrl.model.model import Model
-from lsrl.model.survey import Survey
 from lsrl.teach.working.figures import figure, hand_note, hand_rounded, operand, put_in
 from lsrl.teach.working.step import Step, step
 from lsrl.teach.working.summaries import summary_steps
@@ -34,11 +32,11 @@ def working_of(analysis: Analysis, notation: str) -> list[Step]:
         raise UsageError(
             "The working is shown for a line with one predictor and an intercept, without weights."
         )
-    return list(_Working(model, analysis.survey, notation).steps(analysis.predictions, analysis.observed))
+    return list(_Working(model, analysis.sample, notation).steps(analysis.predictions, analysis.observed))
 
 
 class _Working:
-    def __init__(self, model: Model, survey: Survey | None, notation: str) -> None:
+    def __init__(self, model: Model, sample: RowSample | None, notation: str) -> None:
         self.model, solution = model, model.solution
         self.a, self.b = ("a", "b") if notation == "a+bx" else ("b_0", "b_1")
         self.slope, self.intercept = solution.slope, solution.intercept
@@ -52,7 +50,7 @@ class _Working:
             fitted_name(model.y, model.terms.response),
         ]
         self.values = (
-            [column.floats() for column in survey.rows.on_scale_of(model.terms).variables] if survey else []
+            [column.floats() for column in sample.rows.on_scale_of(model.terms).variables] if sample else []
         )
         if model.xs[0].kind == "date":
             self.names[0] = f"days from {date_text(self.origin)}"

@@ -1,7 +1,5 @@
 """One step of the working. Its formulas are written once, in LaTeX, and turned into plain text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

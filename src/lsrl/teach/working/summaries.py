@@ -1,7 +1,5 @@
 """The steps from the rows to the means, the standard deviations and r."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,12 +1,10 @@
 """A folder with the worksheets and keys in every format."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lsrl.data.writing import PathLike, as_path, refuse_to_overwrite, replacing
-from lsrl.errors import DataError
+from lsrl.exceptions import DataError
 from lsrl.teach.practice import Worksheet
 from lsrl.teach.worksheets.page import compact_key_page, worksheet_page
 from lsrl.teach.worksheets.sheets import sheet_of

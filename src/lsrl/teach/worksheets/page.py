@@ -1,7 +1,5 @@
 """Worksheets as one self-contained page, to print."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

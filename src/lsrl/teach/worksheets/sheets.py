@@ -1,13 +1,9 @@
 """What a worksheet or its key shows, in order. Each format renders these same blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from lsrl.inference.analysis import Analysis
-from lsrl.model.survey import survey_of
 from lsrl.plots.scene import Scene, residual_axis, scene_of
 from lsrl.report.document import Document, Grid, Paragraph, Section
 from lsrl.teach.practice import DataTable, Exhibit, Worksheet
@@ -143,7 +139,5 @@ def _residual_plot(sample: Sample) -> Scatter:
 
 def _scatter(sample: Sample, key: bool) -> Scatter:
     """Only the key draws the line, and marks what the checks flagged."""
-    scene = scene_of(
-        Analysis(model=sample.model, survey=survey_of(sample.model), results=sample.results if key else ())
-    )
+    scene = scene_of(sample.analysis if key else replace(sample.analysis, results=()))
     return Scatter(scene, f"Scatterplot of {title(sample.model)}.", has_line=key)

@@ -1,12 +1,13 @@
 """Worksheets as terminal text and as Markdown, and their data as CSV."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+lazy import polars as pl
+
+from lsrl.advice import READER
 from lsrl.plots.characters import character_key, character_plot
 from lsrl.report.document import Document, Grid, Paragraph, Section
 from lsrl.report.terminal import Terminal
@@ -14,6 +15,7 @@ from lsrl.teach.practice import DataTable, Worksheet
 from lsrl.teach.worksheets.sheets import Block, Listing, Scatter, Sheet, Task
 from lsrl.words.numbers import counted
 from lsrl.words.safety import printable
+lazy from lsrl.report.table_files import write_csv
 
 _PLOT_WIDTH = 64
 # What Markdown would take for emphasis, code, a link, HTML, a table's cell or mathematics.
@@ -41,10 +43,6 @@ def worksheet_markdown(sheets: Sequence[Sheet]) -> str:
 
 def worksheet_csv(worksheets: Sequence[Worksheet]) -> str:
     """One worksheet's table as it stands; of several, a row for every case, led by its worksheet's seed."""
-    import polars as pl
-
-    from lsrl.report.table_files import write_csv
-
     table = worksheets[0].table
     if len(worksheets) > 1:
         rows = [(str(w.seed), *w.table.headers, *row) for w in worksheets for row in w.table.rows]
@@ -75,7 +73,7 @@ def _text(block: Block, terminal: Terminal) -> str:
 def _markdown(block: Block) -> str:
     match block:
         case Paragraph():
-            return _escaped(block.text)
+            return _escaped(READER(block.text))
         case Grid():
             head, *body = (" | ".join(map(_escaped, row)) for row in (block.headers, *block.rows))
             rule = " | ".join([":--", *["--:"] * (len(block.headers) - 1)])

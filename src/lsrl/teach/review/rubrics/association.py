@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from lsrl.teach.review.direction import judge_direction
-from lsrl.teach.review.reading import OPENING, RESPONSE, Hit, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.reading import OPENING, Reading
+from lsrl.teach.review.tokens import RESPONSE
 
 _LINK = "correlation|relationship|association|connection|link|pattern|trend"
 _STRONG, _WEAK = "strong|strongly|tight|tightly", "weak|weakly|loose|loosely|slight|faint"

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from lsrl.teach.review.figures import is_intercept
 from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
-from lsrl.teach.review.reading import OPENING, RESPONSE, Hit, Quantity, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.shared import need_context, need_predicted, need_unit
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.values import case_text, range_text, y_text
 
 NO_X = (

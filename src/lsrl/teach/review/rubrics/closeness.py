@@ -2,8 +2,11 @@
 
 from lsrl.teach.review.figures import judge_r_squared
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, DOWN, EXPLAINED, MODEL, PREDICTED, UP, VARIATION
-from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.shared import need_unit
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.sentences import r_squared_symbol
 
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance|probability|sure|certain"

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from lsrl.teach.review.direction import SIGNS
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, MODEL, PREDICTED, inflected
-from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.cases import cases_in, is_prediction
 from lsrl.teach.review.rubrics.shared import need_unit
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.numbers import signed
 from lsrl.words.values import y_text
 

@@ -2,8 +2,10 @@
 
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import MODEL, PREDICTED, UNITS, stem
-from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
-from lsrl.teach.review.tokens import SCALES
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE, SCALES
 
 _AS_PREDICTION = f"{PREDICTED}|average*|mean_Y|the_mean|tend*|typical*|usual*|general*|median|hat"
 _SOFTENED = "likely|probabl*|associat*|linked|often|should|might|may|could|overall|plug*|normally|correspond*"

@@ -6,8 +6,10 @@ from lsrl.core.distributions import Coefficient
 from lsrl.teach.review.direction import judge_direction, moves_in, why_direction
 from lsrl.teach.review.figures import why_swapped
 from lsrl.teach.review.lexicon import DOWN, LESS, UP
-from lsrl.teach.review.reading import OPENING, RESPONSE, Quantity, Reading
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.shared import has_foreign_unit, need_context, need_predicted, need_unit
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.numbers import significant
 from lsrl.words.values import level_text
 

@@ -2,7 +2,8 @@
 
 from lsrl.teach.review.cause import OTHER_CAUSES, why_not_cause
 from lsrl.teach.review.lexicon import COMPARATIVE, MODEL, PREDICTED
-from lsrl.teach.review.reading import OPENING, Hit, Passage, Reading
+from lsrl.teach.review.passage import Hit, Passage
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.cases import judge_prediction, values_of_x
 from lsrl.words.values import range_text
 

@@ -1,0 +1,1 @@
+"""How the rows depend on one another, and the standard errors that allow for it."""
