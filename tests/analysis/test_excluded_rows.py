@@ -67,7 +67,7 @@ def test_a_row_that_cannot_be_fitted_does_not_hide_another(fault, tmp_path):
     assert "Neither fit has the other 1 row" in asked.report()
 
 
-def test_an_ordinary_row_of_a_table_too_large_to_survey_is_found():
+def test_an_ordinary_row_of_a_table_too_large_to_sample_whole_is_found():
     x = np.arange(50_000.0)
     excluded = lsrl.fit(x=x, y=x + x % 7, exclude=[123, 40_001]).ask().excluded
     assert excluded.x.tolist() == excluded.row_numbers.tolist() == [123, 40_001]

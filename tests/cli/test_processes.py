@@ -53,11 +53,10 @@ def slope(data):
         return lsrl.fit(data).slope
     except lsrl.UsageError as error:
         return "spawn" in str(error)
-lsrl.fit
 for _ in range(2):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         print(pool.map_async(slope, ["t.csv", {"x": [1, 2], "y": [2, 5]}]).get(30))
-    slope("t.csv")
+    polars.DataFrame({"a": [1, 1]}).group_by("a").len()
 """
     printed = subprocess.check_output([sys.executable, "-W", "ignore", "-c", program], text=True)
     assert printed.splitlines() == ["[3.0, 3.0]", "[True, 3.0]"]

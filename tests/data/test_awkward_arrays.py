@@ -201,9 +201,9 @@ def test_rows_of_zero_weight_do_not_count(repeats):
     assert fit.predictions(50)["status"][0] == "refused"
 
 
-def test_a_later_pass_notices_a_changed_array():
-    y = Y.astype(float)
-    fit = lsrl.fit(x=X, y=y)
+def test_a_later_pass_notices_one_changed_value_in_a_large_array():
+    x = np.arange(200_000.0)
+    fit = lsrl.fit(x=x, y=(y := np.cos(x)))
     y[2] += 1
     with pytest.raises(lsrl.DataError, match="changed"):
         fit.check()

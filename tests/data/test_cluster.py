@@ -162,7 +162,7 @@ def test_a_dask_frame_reports_each_partition(cluster, scheduler):
 
 def test_a_lazy_frame_counts_its_rows_on_a_terminal_only(monkeypatch, capsys):
     monkeypatch.setattr("lsrl.data.progress._QUIET_SECONDS", 0)
-    monkeypatch.setattr("tqdm.tqdm", partial(tqdm.tqdm, mininterval=0))
+    monkeypatch.setattr("lsrl.data.progress.tqdm", partial(tqdm.tqdm, mininterval=0))
     frame = pl.from_pandas(FRAME).lazy()
     lsrl.fit(frame, x="x", y="y")
     assert not capsys.readouterr().err

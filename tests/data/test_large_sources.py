@@ -92,9 +92,9 @@ def test_globs_and_folders_match_columns_by_name(cli):
         )
 
 
-def test_a_stream_that_can_be_read_once_still_gives_the_fit():
+def test_a_stream_that_can_be_read_once_still_gives_the_fit_and_its_checks():
     fitted = lsrl.fit(pa.table(FRAME).to_reader(100), x="x", y="y")
-    assert fitted.slope == approx(SLOPE) and "only once" in fitted.check()[0].message
+    assert fitted.slope == approx(SLOPE) and fitted.check()[0].status == "clear"
 
 
 def test_scoring_streams(cli):

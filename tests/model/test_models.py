@@ -51,7 +51,7 @@ def test_agreement_with_statsmodels(shape, xs, weights, n):
     def close(values):
         return approx(np.asarray(values), rel=1e-9, abs=1e-300)
 
-    assert fit.coefficients().drop("term", "df", "classical_std_error").to_numpy() == close(
+    assert fit.coefficients().drop("term", "df", "classical_std_error", "errors").to_numpy() == close(
         np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)])
     )
     table = fit.to_dict(checks=False)["anova"]

@@ -80,7 +80,7 @@ def test_format_2_still_loads():
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace('"n": 8', '"n": 9'), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer"),
         (lambda text: "[" * 100_000, "not a saved model"),
         (lambda text: '{"slope": 2}', "not a model"),
     ],

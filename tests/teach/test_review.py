@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import lsrl
+from lsrl.advice import PYTHON
 from lsrl.analysis.analysis import Step
 from lsrl.inference.prediction import STATUSES
 from lsrl.teach.review import KINDS
@@ -196,7 +197,7 @@ def own_sentences(seed):
     for extrapolate in (False, True):
         made = fit.analysed(Step.LEVERAGE_LIMIT).asking(cases, None, extrapolate=extrapolate).predictions
         assert STATUSES[made.status[1]] in ("refused", "extrapolated", "range_unknown")
-        texts += [prediction_sentence(model, made, at) for at in range(2)]
+        texts += [PYTHON(prediction_sentence(model, made, at)) for at in range(2)]
     texts.append(interval_sentence(model, made, 0))
     first = {name: values[0] for name, values in cases.items()} if isinstance(cases, dict) else cases[0]
     texts.append(fit.residual(x=first, y=observed).sentence)

@@ -199,14 +199,18 @@ def test_synonyms_settle_what_would_be_unsure():
 )
 def test_a_model_that_no_rubric_knows_is_not_checked(engines, monkeypatch, terms):
     monkeypatch.setattr(type(engines.model), "terms", terms)
-    verdict = review_text(engines.model, "For each liter, fuel economy will rise by 99 mpg.", "slope")
+    verdict = review_text(
+        Analysis(model=engines.model), "For each liter, fuel economy will rise by 99 mpg.", "slope"
+    )
     assert (verdict.grade, verdict.mistakes) == ("unsure", ())
 
 
 def test_a_category_is_not_checked(engines):
     model = replace(engines.model, xs=(replace(engines.model.xs[0], kind="category"),))
     assert not Facts(Analysis(model=model)).is_understood
-    assert review_text(model, "Engine size causes fuel economy.").summary.startswith("Not checked")
+    assert review_text(Analysis(model=model), "Engine size causes fuel economy.").summary.startswith(
+        "Not checked"
+    )
 
 
 def test_an_unknown_question_lists_the_known_ones(engines):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import wraps
-from inspect import signature
+from inspect import Signature, signature
 
 lazy import polars as pl
 
@@ -30,8 +30,8 @@ def _taking[**P, S, R](record: Callable[P, S]) -> Callable[[Callable[[S], R]], C
                 raise TypeError(re.sub(r"^\w+\.__init__", work.__name__, str(error))) from None
             return work(spec)
 
-        returns = work.__annotations__["return"]
-        call.__signature__ = signature(record).replace(return_annotation=returns)  # type: ignore[attr-defined]
+        # Without what it returns: to look that up would load Polars.
+        call.__signature__ = signature(record).replace(return_annotation=Signature.empty)  # type: ignore[attr-defined]
         return call
 
     return decorate

@@ -17,6 +17,7 @@ from lsrl.data.writing import PathLike
 from lsrl.inference.calibration import Estimate, limits_of_measurement
 from lsrl.model.fitted_rows import FittedRows
 from lsrl.plots.catalogue import draw
+from lsrl.plots.excluded import Excluded, excluded_of
 from lsrl.plots.scene import scene_of
 from lsrl.report.calibration import calibration_document, calibration_record, estimate_record
 from lsrl.report.checklist import checklist
@@ -90,7 +91,7 @@ class Answers(Shown):
         >>> figure = fit.ask(inference=True).plot()
         """
         return self._saved(
-            draw(kind, self.analysis.model, scene_of(self.analysed(Step.SAMPLE)), ax, bands=self.inference),
+            draw(kind, self.analysis.model, scene_of(self._analysed(Step.SAMPLE)), ax, bands=self.inference),
             path,
         )
 
@@ -106,16 +107,21 @@ class Answers(Shown):
         analysis, working = self.analysis, self.working.document().sections if self.working else ()
         # A small table is in memory already, so its plot costs nothing.
         if in_full or analysis.sample or (analysis.provenance and analysis.provenance.is_small):
-            analysis = self.analysed(Step.SAMPLE | Step.EXCLUDED)
+            analysis = self._analysed(Step.SAMPLE | Step.EXCLUDED)
         document = checklist(analysis, in_full=in_full, inference=self.inference, working=working)
         return with_excluded(document, analysis)
 
-    def analysed(self, steps: Step) -> Analysis:
-        """With more steps taken, as a report or a plot needs them.
+    @property
+    def excluded(self) -> Excluded | None:
+        """The rows that were excluded, with the fit that keeps them. It reads the data again.
 
-        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, 4, 6, 0], exclude=3).ask().analysed(Step.EXCLUDED).excluded.whole.n
+        >>> lsrl.fit(x=[1, 2, 3, 4], y=[2, 4, 6, 0], exclude=3).ask().excluded.whole.n
         4
         """
+        return excluded_of(self._analysed(Step.EXCLUDED))
+
+    def _analysed(self, steps: Step) -> Analysis:
+        """With more steps taken, as a report or a plot needs them."""
         self._fuller = analyse(self._fuller, self._parts, steps)
         return self._fuller
 
@@ -183,7 +189,7 @@ class Samples(Shown):
         document = calibration_document(
             analysis, self._estimates, in_full=in_full, inference=answers.inference
         )
-        return with_excluded(document, answers.analysed(Step.EXCLUDED)) if in_full else document
+        return with_excluded(document, answers._analysed(Step.EXCLUDED)) if in_full else document
 
     @property
     def _inputs(self) -> Sequence[Path]:

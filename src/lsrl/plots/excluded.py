@@ -9,8 +9,7 @@ from lsrl.analysis.analysis import Analysis
 from lsrl.core.column import Floats, Ints
 from lsrl.inference.prediction import Predictions, predict_at
 from lsrl.model.model import Model
-from lsrl.plots.axis import Axis
-from lsrl.plots.scene import Scene, across_variable, line_of
+from lsrl.plots.scene import Scene, across_variable, line_of, x_axis_of
 lazy from lsrl.plots.canvas import GREY, INK, add_legend, dress
 
 _MOST_LABELS = 6
@@ -31,11 +30,11 @@ class Excluded:
     """Of `whole`, where it is one line."""
 
 
-def excluded_of(analysis: Analysis, axis: Axis) -> Excluded | None:
+def excluded_of(analysis: Analysis) -> Excluded | None:
     if not analysis.excluded:
         return None
     model, whole, rows = analysis.model, analysis.excluded.whole, analysis.excluded.rows
-    along = across_variable(model)
+    along, axis = across_variable(model), x_axis_of(model)
     made = predict_at(model, list(rows.xs))
     if along is None:
         x = made.predicted

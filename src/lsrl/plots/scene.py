@@ -63,7 +63,7 @@ class Scene:
 
 def scene_of(analysis: Analysis, x_axis: Axis | None = None) -> Scene:
     model, sample = analysis.model, analysis.sample
-    x_axis, y_axis = x_axis or _x_axis(model), Axis(labelled(model.y), is_log=model.terms.response == "log")
+    x_axis, y_axis = x_axis or x_axis_of(model), Axis(labelled(model.y), is_log=model.terms.response == "log")
     along = across_variable(model)
     x = y = fitted = residuals = np.zeros(0)
     is_random, numbers = np.zeros(0, bool), np.zeros(0, np.int64)
@@ -171,7 +171,7 @@ def residual_axis(model: Model) -> Axis:
     return Axis(f"{'weighted ' if model.weighting else ''}residual of {name}")
 
 
-def _x_axis(model: Model) -> Axis:
+def x_axis_of(model: Model) -> Axis:
     if (along := across_variable(model)) is None:
         return predicted_axis(model)
     x, (low, high) = (

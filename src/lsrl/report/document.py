@@ -8,6 +8,9 @@ lazy from matplotlib.figure import Figure
 from lsrl.advice import Message
 from lsrl.plots.scene import Scene
 
+# A dataclass looks at its annotations, which would load Matplotlib. An alias is not looked into.
+type Drawing = Callable[[], Figure]
+
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
@@ -32,7 +35,7 @@ class Derivation:
 
 @dataclass(frozen=True, slots=True)
 class Plot:
-    draw: Callable[[], Figure]
+    draw: Drawing
     description: str
     scene: Scene | None = None
     """For the plots that can also be drawn in characters."""

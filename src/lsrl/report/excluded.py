@@ -24,7 +24,7 @@ def with_excluded(document: Document, analysis: Analysis) -> Document:
     if not analysis.excluded:
         return document
     model, scene = analysis.model, scene_of(analysis)
-    excluded = excluded_of(analysis, scene.x_axis)
+    excluded = excluded_of(analysis)
     assert excluded is not None
     first, *others = document.sections
 

@@ -67,7 +67,7 @@ def results_of_table(form: Form, reading: OpenedData, choices: Choices) -> Resul
         report=replace(
             results.report, sections=[*results.report.sections, *(each for each in more if each.items)]
         ),
-        chart=line_chart(analysis, scene, excluded_of(asked.analysed(Step.EXCLUDED), scene.x_axis)),
+        chart=line_chart(analysis, scene, asked.excluded),
         residuals=residual_chart(analysis.model, scene),
         suggestions=suggestions_for([analysis], choices),
         can_calibrate=can_calibrate,
@@ -143,7 +143,7 @@ def _results_of_groups(form: Form, reading: OpenedData, choices: Choices) -> Res
     except LsrlError as error:  # there are too many groups to show tests for
         form.note(FieldError("inference", error))
     view, (overall, scenes) = groups.view, groups.view.scenes()
-    excluded = excluded_of(whole.analysed(Step.EXCLUDED), overall.x_axis)
+    excluded = excluded_of(whole.analysed(Step.EXCLUDED))
     report = groups.document(in_full=True)
     answers = [
         replace(item, text=t"{group_name(view.groups, at)}: {item.text}")

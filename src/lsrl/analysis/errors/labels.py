@@ -9,8 +9,8 @@ from lsrl.analysis.row_sample import RowBlock, RowSample
 from lsrl.core.column import Ints
 from lsrl.core.label_sums import Keys
 from lsrl.data.values.categories import NO_VALUE
-from lsrl.data.values.numbering import number_groups
 from lsrl.data.values.same_level import MOST_SPELLINGS, spelling_key
+lazy from lsrl.data.values.numbering import number_groups
 
 BLANK = 0
 _FEW_ROWS = 20_000

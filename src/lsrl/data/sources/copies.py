@@ -3,17 +3,19 @@
 from typing import Any
 
 import numpy as np
+lazy import polars as pl
 
 from lsrl.data.values.cells import library_of
 
 _FINGERPRINT_VALUES = 256
+# The types that Polars takes from NumPy without a copy.
+_BORROWED = {"Float32", "Float64", *(f"{kind}{bits}" for kind in ("Int", "UInt") for bits in (8, 16, 32, 64))}
 
 
 def shares_memory(values: Any) -> bool:
     """Whether a change to some NumPy array could show in these values."""
     if library_of(values) == "polars" and hasattr(values, "dtype"):
-        is_primitive = values.dtype.is_integer() or values.dtype.is_float() or values.dtype.is_temporal()
-        return is_primitive and not values.has_nulls()
+        return str(values.dtype) in _BORROWED and values.n_chunks() == 1 and not values.has_nulls()
     return isinstance(values, np.ndarray) and values.ndim > 0
 
 
@@ -25,14 +27,11 @@ def own_copy(values: Any) -> Any:
     if library_of(values) == "pandas" and hasattr(values, "iloc"):
         return values.copy(deep=False)  # pandas copies on write
     if library_of(values) == "polars":
-        # Nothing short of growing a series makes Polars copy it.
-        return values.extend_constant(None, 1).rechunk()[:-1] if shares_memory(values) else values.clone()
+        return pl.Series(values.name, values.to_numpy().copy()) if shares_memory(values) else values.clone()
     return values
 
 
 def fingerprint(values: Any) -> bytes:
     """Evenly spaced values: enough to notice that an array was reused. The sums notice smaller changes."""
-    step = len(values) // _FINGERPRINT_VALUES + 1
-    if isinstance(values, np.ndarray):
-        return values[::step].tobytes()
-    return values.gather_every(step).hash().to_numpy().tobytes()
+    array = values if isinstance(values, np.ndarray) else values.to_numpy()
+    return array[:: len(array) // _FINGERPRINT_VALUES + 1].tobytes()
