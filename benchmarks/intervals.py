@@ -1,8 +1,9 @@
 """python benchmarks/intervals.py [TRIALS [WORD]]: how often 95% intervals hold the true slope.
 
-With a word, only the designs whose names have it are run.
+With a word, only the designs whose names match it are run.
 """
 
+import re
 import sys
 import zlib
 from functools import partial
@@ -76,6 +77,69 @@ def subjects(rng, n):
     }
 
 
+def idle_columns(rng, n):
+    labels = {f"label {count}": rng.integers(count, size=n) for count in (8, 12, 20, 30, 45)}
+    return clean(rng, n) | labels
+
+
+def fan_beside_labels(rng, n):
+    return fan(rng, n, skewed=True) | {"label": rng.integers(20, size=n)}
+
+
+def pupils_in_schools(rng, n, schools):
+    """Four tests of each pupil. The school sets x."""
+    pupil = np.arange(n) // 4
+    school = pupil % schools
+    errors = 0.7 * rng.normal(size=schools)[school] + rng.normal(size=n // 4)[pupil] + rng.normal(size=n)
+    return {"pupil": pupil, "school": school, "x": rng.normal(size=schools)[school], "e": errors}
+
+
+def crossed(rng, n, firms):
+    firm, wave = np.divmod(np.arange(n), n // firms)
+    x, errors = rng.normal(size=(2, firms))[:, firm] + rng.normal(size=(2, n // firms))[:, wave]
+    return {"firm": firm, "wave": wave, "x": x + rng.normal(size=n), "e": errors + rng.normal(size=n)}
+
+
+def unequal_groups(rng, n):
+    group = rng.choice(40, n, p=(shares := rng.lognormal(0, 0.7, 40)) / shares.sum())
+    x = rng.normal(size=40)[group] + 0.5 * rng.normal(size=n)
+    return {"group": group, "x": x, "e": 0.5 * rng.normal(size=40)[group] + rng.standard_t(5, size=n)}
+
+
+def pairs(rng, n):
+    pair = np.arange(n) // 2
+    return {
+        "pair": pair,
+        "x": rng.normal(size=n // 2)[pair],
+        "e": rng.normal(size=n // 2)[pair] + rng.normal(size=n),
+    }
+
+
+def wards_in_hospitals(rng, n):
+    """Of unequal size, with an x that differs at every level."""
+    ward = rng.integers(120, size=n)
+    hospital = rng.integers(25, size=120)[ward]
+    x, errors = rng.normal(size=(2, 25))[:, hospital] + rng.normal(size=(2, 120))[:, ward]
+    return {
+        "ward": ward,
+        "hospital": hospital,
+        "x": x + rng.normal(size=n),
+        "e": errors + 2 * rng.normal(size=n),
+    }
+
+
+def raters_and_items(rng, n):
+    """Crossed at random, and x belongs to the item."""
+    rater, item = rng.integers(30, size=n), rng.integers(50, size=n)
+    x = rng.normal(size=50)[item]
+    errors = rng.normal(size=50)[item] + (1 + x) * rng.normal(size=30)[rater] + rng.normal(size=n)
+    return {"rater": rater, "item": item, "x": x, "e": errors}
+
+
+def runs_beside_x(rng, n, lag):
+    return {"year": np.arange(n), "x": rng.normal(size=n), "e": autoregressive(rng, n, lag)}
+
+
 DESIGNS = {
     "clean": (clean, (30, 100, 500)),
     "clean, in time": (clean_series, (30, 100, 500)),
@@ -94,30 +158,51 @@ DESIGNS = {
     "a moving average of 5": (smoothed, (100,)),
     "two random walks": (partial(two_series, lag=1), (100,)),
     "subjects × 8 visits, own slopes": (subjects, (240,)),
+    "clean, with five idle columns of labels": (idle_columns, (200,)),
+    "fan, skewed x, with an idle column": (fan_beside_labels, (100,)),
+    "pupils within 20 schools": (partial(pupils_in_schools, schools=20), (800,)),
+    "30 firms crossed with 20 waves": (partial(crossed, firms=30), (600,)),
+    "intercept, AR(1) 0.6 and an x with no runs": (partial(runs_beside_x, lag=0.6), (60, 200)),
+    # The rules were not tuned on these.
+    "† 40 groups of unequal size": (unequal_groups, (400,)),
+    "† pairs": (pairs, (120,)),
+    "† wards within 25 hospitals": (wards_in_hospitals, (900,)),
+    "† 30 raters crossed with 50 items": (raters_and_items, (700,)),
+    "† intercept, AR(1) 0.85 and an x with no runs": (partial(runs_beside_x, lag=0.85), (150,)),
 }
 
 
 def usual_remedy(data):
     """Clustered, Newey-West or HC3, as someone would choose who knew the design."""
-    if "subject" in data:
-        return {"cov_type": "cluster", "cov_kwds": {"groups": data["subject"]}}
+    for names in (
+        ["firm", "wave"],
+        ["rater", "item"],
+        ["school"],
+        ["hospital"],
+        ["subject"],
+        ["group"],
+        ["pair"],
+    ):
+        if names[0] in data:
+            groups = np.column_stack([data[name] for name in names]).squeeze()
+            return {"cov_type": "cluster", "cov_kwds": {"groups": groups}}
     if "year" in data:
         return {"cov_type": "HAC", "cov_kwds": {"maxlags": int(4 * (len(data["x"]) / 100) ** (2 / 9))}}
     return {"cov_type": "HC3"}
 
 
-def trial(data):
-    """Whether each interval holds the slope of 0; whether lsrl kept the textbook's; and its half width."""
+def trial(data, term):
+    """Whether each interval holds the true 0; whether lsrl kept the textbook's; and its half width."""
     fit = lsrl.fit(data, x="x", y="e")
-    ours = fit.coefficients().row(1, named=True)
+    ours = fit.coefficients().row(term, named=True)
     order = np.argsort(data.get("year", np.arange(len(data["x"]))))
     peer = sm.OLS(data["e"][order], sm.add_constant(data["x"][order].astype(float)))
     ends = [
-        (ours["low"], ours["high"]),
-        *(peer.fit(use_t=True, **how).conf_int()[1] for how in ({}, usual_remedy(data))),
+        (ours["low"] or 0, ours["high"] or 0),  # where there is no interval, it has not held
+        *(peer.fit(use_t=True, **how).conf_int()[term] for how in ({}, usual_remedy(data))),
     ]
     is_textbook = ours["std_error"] == ours["classical_std_error"]
-    return *(low < 0 < high for low, high in ends), is_textbook, (ours["high"] - ours["low"]) / 2
+    return *(low < 0 < high for low, high in ends), is_textbook, (ends[0][1] - ends[0][0]) / 2
 
 
 def true_half_width(n, lag):
@@ -150,9 +235,11 @@ def main():
     )
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name, (make, sizes) in DESIGNS.items():
-        for n in sizes * (word in name):
+        for n in sizes if re.search(word, name) else ():
             rng = np.random.default_rng([zlib.crc32(name.encode()), n])
-            *shares, widths = np.array([trial(make(rng, n)) for _ in range(trials)]).T
+            *shares, widths = np.array(
+                [trial(make(rng, n), 0 if "intercept" in name else 1) for _ in range(trials)]
+            ).T
             lags = (
                 make.keywords["lags"] if getattr(make, "func", None) is trend and "plus" not in name else []
             )

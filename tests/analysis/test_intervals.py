@@ -437,3 +437,28 @@ def test_the_verdict_does_not_deny_what_the_errors_allow_for():
     record = lsrl.fit({"year": np.arange(900), "y": errors + np.arange(900) / 9}, x="year", y="y").to_dict()
     assert record["errors"]["kind"] == "serial"
     assert "follow one another" not in record["verdict"].partition(".")[0]
+
+
+@pytest.mark.parametrize("baseline", [1, 3])
+def test_a_terms_test_is_clubsandwichs_htz_whatever_the_baseline(reference, baseline):
+    chicks = reference / "models" / "chickweight.csv"
+    fit = lsrl.fit(
+        chicks, formula="weight ~ Time + factor(Diet)", cluster="Chick", baseline={"Diet": baseline}
+    )
+    overall = fit.to_dict()["overall_test"]
+    assert fit.terms().select("f", "residual_df").row(1) == approx((7.115474161, 23.92993086))
+    assert (overall["f"], overall["residual_df"]) == approx((94.99399432, 28.68595276))
+    looms = lsrl.fit(
+        reference / "models" / "warpbreaks.csv", formula="breaks ~ wool + tension", errors="robust"
+    )
+    assert looms.terms().select("f", "residual_df").row(1) == approx((6.561971083, 36.87878788))
+
+
+def test_the_table_of_variation_adds_up_and_a_hint_costs_no_test(reference):
+    crime = pd.read_csv(reference / "models" / "uscrime.csv")
+    record = lsrl.fit(crime, x=list(crime.columns.drop("y")), y="y").to_dict()
+    table, peer = record["anova"], sm.OLS(crime.y, sm.add_constant(crime.drop(columns="y"))).fit()
+    assert (
+        table["f"] == approx(table["regression_ss"] / 15 / (table["residual_ss"] / 31)) == approx(peer.fvalue)
+    )
+    assert record["overall_test"]["p_value"] < 0.01

@@ -24,6 +24,8 @@ class TimeOrder:
     cause: Literal["bend", "step"] | None = None
     """What makes the residuals seem to run, where that explains them better than runs do."""
     step_after: float = math.nan
+    bend_share: float = 0
+    """Of the squared error between the times, that two more powers remove."""
 
     @property
     def evidence(self) -> float:

@@ -78,6 +78,8 @@ class Runs:
     """The log of the Bayes factor, against independent errors."""
     evidence_of_runs: float
     """The same, apart from the likeness of rows at one time."""
+    within: Floats
+    """The part of each matrix that comes from rows at one time. It assumes nothing of their spread."""
 
 
 def runs_in(series: Series, sd: float, dof: int) -> Runs:
@@ -113,11 +115,12 @@ def runs_in(series: Series, sd: float, dof: int) -> Runs:
     kept = _representatives(odds)
     scales = np.exp(log_error[1:][kept[0]]) / free
     matrices = np.tensordot(spectra[1:][kept[0]] * scales[:, None], products[:, :width, :width], 1)
-    matrices += shared.T @ shared * count / max(count - 1, 1)
+    observed = shared.T @ shared * count / max(count - 1, 1)
     return Runs(
-        Covariance(kind="serial", sd=sd, dof=free, matrices=matrices, shares=kept[1]),
+        Covariance(kind="serial", sd=sd, dof=free, matrices=matrices + observed, shares=kept[1]),
         float(evidence),
         evidence_of_runs,
+        observed,
     )
 
 

@@ -51,8 +51,12 @@ def hypothesis_test(model: Model, directions: Floats, coordinates: Floats) -> FT
     textbook's stands, and is labelled so.
     """
     test = _wald_test(model, model.covariance, directions, coordinates)
-    was_chosen = model.errors is not None and model.errors.basis in ("hint", "found")
-    if was_chosen and test.errors == "robust" and test.df > 1 and test.residual_df < _LEAST_JOINT_DOF:
+    least = (
+        {"found": _LEAST_JOINT_DOF, "hint": model.textbook.dof / 2}.get(model.errors.basis, 0)
+        if model.errors
+        else 0
+    )
+    if test.errors == "robust" and test.df > 1 and test.residual_df < least:
         return _wald_test(model, model.textbook, directions, coordinates)
     return test
 

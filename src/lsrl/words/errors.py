@@ -15,7 +15,7 @@ _SEEN = {
 }
 _WHY_THE_TEXTBOOK = {
     "asked": "as was asked",
-    "clean": "since the checks found no reason to leave them",
+    "clean": "since the residuals of this fit gave no reason to leave them",
     "few rows": "since the residuals are too few or too small to test that",
     "skipped": "untested, since the checks were turned off",
     "merged": "since none of the merged fits had others",

@@ -223,7 +223,7 @@ def _allowed(model: Model, *kinds: str) -> str:
     if model.errors and model.errors.basis == "few rows":
         return " The rows are too few for the intervals to allow for that."
     if model.errors and model.errors.basis != "asked":
-        return " The intervals are not adjusted for that, since they would hardly be wider."
+        return " The intervals are not adjusted for that."
     return " The intervals and tests that were asked for do not allow for that, and may mislead."
 
 

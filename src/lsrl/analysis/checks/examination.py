@@ -66,7 +66,7 @@ class Examination:
             )
         if self.model.error_options.cluster or self.dependence.repeats.columns:
             return Result(kind="serial", reason="clustered")
-        if sample.clock.shape == "none" and not self.model.error_options.time:
+        if not order and sample.clock.shape in ("shared", "none") and not self.model.error_options.time:
             return Result(kind="serial", reason="no series")
         found = check_serial(self.adjusted.cases[trusted], sample.times[trusted])
         return replace(found, is_adjusted=self.fan.is_adjusted or self.fan.flagged)

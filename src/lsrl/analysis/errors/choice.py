@@ -15,14 +15,15 @@ from lsrl.analysis.errors.residuals import Residuals
 from lsrl.analysis.errors.runs import find_runs
 from lsrl.analysis.errors.sandwiches import clustered_covariance, robust_covariance
 from lsrl.analysis.errors.unevenness import chance_of_evenness, scatter_in
+from lsrl.analysis.errors.widening import LEAST_WIDENING, widening, widening_of_slopes
 from lsrl.analysis.passes import AllRows
 from lsrl.analysis.row_sample import RowSample
+from lsrl.core.column import Floats
 from lsrl.core.covariance import Covariance
-from lsrl.core.distributions import f_test, t_critical, t_criticals
+from lsrl.core.distributions import f_test
 from lsrl.core.scatter import Scatter
-from lsrl.core.series import LEAST_TIMES
+from lsrl.core.series import LEAST_TIMES, Runs
 from lsrl.exceptions import DataError
-from lsrl.inference.directions import coefficient_directions, mean_direction
 from lsrl.model.errors import Errors
 from lsrl.model.model import Model
 
@@ -30,7 +31,7 @@ LEAST_DOF = 10
 # A hint is enough to leave the textbook where that would widen an interval; otherwise it takes proof.
 # These were tuned for coverage, and for leaving clean data alone, on benchmarks/intervals.py.
 _HINT_OF_SPREAD, _PROOF_OF_SPREAD = 0.04, 0.0125
-_LEAST_WIDENING, _LEAST_WIDENING_OF_A_MEAN = 1.1, 1.25
+_LEAST_WIDENING_OF_A_MEAN = 1.25
 _MANY_ROWS = 2000
 
 
@@ -55,7 +56,11 @@ def dependence_in(rows: AllRows) -> Dependence:
         return Dependence(Repeats(kind="repeats", reason="no scatter"))
     clocks = clocks_in(sample, options)
     if not options.time and options.method != "serial":
-        clocks = [each for each in clocks if each.shape != "none"]
+        clocks = [
+            each
+            for each in clocks
+            if each.shape in ("series", "panel") or (each.shape == "shared" and each.is_predictor)
+        ]
     order = find_runs(rows, clocks)
     if not sample.labels:
         return Dependence(Repeats(kind="repeats", reason="no subjects"), order)
@@ -124,9 +129,12 @@ def chosen_errors(rows: AllRows, dependence: Dependence) -> Errors:
         order.hint, 0 if order.clock.shape == "series" else PROOF_OF_RUNS
     ):
         return clustered
+    is_of_units = not set(repeats.columns) <= dict(order.clock.parts).keys()
+    if is_of_units and order.clock.is_predictor and order.bend_share > 0.5:  # they share a curve of growth
+        return clustered
     # What a panel's units share may run in time, which clusters would miss.
     serial = _serial_errors(model, order, _robust_errors(rows))
-    if serial and widening(model, serial.covariance)[0] > widening(model, covariance)[0]:
+    if serial and widening_of_slopes(model, serial.covariance) > widening_of_slopes(model, covariance):
         return serial
     return clustered
 
@@ -142,7 +150,7 @@ def _robust_errors(rows: AllRows) -> Errors | None:
     # In many rows, a trifling change of spread can be proven.
     if chance < _PROOF_OF_SPREAD and (
         model.moments.n < _MANY_ROWS
-        or widening(model, covariance)[0] < 1 / _LEAST_WIDENING
+        or widening(model, covariance)[0] < 1 / LEAST_WIDENING
         or np.ptp(scatter_in(residuals).logs) > 0.6
     ):
         return Errors(covariance, "found")
@@ -155,34 +163,19 @@ def _serial_errors(model: Model, order: TimeOrder | None, robust: Errors | None)
     if not order or not order.is_hinted:
         return None
     covariance = order.left.covariance
-    # Residuals that alternate make an interval narrower.
-    narrows = (
-        order.is_proven
-        and not (robust or order.cause)
-        and max(widening(model, covariance)) < 1 / _LEAST_WIDENING
-    )
-    if not (narrows or _widens(model, covariance)):
-        return None
     if robust:
-        covariance = _with_spread(covariance, robust.covariance)
-    return Errors(covariance, "found" if order.is_proven else "hint", order.clock.name)
+        covariance = _with_spread(order.left, robust.covariance)
+        matters = _widens(model, covariance, np.maximum(widening(model, robust.covariance), 1))
+    else:
+        # Residuals that alternate make an interval narrower.
+        narrows = order.is_proven and not order.cause and widening(model, covariance)[0] < 1 / LEAST_WIDENING
+        matters = narrows or _widens(model, covariance)
+    return Errors(covariance, "found" if order.is_proven else "hint", order.clock.name) if matters else None
 
 
-def _widens(model: Model, covariance: Covariance) -> bool:
-    of_coefficients, of_means = widening(model, covariance)
-    return of_coefficients > _LEAST_WIDENING or of_means > _LEAST_WIDENING_OF_A_MEAN
-
-
-def widening(model: Model, covariance: Covariance) -> tuple[float, float]:
-    """The most by which an interval grows: among the slopes and differences, and among the intercept and the
-    predictions at the centre and two standard deviations out."""
-    directions, mean = coefficient_directions(model.solution), mean_direction(model)[:, None]
-    intercept, slopes = np.hsplit(directions, [int(model.terms.intercept)])
-    contrasts = np.hstack([slopes, intercept, mean, mean + 2 * slopes, mean - 2 * slopes])
-    variances, dofs = covariance.spread(contrasts)
-    ratios = np.sqrt(variances / np.square(contrasts).sum(axis=0)) * t_criticals(0.95, dofs)
-    ratios = np.nan_to_num(ratios / t_critical(0.95, model.textbook.dof))
-    return float(ratios[: model.terms.count].max()), float(ratios[model.terms.count :].max())
+def _widens(model: Model, covariance: Covariance, already: Floats | float = 1) -> bool:
+    of_coefficients, of_means = np.divide(widening(model, covariance), already)
+    return bool(of_coefficients > LEAST_WIDENING or of_means > _LEAST_WIDENING_OF_A_MEAN)
 
 
 def scatter_for(model: Model, sample: RowSample) -> Scatter | None:
@@ -192,9 +185,11 @@ def scatter_for(model: Model, sample: RowSample) -> Scatter | None:
     return scatter_in(residuals) if chance_of_evenness(residuals) < risk else None
 
 
-def _with_spread(serial: Covariance, robust: Covariance) -> Covariance:
+def _with_spread(runs: Runs, robust: Covariance) -> Covariance:
     """Runs and unequal spread together: each stretches what the other leaves."""
-    assert serial.matrices is not None and robust.matrices is not None
+    assert runs.covariance.matrices is not None and robust.matrices is not None
     sizes, vectors = np.linalg.eigh(robust.matrices[0])
     stretch = vectors * np.sqrt(np.maximum(sizes, 1)) @ vectors.T
-    return replace(serial, matrices=stretch @ serial.matrices @ stretch)
+    return replace(
+        runs.covariance, matrices=stretch @ (runs.covariance.matrices - runs.within) @ stretch + runs.within
+    )

@@ -90,13 +90,13 @@ def rows_per_label(counts: Ints, share: float) -> float:
 
 
 def _is_regular(steps: Floats, seen: float) -> bool:
-    """Even steps or, where only the share `seen` of the times are in the sample, multiples of one."""
+    """Even steps, or small multiples of one. The sample has about the share `seen` of the times."""
     usual = float(np.median(steps))
     if np.mean(np.abs(steps / usual - 1) < 0.15) >= _LEAST_EVEN_STEPS:
         return True
     multiples = steps / steps.min()
     is_on_grid = np.mean(np.abs(multiples - np.rint(multiples)) < 0.15) > 0.9
-    return bool(seen < 1 and is_on_grid and usual / steps.min() <= 2 / seen)
+    return bool(is_on_grid and usual / steps.min() <= 2 / min(seen, 1))
 
 
 def _has_units(times: Floats, count: int, sample: RowSample) -> bool:

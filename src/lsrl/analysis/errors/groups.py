@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from lsrl.analysis.errors.clocks import rows_per_label
 from lsrl.analysis.errors.labels import BLANK, LabelRule
 from lsrl.analysis.errors.residuals import Residuals
 from lsrl.analysis.errors.score_test import ScoreSums
-from lsrl.analysis.errors.trends import Trend, follows, numbers_in, trend_in
+from lsrl.analysis.errors.trends import Curve, Trend, curve_in, follows, numbers_in, trend_in
+from lsrl.analysis.errors.within import chance_of_no_runs
 from lsrl.analysis.passes import AllRows
 from lsrl.analysis.row_sample import RowBlock
 from lsrl.core.column import Floats
@@ -22,12 +24,12 @@ from lsrl.inference.directions import coefficient_directions, mean_direction
 from lsrl.model.model import Model
 
 LEAST_GROUPS = 8
-# Groups of very unequal size are worth fewer: n² / Σ size².
-_LEAST_EFFECTIVE_GROUPS = 5
+# Of the rows. A larger one is the zero of some measurement.
+_LARGEST_GROUP = 1 / 3
 # Over all the columns. It is what idle columns can cost, and was tuned on benchmarks/intervals.py.
 _RISK = 0.012
-# For a column of measurements to take the place of groups that nest in it.
-_OUTER_RISK = 0.05
+# For a column of numbers to take the place of groups that nest in it.
+_OUTER_RISKS = {"code": 0.2, "measurement": 0.01}
 FLAG_RISK = 0.005
 _MOST_LABELS = 4096
 _MOST_COEFFICIENTS = 8
@@ -39,7 +41,8 @@ _CELLS_OF_A_LARGE_GROUP = 64
 class _Candidate:
     rule: LabelRule
     groups: int
-    is_measurement: bool
+    look: Literal["label", "code", "measurement"]
+    """Text, or whole numbers in groups of like size; other whole numbers in a row; any other numbers."""
     trend: Trend | None
 
 
@@ -48,12 +51,15 @@ class _Scorer:
     surface: Surface
     sd: float
     directions: Floats
+    curve: Curve | None
 
     def scores(self, block: RowBlock, candidates: Sequence[_Candidate]) -> Iterator[tuple[Floats, Floats]]:
         """For each candidate, the scores and h / (1 - h)."""
         design, residuals = self.surface.weighted(block.rows)
         z = self.surface.coordinates(design)
         weights, residuals = self.directions @ z, residuals / self.sd
+        if self.curve:
+            residuals -= self.curve.at(design, z)
         leverage = np.minimum(np.einsum("in,in->n", z, z), 0.99)
         for each in candidates:
             trend = each.trend.at(block.labels[each.rule.name], z, weights) if each.trend else 0
@@ -63,7 +69,11 @@ class _Scorer:
 def find_repeats(rows: AllRows, residuals: Residuals, excluded: Collection[str]) -> Repeats:
     """Of nested groups it takes the outer, and of crossed ones two."""
     model, sample = rows.model, residuals.sample
-    scorer = _Scorer(model.surface, model.solution.residual_sd, _directions(model))
+    curve = curve_in(residuals)
+    scorer = _Scorer(model.surface, model.solution.residual_sd, _directions(model), curve)
+    if curve:
+        weighted = model.surface.weighted(sample.rows)[0]
+        residuals = replace(residuals, values=residuals.values - curve.at(weighted, residuals.z))
     names = sorted(sample.labels.keys() - set(excluded))
     candidates = [each for name in names if (each := _candidate(name, residuals, scorer.directions))]
     if not candidates:
@@ -71,12 +81,18 @@ def find_repeats(rows: AllRows, residuals: Residuals, excluded: Collection[str])
     most = max(_MOST_LABELS, len(sample.ids)) if sample.is_complete else _MOST_LABELS
     sums = rows.total(partial(_score_sums, scorer, candidates, most), _merge_each, _names(candidates))
     tests = {each.rule.name: total.likeness() for each, total in zip(candidates, sums)}
+    if sample.clock and sample.clock.shape == "panel":
+        for each in candidates:
+            name = each.rule.name
+            if name in sample.others.categories and name not in dict(sample.clock.parts):
+                p = chance_of_no_runs(each.rule.row_keys(sample.block), residuals.values, sample.times)
+                tests[name] = tests[name]._replace(p_value=min(tests[name].p_value, p))
     passed = [each for each in candidates if tests[each.rule.name].p_value * len(candidates) < _RISK]
     if not passed:
         return Repeats(kind="repeats")
-    passed.sort(key=lambda each: (each.is_measurement, -round(tests[each.rule.name].strength, 6)))
+    passed.sort(key=lambda each: (each.look == "measurement", -round(tests[each.rule.name].strength, 6)))
     first = _outermost(passed, rows, scorer, sample.block)
-    crossed = [each for each in passed if not _nest(each, first, sample.block)]
+    crossed = [each for each in passed if each.look != "measurement" and not _nest(each, first, sample.block)]
     beyond = _beyond(first, crossed, rows, scorer)
     second = [each for each in crossed if beyond[each.rule.name] * len(candidates) < _RISK][:1]
     chance = min(each.p_value for each in tests.values()) * len(candidates)
@@ -111,7 +127,7 @@ def _candidate(name: str, residuals: Residuals, directions: Floats) -> _Candidat
     rule = LabelRule.of(sample, name)
     keys = rule.row_keys(sample.block)
     counts = np.unique(keys[keys != BLANK], return_counts=True)[1]
-    if len(counts) < LEAST_GROUPS or counts.sum() ** 2 < _LEAST_EFFECTIVE_GROUPS * (counts @ counts):
+    if len(counts) < LEAST_GROUPS or counts.max() > _LARGEST_GROUP * counts.sum():
         return None
     if shows_pairs and rows_per_label(counts, share) < 1.75:
         return None
@@ -119,13 +135,18 @@ def _candidate(name: str, residuals: Residuals, directions: Floats) -> _Candidat
         return None
     values = numbers_in(labels.filter(keys != BLANK))
     if not np.isfinite(values).all() or name in sample.others.times.keys() & sample.others.categories:
-        return _Candidate(rule, len(counts), False, None)
+        return _Candidate(rule, len(counts), "label", None)
     if follows(values, sample.rows.y.floats()[keys != BLANK]):
         return None
+    is_whole = bool((values == np.rint(values)).all())
+    if is_whole and counts.var() < counts.mean() * (1.25 - share):  # more even than chance would leave them
+        return _Candidate(rule, len(counts), "label", None)
     # A number that was left out of the model makes residuals alike too, but smoothly.
     trend = trend_in(labels, residuals, directions @ residuals.z, len(counts))
-    is_code = bool((values == np.rint(values)).all()) and counts.std() < counts.mean() / 2
-    return _Candidate(rule, len(counts), not is_code, trend)
+    if is_whole and counts.std() < counts.mean() / 2:
+        return _Candidate(rule, len(counts), "label", trend)
+    is_code = is_whole and len(counts) > 0.8 * np.ptp(values)
+    return _Candidate(rule, len(counts), "code" if is_code else "measurement", trend)
 
 
 def _score_sums(scorer: _Scorer, candidates: list[_Candidate], most: int, block: RowBlock) -> list[ScoreSums]:
@@ -148,7 +169,10 @@ def _outermost(passed: list[_Candidate], rows: AllRows, scorer: _Scorer, block: 
     for each in sorted(passed, key=lambda each: -each.groups):
         if each.groups >= first.groups or not _lies_within(first, each, block):
             continue
-        if not each.is_measurement or _beyond(first, [each], rows, scorer)[each.rule.name] < _OUTER_RISK:
+        if (
+            each.look == "label"
+            or _beyond(first, [each], rows, scorer)[each.rule.name] < _OUTER_RISKS[each.look]
+        ):
             first = each
     return first
 

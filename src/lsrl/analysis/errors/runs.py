@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from lsrl.analysis.dependence import PROOF_OF_RUNS, TimeOrder
+from lsrl.analysis.errors.widening import LEAST_WIDENING, widening
 from lsrl.analysis.passes import AllRows
 from lsrl.analysis.row_sample import Clock, RowBlock
 from lsrl.core.series import LEAST_TIMES, Runs, Series, runs_in
@@ -17,10 +18,13 @@ from lsrl.inference.directions import y_coordinates
 from lsrl.model.model import Model
 
 # Logs of Bayes factors, tuned for coverage and false alarms on the designs of benchmarks/intervals.py.
-_HINT_OF_RUNS = 0.35
-_HINT_BESIDE_THE_MODEL = 0.9
-_PRICE_OF_A_BEND, _PRICE_OF_A_STEP = 5.0, 3.0
-_LEAST_SEGMENT = 0.08
+_HINT, _STRONG_HINT = 0.35, 1.2
+_PRICE_OF_A_BEND, _PRICE_OF_A_STEP = 7.0, 3.0
+# A step that wins by less is reported, but the errors still allow for the runs that it may really be.
+_CLEAR_WIN = 2.0
+# A curve that removes this much of the squared error is one, whatever it leaves.
+_PLAIN_SHARE = 0.95
+_LEAST_SEGMENT, _LEAST_SHARE_OF_A_STEP = 0.08, 0.1
 
 
 def find_runs(rows: AllRows, clocks: Sequence[Clock]) -> TimeOrder | None:
@@ -37,16 +41,21 @@ def find_runs(rows: AllRows, clocks: Sequence[Clock]) -> TimeOrder | None:
     ]
     if not usable:
         return None
-    orders = [TimeOrder(clock, runs, runs, _hint(clock, runs)) for clock, _, runs in usable]
+    orders = [TimeOrder(clock, runs, runs, _hint(clock, runs, model)) for clock, _, runs in usable]
     best = max(range(len(orders)), key=lambda at: (orders[at].is_hinted and round(orders[at].evidence), -at))
     return _explained(orders[best], usable[best][1], model)
 
 
-def _hint(clock: Clock, runs: Runs) -> float:
-    """A short series gives a hint by chance more often. Any table may have a date that is no clock."""
-    if not (clock.is_predictor or clock.is_regular) or clock.shape == "shared":
+def _hint(clock: Clock, runs: Runs, model: Model) -> float:
+    """Least is asked where a slope is at stake, and most of a date that may be no clock at all."""
+    is_doubtful = not (clock.is_predictor or clock.is_regular)
+    if clock.shape == "shared" or runs.evidence < 0:
         return PROOF_OF_RUNS
-    least = _HINT_OF_RUNS if clock.is_predictor else _HINT_BESIDE_THE_MODEL
+    if widening(model, runs.covariance)[0] > LEAST_WIDENING:
+        least = _STRONG_HINT if is_doubtful else _HINT
+    else:
+        least = PROOF_OF_RUNS if is_doubtful else _STRONG_HINT
+    # A short series gives a hint by chance more often.
     return least + 0.035 * max(28 - runs.covariance.dof, 0)
 
 
@@ -64,17 +73,23 @@ def _merge_each(first: list[Series], second: list[Series]) -> list[Series]:
 
 def _explained(order: TimeOrder, series: Series, model: Model) -> TimeOrder:
     """Runs alone compete with each cause, with or without runs, by their marginal likelihoods."""
-    if not order.runs.evidence_of_runs > 0:
+    if not (order.is_hinted and order.runs.evidence_of_runs > 0):
         return order
-    best, free = float(np.logaddexp(0, order.runs.evidence)), order.runs.covariance.dof
+    best = of_runs = float(np.logaddexp(0, order.runs.evidence_of_runs))
+    free = order.runs.covariance.dof
     for cause, wider, price, step_after in _causes(order.clock, series, model):
         added = (wider.sums.shape[1] - series.sums.shape[1]) // 2
-        if not added or free - added < 6:
+        share = (series.squares - wider.squares) / model.solution.dof_residual
+        if not added or free - added < 6 or (cause == "step" and share < _LEAST_SHARE_OF_A_STEP):
             continue
         gain = free / 2 * math.log(series.squares / max(wider.squares, 1e-12 * series.squares))
         left = _runs_beside(wider, series, added, model)
-        score = gain - price - added / 2 * math.log(free) + float(np.logaddexp(0, left.evidence))
-        if score > best:
+        score = gain - price - added / 2 * math.log(free) + float(np.logaddexp(0, left.evidence_of_runs))
+        if cause == "bend":
+            order = replace(order, bend_share=1 - wider.squares / series.squares)
+        if score > best or (cause == "bend" and order.bend_share > _PLAIN_SHARE):
+            if cause == "step" and score < of_runs + _CLEAR_WIN:
+                left = order.runs
             best, order = score, replace(order, left=left, cause=cause, step_after=step_after)
     return order
 
@@ -108,4 +123,5 @@ def _runs_beside(wider: Series, series: Series, added: int, model: Model) -> Run
     runs = runs_in(replace(wider, sums=sums), model.solution.residual_sd, dof - added)
     assert runs.covariance.matrices is not None
     matrices = runs.covariance.matrices[:, :width, :width] * variance
-    return replace(runs, covariance=replace(runs.covariance, matrices=matrices))
+    within = runs.within[:width, :width] * variance
+    return replace(runs, covariance=replace(runs.covariance, matrices=matrices), within=within)

@@ -92,9 +92,7 @@ def _covariance(kind: ErrorKind, model: Model, sandwich: Sandwich, tested: Teste
     hypotheses = []
     for each, variance in zip(tested.hypotheses, sandwich.joint.tolist()):
         count = each.shape[1]
-        hypotheses.append(
-            [*signature(each), min(count * (count + 1) / max(variance, 1e-300), dof + count - 1)]
-        )
+        hypotheses.append([*signature(each), min(count * (count + 1) / max(variance, 1e-300), dof)])
     probes = tested.probes
     return Covariance(
         kind=kind,
