@@ -163,8 +163,8 @@ DESIGNS = {
     "pupils within 20 schools": (partial(pupils_in_schools, schools=20), (800,)),
     "30 firms crossed with 20 waves": (partial(crossed, firms=30), (600,)),
     "intercept, AR(1) 0.6 and an x with no runs": (partial(runs_beside_x, lag=0.6), (60, 200)),
+    "40 groups of unequal size": (unequal_groups, (400,)),
     # The rules were not tuned on these.
-    "† 40 groups of unequal size": (unequal_groups, (400,)),
     "† pairs": (pairs, (120,)),
     "† wards within 25 hospitals": (wards_in_hospitals, (900,)),
     "† 30 raters crossed with 50 items": (raters_and_items, (700,)),

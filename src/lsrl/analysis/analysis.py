@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
-from typing import Any
+from typing import Any, Literal
 
-from lsrl.analysis.checks.finding import Result
+from lsrl.analysis.checks.finding import Remedy, Result
 from lsrl.analysis.dependence import Dependence
 from lsrl.analysis.row_sample import RowSample
 from lsrl.core.column import Ints
@@ -29,9 +29,11 @@ class Step(Flag):
     REMEDIES = auto()
     EXCLUDED = auto()
     LEAVE_ONE_OUT = auto()
+    ALTERNATIVES = auto()
 
     INTERVALS = ERRORS | SCATTER | LEVERAGE_LIMIT
     FINDINGS = INTERVALS | SAMPLE | CHECKS | REMEDIES
+    ANSWER = FINDINGS | LEAVE_ONE_OUT | ALTERNATIVES
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +60,16 @@ class ExcludedRows:
     row_numbers: Ints
 
 
+@dataclass(frozen=True, slots=True)
+class OtherAnalysis:
+    """Another analysis of the same question, which shows whether the answer holds."""
+
+    kind: Literal["errors", "rows", "remedy", "unadjusted"]
+    model: Model
+    remedy: Remedy | None = None
+    rows_left_out: int = 0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
     model: Model
@@ -70,6 +82,7 @@ class Analysis:
     results: Sequence[Result] = ()
     excluded: ExcludedRows | None = None
     leave_one_out: LeaveOneOut | None = None
+    alternatives: Sequence[OtherAnalysis] = ()
     predictions: Predictions | None = None
     observed: Sequence[float] = ()
     """Actual values of y, one for each prediction."""

@@ -64,8 +64,12 @@ def _errors(surface: Surface, batch: Batch) -> LeaveOneOut:
         if surface.terms.response:
             transform = surface.terms.y_transform
             missed = y - transform.invert(transform.apply(y) - missed)
-        total = float(np.einsum("i,i", missed, missed))
+        left_out, mean, total = (
+            float(np.einsum("i,i", missed, missed)),
+            float(y.mean()),
+            float(y.var() * len(y)),
+        )
     # Counted from the first row of data, so that a file and the same rows in memory agree.
     rows = (batch.ids() - batch.selection.table.first_row).view(np.uint64)
     mixed = (y.view(np.uint64) ^ (rows * np.uint64(0x9E3779B97F4A7C15))) * np.uint64(0xBF58476D1CE4E5B9)
-    return LeaveOneOut(total, int((mixed ^ (mixed >> np.uint64(29))).sum()))
+    return LeaveOneOut(len(y), left_out, mean, total, int((mixed ^ (mixed >> np.uint64(29))).sum()))

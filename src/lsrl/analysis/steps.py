@@ -27,6 +27,7 @@ from lsrl.model.errors import Errors
 from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.leverage import has_joint_limit
 from lsrl.model.model import Model
+lazy from lsrl.analysis.alternatives import alternatives_to
 lazy from lsrl.analysis.excluded import excluded_rows
 lazy from lsrl.analysis.observations import leave_one_out
 lazy from lsrl.analysis.remedies.search import with_remedies
@@ -40,7 +41,9 @@ def started(model: Model, rows: FittedRows | None = None) -> Analysis:
         )
         model = model if model.stated is not None else model.having(errors=errors)
         results = not_checked(model, model.origin)
-        return Analysis(model=model.having(is_poor=is_poor(model, results)), results=results, steps=~Step(0))
+        return Analysis(
+            model=model.having(is_poor=is_poor(model, results)), results=results, steps=~Step.ALTERNATIVES
+        )
     return Analysis(model=model, provenance=provenance_of(rows), results=not_checked(model, "skipped"))
 
 
@@ -74,6 +77,8 @@ def unchecked_steps(model: Model) -> Step:
 
 def _with_their_needs(steps: Step, model: Model) -> Step:
     options = model.error_options
+    if Step.ALTERNATIVES in steps:
+        steps |= Step.REMEDIES
     if Step.REMEDIES in steps:
         steps |= Step.CHECKS
     if steps & (Step.CHECKS | Step.SCATTER):
@@ -160,6 +165,10 @@ def _leave_one_out(analysis: Analysis, rows: AllRows) -> Analysis:
     return replace(analysis, leave_one_out=leave_one_out(analysis.model, rows.parts[0]))
 
 
+def _alternatives(analysis: Analysis, rows: AllRows) -> Analysis:
+    return replace(analysis, alternatives=alternatives_to(analysis, rows))
+
+
 _STEPS: dict[Step, Callable[[Analysis, AllRows], Analysis]] = {
     Step.SAMPLE: _sample,
     Step.LEVERAGE_LIMIT: _leverage_limit,
@@ -170,4 +179,5 @@ _STEPS: dict[Step, Callable[[Analysis, AllRows], Analysis]] = {
     Step.REMEDIES: _remedies,
     Step.EXCLUDED: _excluded,
     Step.LEAVE_ONE_OUT: _leave_one_out,
+    Step.ALTERNATIVES: _alternatives,
 }

@@ -20,6 +20,7 @@ lazy from lsrl.analysis.analysis import Analysis, Step
 lazy from lsrl.analysis.checks.finding import Finding
 lazy from lsrl.analysis.observations import observations
 lazy from lsrl.analysis.steps import analyse, started, unchecked_steps
+lazy from lsrl.api.adjusting import differences_table, means_table, sensitivity_table
 lazy from lsrl.api.asking import estimate_or_refuse, predicted_values, predictions_table, residual_values
 lazy from lsrl.api.results import Answers, Calibration, Working
 lazy from lsrl.api.reviewed import Review
@@ -126,6 +127,26 @@ class Fit(Shown):
         return self.model.residual_sd
 
     @property
+    def prediction_error(self) -> float:
+        """The typical error when each row is predicted from the others, in y's units. It needs the rows.
+
+        >>> round(fit.prediction_error, 4)
+        1.2068
+        """
+        held_out = self.analysed(Step.LEAVE_ONE_OUT).leave_one_out
+        return held_out.error if held_out else math.nan
+
+    @property
+    def predicted_r_squared(self) -> float:
+        """The share of the variation in y that those predictions explain. It can be below zero.
+
+        >>> round(fit.predicted_r_squared, 4)
+        -0.2136
+        """
+        held_out = self.analysed(Step.LEAVE_ONE_OUT).leave_one_out
+        return held_out.r_squared if held_out else math.nan
+
+    @property
     def n(self) -> int | float:
         """The number of rows that were used.
 
@@ -218,7 +239,7 @@ class Fit(Shown):
         y against x...
         """
         if checks:
-            analysis = self.analysed(Step.FINDINGS)
+            analysis = self.analysed(Step.ANSWER if self.model.is_larger else Step.FINDINGS)
         else:  # afresh, so that it is the same whatever was asked before
             steps = unchecked_steps(self.model)
             analysis = self._taken(None, steps if x is None else steps | Step.LEVERAGE_LIMIT)
@@ -241,6 +262,34 @@ class Fit(Shown):
         [('x', 1, 1.0)]
         """
         return term_table(self.analysed(Step.ERRORS).model)
+
+    def adjusted_means(self, variable: str, by: str | None = None, at: Any = None) -> pl.DataFrame:
+        """The average prediction over the data's rows with `variable` set, and with `by` if that is given.
+
+        `at` has the values of a number, as a list or by name. After a log of y, the means are geometric.
+
+        >>> fit.adjusted_means("x", at=[2, 4])["mean"].round(1).to_list()
+        [3.4, 4.6]
+        """
+        return means_table(self.analysed(Step.ERRORS).model, variable, by, at)
+
+    def differences(
+        self, variable: str, by: str | None = None, versus: Any = None, at: Any = None
+    ) -> pl.DataFrame:
+        """Between adjusted means: all pairs (Tukey) or, with `versus`, each against that (Dunnett).
+
+        >>> fit.differences("x", at=[2, 4])["estimate"].round(1).to_list()
+        [1.2]
+        """
+        return differences_table(self.analysed(Step.ERRORS).model, variable, by, versus, at)
+
+    def sensitivity(self) -> pl.DataFrame:
+        """The focus under other errors, without flagged rows, under each remedy and unadjusted.
+
+        >>> fit.sensitivity().select("analysis", "n").rows()
+        [('this model', 5)]
+        """
+        return sensitivity_table(self.analysed(Step.ALTERNATIVES))
 
     def test(
         self, *, null: float = 0, alternative: Alternative = "two-sided", term: str | None = None
@@ -288,7 +337,8 @@ class Fit(Shown):
         """A Matplotlib figure, also saved if `path` ends in .png, .svg or .pdf.
 
         `kind` is "line", "residuals", "residuals-vs-predicted", "residuals-vs-time", "normal",
-        "added-variable", "squares", "both-lines", "r-squared" (two axes) or "means" (four).
+        "added-variable", "adjusted", "coefficients", "series",
+        "squares", "both-lines", "r-squared" (two axes) or "means" (four).
         `bands` adds the intervals to the line.
 
         >>> figure = fit.plot("residuals.png", kind="residuals")

@@ -48,6 +48,7 @@ def fit(spec: Specification) -> Fit:
         y: The same, for one column.
         formula: In place of `x`, `y` and the switches below, in R's notation: "log(price) ~ area * region".
         baseline: The level that the others are compared with, such as {"region": "North"}.
+        focus: The predictor that the answer leads with.
         weights: Inverse variances: a column, the values, or a rule such as "1/x", "1/x^2" or "1/SD^2".
         degree: The highest power of x.
         log_x: Fit the natural log of x.

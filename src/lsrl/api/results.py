@@ -29,6 +29,7 @@ from lsrl.teach.working import latex_of, working_of, working_section
 from lsrl.words.calibration import calibration_sentence
 from lsrl.words.rows import title
 from lsrl.words.safety import printable
+lazy from lsrl.report.answer import answer_first
 lazy from lsrl.report.tables import record_table
 
 
@@ -108,7 +109,8 @@ class Answers(Shown):
         # A small table is in memory already, so its plot costs nothing.
         if in_full or analysis.sample or (analysis.provenance and analysis.provenance.is_small):
             analysis = self._analysed(Step.SAMPLE | Step.EXCLUDED)
-        document = checklist(analysis, in_full=in_full, inference=self.inference, working=working)
+        layout = answer_first if analysis.model.is_larger else checklist
+        document = layout(analysis, in_full=in_full, inference=self.inference, working=working)
         return with_excluded(document, analysis)
 
     @property

@@ -32,8 +32,7 @@ def add_questions(parser: ArgumentParser) -> None:
         "--plot-kind",
         metavar="KIND",
         help="line (the default), residuals, residuals-vs-predicted, residuals-vs-time, normal, "
-        "added-variable, squares, "
-        "means, both-lines or r-squared",
+        "added-variable, adjusted, coefficients, series, squares, means, both-lines or r-squared",
     )
     outputs.add_argument("--save", metavar="FILE.json", help="save the model, for lsrl predict")
     outputs.add_argument("--inference", action="store_true", help="show tests and intervals")

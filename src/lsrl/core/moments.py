@@ -6,6 +6,7 @@ from fractions import Fraction
 from operator import add
 from typing import Any
 
+from lsrl.core.design import Monomial
 from lsrl.core.terms import CONSTANT, Cell, Product, Terms
 
 Sums = list[list[Fraction]]
@@ -51,6 +52,34 @@ class Moments:
 
     def centred(self, first: int, second: int) -> Fraction:
         return self.sums[first][second] - self.sums[0][first] * self.mean(second)
+
+    def is_zero_or_one(self, term: int) -> bool:
+        """Whether v (1 - v) sums to nothing. For whole numbers that is proof, and for others a fluke."""
+        total, squares = self.sums[0][term], self.sums[term][term]
+        return 0 < total < self.weight and abs(total - squares) * 10**12 <= total
+
+    def restricted(self, terms: Terms, fewer: Terms) -> Moments:
+        """The sums of a model that has some of these terms, and the same variables."""
+
+        def column(monomial: Monomial) -> Monomial:
+            return tuple(
+                terms.scales.index(fewer.scales[at]) if at < len(fewer.scales) else len(terms.scales)
+                for at in monomial
+            )
+
+        columns = [Product(column(each)) for each in (*fewer.design.monomials, fewer.y.monomial)]
+        cells = {}
+        for cell, whole in self.cells.items():
+            scales = [terms.categories[at] for at, _ in cell]
+            crossed = tuple(fewer.categories.index(each) for each in scales if each in fewer.categories)
+            if len(crossed) == len(cell) and crossed in fewer.groupings:
+                monomials = fewer.groupings[crossed].monomials
+                sums = tuple(self.product(terms, Product(column(each), cell)) for each in monomials)
+                cells[tuple(zip(crossed, (level for _, level in cell)))] = replace(
+                    whole, sums=sums, ranges={}
+                )
+        sums_of_pairs = tuple(tuple(self.product(terms, a, b) for b in columns) for a in columns)
+        return replace(self, sums=sums_of_pairs, cells=cells)
 
     def merge(self, other: Moments) -> Moments:
         ranges = None

@@ -10,15 +10,34 @@ from lsrl.model.model import Model
 
 @dataclass(frozen=True, slots=True)
 class LeaveOneOut:
-    """Sums of squares over the rows, unweighted and in y's own units."""
+    """Sums over the rows, unweighted and in y's own units."""
 
+    n: int
     left_out: float
-    """Of each row's error when it is predicted from the others."""
+    """Of the square of each row's error when it is predicted from the others: Allen's (1974) PRESS."""
+    mean: float
+    total: float
+    """The sum of squares of y about its mean."""
     fingerprint: int
     """Of which rows these are, and their values of y."""
 
+    @property
+    def error(self) -> float:
+        return math.sqrt(self.left_out / self.n)
+
+    @property
+    def r_squared(self) -> float:
+        return 1 - self.left_out / self.total if self.total else math.nan
+
     def merge(self, other: LeaveOneOut) -> LeaveOneOut:
-        return LeaveOneOut(self.left_out + other.left_out, (self.fingerprint + other.fingerprint) % 2**64)
+        n, gap = self.n + other.n, other.mean - self.mean
+        return LeaveOneOut(
+            n,
+            self.left_out + other.left_out,
+            self.mean + gap * other.n / n,
+            self.total + other.total + gap * gap * self.n * other.n / n,
+            (self.fingerprint + other.fingerprint) % 2**64,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +48,7 @@ class Entry:
     @property
     def leave_one_out(self) -> float:
         """The root mean square error."""
-        return math.sqrt(self.errors.left_out / self.model.moments.n) if self.errors else math.nan
+        return self.errors.error if self.errors else math.nan
 
 
 def are_comparable(entries: Sequence[Entry]) -> bool:

@@ -1,7 +1,6 @@
 """The comparisons that say what a model means: each slope and each difference, wherever they vary."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from lsrl.core.column import Floats
-from lsrl.core.design import Monomial, Scale
-from lsrl.core.distributions import Coefficient, coefficient_test
+from lsrl.core.design import Scale
+from lsrl.core.distributions import Coefficient
 from lsrl.core.terms import Product, Terms
 from lsrl.core.transforms import TRANSFORMS
 from lsrl.inference.coefficients import coefficient_tests
+from lsrl.inference.combinations import basis_at, combination_test, value_of
 from lsrl.model.model import Model
 
 _MOST_EACH = 25
@@ -50,7 +50,7 @@ def contrasts_of(model: Model) -> list[list[Contrast]]:
 def contrast_test(model: Model, contrast: Contrast) -> Coefficient:
     if model.stated is not None:
         return coefficient_tests(model)[-1]
-    return _test(model, contrast.estimate, contrast.weights)
+    return combination_test(model, contrast.estimate, contrast.weights)
 
 
 def tests_about(model: Model, point: Mapping[Scale, Any]) -> list[Coefficient]:
@@ -62,26 +62,24 @@ def tests_about(model: Model, point: Mapping[Scale, Any]) -> list[Coefficient]:
         for monomial, cell in terms.columns
     ]
     origins = [float(model.surface.origins[-1]), *[0] * model.terms.count]
-    return [_test(model, _value(model, each) + origin, each) for each, origin in zip(weights, origins)]
-
-
-def _test(model: Model, estimate: float, weights: Floats) -> Coefficient:
-    size = float(np.abs(weights).max()) or 1  # so that its square cannot overflow
-    variances, dofs = model.covariance.spread(model.surface.coordinates(weights[:, None] / size))
-    error = model.covariance.sd * math.sqrt(variances[0]) * size
-    return coefficient_test(estimate, error, float(np.min(dofs)), model.level)
+    return [
+        combination_test(model, value_of(model, each) + origin, each)
+        for each, origin in zip(weights, origins)
+    ]
 
 
 def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
     terms, subject = model.terms, scales[0]
     is_curve = len(scales) > 1 or any(each.powers != (1,) for each in terms.factors if each.scale == subject)
-    for given in _settings(model, _partners(terms, scales), 3):
+    for given in settings_of(model, partners_of(terms, scales), 3):
         if not is_curve:
             weights = basis_at(model, given, (terms.scales.index(subject),))
             column = Product((terms.scales.index(subject),))
             is_own = not given and column in terms.columns  # which has every digit
             estimate = (
-                model.solution.coefficients[terms.columns.index(column)] if is_own else _value(model, weights)
+                model.solution.coefficients[terms.columns.index(column)]
+                if is_own
+                else value_of(model, weights)
             )
             yield Contrast(subject, given, estimate, weights)
             continue
@@ -95,7 +93,7 @@ def _slopes(model: Model, scales: list[Scale]) -> Iterator[Contrast]:
                 ],
                 axis=0,
             )
-            yield Contrast(subject, given, _value(model, weights), weights, near=end)
+            yield Contrast(subject, given, value_of(model, weights), weights, near=end)
 
 
 def turns_of(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> list[tuple[float, bool]]:
@@ -108,7 +106,7 @@ def turns_of(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> list[t
     powers = range(max(each.count(at) for each in terms.design.monomials) + 1)
     with np.errstate(all="ignore"):
         taylor = [
-            _value(model, basis_at(model, {**given, subject: low}, (at,) * k)) * np.float64(width) ** k
+            value_of(model, basis_at(model, {**given, subject: low}, (at,) * k)) * np.float64(width) ** k
             for k in powers
         ]
     if not np.isfinite(taylor).all():
@@ -123,18 +121,18 @@ def turns_of(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> list[t
 
 def _differences(model: Model, category: Scale) -> Iterator[Contrast]:
     baseline, *levels = model.terms.levels[model.terms.categories.index(category)]
-    partners = _partners(model.terms, [category])
+    partners = partners_of(model.terms, [category])
     seen = []
-    for setting, level in product(_settings(model, partners, 3 if len(levels) == 1 else 1), levels):
-        given = _shared(model, setting, category, (baseline, level))
+    for setting, level in product(settings_of(model, partners, 3 if len(levels) == 1 else 1), levels):
+        given = shared_setting(model, setting, category, (baseline, level))
         if given is None or (given, level) in seen:
             continue
         seen.append((given, level))
         weights = basis_at(model, {**given, category: level}) - basis_at(model, {**given, category: baseline})
-        yield Contrast(category, given, _value(model, weights), weights, level)
+        yield Contrast(category, given, value_of(model, weights), weights, level)
 
 
-def _shared(
+def shared_setting(
     model: Model, setting: dict[Scale, Any], category: Scale, levels: tuple[str, str]
 ) -> dict[Scale, Any] | None:
     """The nearest setting that both levels reach, if any. Elsewhere a difference is an extrapolation."""
@@ -149,17 +147,19 @@ def _shared(
     return given
 
 
-def _partners(terms: Terms, scales: list[Scale]) -> list[Scale]:
+def partners_of(terms: Terms, scales: list[Scale]) -> list[Scale]:
     shared = (term for term in terms.terms if any(factor.scale in scales for factor in term))
     return list(dict.fromkeys(each.scale for term in shared for each in term if each.scale not in scales))
 
 
-def _settings(model: Model, partners: list[Scale], count: int) -> Iterator[dict[Scale, Any]]:
+def settings_of(model: Model, partners: list[Scale], count: int) -> Iterator[dict[Scale, Any]]:
     """Every level of each category, with `count` values of each number."""
     terms = model.terms
     categories = [each for each in partners if each in terms.categories]
     numbers = {each.variable: each for each in partners if each in terms.scales}
-    values = [_typical(model, each)[slice(1, 2) if count == 1 else slice(None)] for each in numbers.values()]
+    values = [
+        typical_values(model, each)[slice(1, 2) if count == 1 else slice(None)] for each in numbers.values()
+    ]
     for levels in product(*(terms.levels[terms.categories.index(each)] for each in categories)):
         for point in product(*map(dict.fromkeys, values)):
             at = dict(zip(numbers, point))
@@ -168,7 +168,7 @@ def _settings(model: Model, partners: list[Scale], count: int) -> Iterator[dict[
             }
 
 
-def _typical(model: Model, scale: Scale) -> list[Fraction]:
+def typical_values(model: Model, scale: Scale) -> list[Fraction]:
     """The mean and a standard deviation to either side, on the fitted scale, rounded and inside the data."""
     position = model.terms.design.positions[model.terms.scales.index(scale),]
     mean, sd = model.solution.mean(position), model.solution.sd(position)
@@ -184,34 +184,3 @@ def range_where(model: Model, variable: int, given: Mapping[Scale, Any]) -> tupl
     cell = tuple((at, given[each]) for at, each in enumerate(terms.categories) if each in given)
     own = moments.cells[cell].ranges if cell in moments.cells else {}
     return own.get(variable) or (moments.ranges or ())[variable]
-
-
-def basis_at(model: Model, point: Mapping[Scale, Any], along: Monomial = ()) -> Floats:
-    """The surface's basis at a point, or its Taylor coefficient of a monomial there.
-
-    What the point leaves open is at its origin.
-    """
-    terms, surface, local = model.terms, model.surface, []
-    for scale, origin, size in zip(terms.scales, surface.origins, surface.scales):
-        value = point.get(scale, origin)
-        is_transformed = scale in point and scale.transform
-        local.append(
-            float((TRANSFORMS[scale.transform].apply(float(value)) if is_transformed else value) - origin)
-            / size
-        )
-    levels = [point.get(each, levels[0]) for each, levels in zip(terms.categories, terms.levels)]
-    weights, wanted = np.zeros(len(terms.basis)), Counter(along)
-    for (monomial, cell), position in terms.basis.items():
-        powers = Counter(monomial)
-        if all(levels[at] == level for at, level in cell) and wanted <= powers:
-            weights[position] = math.prod(
-                math.comb(power, wanted[at])
-                * local[at] ** (power - wanted[at])
-                / surface.scales[at] ** wanted[at]
-                for at, power in powers.items()
-            )
-    return weights
-
-
-def _value(model: Model, weights: Floats) -> float:
-    return float(weights @ model.surface.coefficients)

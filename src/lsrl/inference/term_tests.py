@@ -1,6 +1,7 @@
 """Each term's type II test, and how much the others inflate its variance."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
@@ -10,8 +11,8 @@ from lsrl.core.column import Floats
 from lsrl.core.covariance import Covariance
 from lsrl.core.distributions import FTest, anova
 from lsrl.core.elimination import orthogonalise
-from lsrl.core.solution import SHORT, Solution, decimal, root, sparse_order
-from lsrl.core.terms import CONSTANT, Product
+from lsrl.core.solution import SHORT, decimal, root, sparse_order
+from lsrl.core.terms import CONSTANT, Product, Term
 from lsrl.inference.directions import (
     all_directions,
     exact_directions,
@@ -35,12 +36,14 @@ class TermTest:
 def term_tests(model: Model) -> list[TermTest]:
     solution, found = model.solution, []
     coordinates, each_direction = y_coordinates(solution), exact_directions(solution)
-    for block, directions in zip(solution.terms.blocks, term_directions(solution)):
+    for term, block, directions in zip(
+        solution.terms.terms, solution.terms.blocks, term_directions(solution)
+    ):
         shares = directions.T @ coordinates
         removed = float(solution.total) * float(shares @ shares)
         test = hypothesis_test(model, directions, coordinates)
         textbook = _wald_test(model, model.textbook, directions, coordinates)
-        found.append(TermTest(removed, test, textbook, _inflation(solution, block, each_direction)))
+        found.append(TermTest(removed, test, textbook, _inflation(model, term, block, each_direction)))
     return found
 
 
@@ -52,7 +55,9 @@ def hypothesis_test(model: Model, directions: Floats, coordinates: Floats) -> FT
     """
     test = _wald_test(model, model.covariance, directions, coordinates)
     least = (
-        {"found": _LEAST_JOINT_DOF, "hint": model.textbook.dof / 2}.get(model.errors.basis, 0)
+        {"found": _LEAST_JOINT_DOF, "binary": _LEAST_JOINT_DOF, "hint": model.textbook.dof / 2}.get(
+            model.errors.basis, 0
+        )
         if model.errors
         else 0
     )
@@ -76,12 +81,14 @@ def overall_test(model: Model) -> FTest:
 
 
 def _inflation(
-    solution: Solution, block: list[Product], directions: dict[Product, dict[int, Decimal]]
+    model: Model, term: Term, block: list[Product], directions: dict[Product, dict[int, Decimal]]
 ) -> float:
     """Fox and Monette (1992): the squared volume of its confidence region, over what that would be alone."""
-    terms, moments = solution.terms, solution.moments
+    solution, terms, moments = model.solution, model.terms, model.moments
     if len(terms.terms) == 1 or not block:
         return 1.0 if block else math.nan
+    if terms.is_hierarchical and len(terms.factors) + len(terms.terms) > 2 * terms.predictors:
+        return _inflation_beside_its_relatives(model, term)
     order, starts = sparse_order([CONSTANT] * terms.intercept + block)
     with localcontext(solution.context) as context:
         products = [
@@ -92,4 +99,31 @@ def _inflation(
         alone = Decimal(math.prod(pivots)) / (decimal(moments.weight, context) if terms.intercept else 1)
     return math.exp(
         min(float(alone.ln(SHORT)) + orthonormal([directions[each] for each in block], solution)[1], 709)
+    )
+
+
+def _inflation_beside_its_relatives(model: Model, term: Term) -> float:
+    """A product or a power is correlated with its own parts by the mere choice of origin and baseline. So a
+    term is judged after its parts, and without the terms that contain it."""
+    terms = model.terms
+    coordinates = np.linalg.inv(model.surface.orthonormal)
+    variables = [{each.variable for each in other} for other in terms.terms]
+    own = {each.variable for each in term}
+
+    def columns(is_wanted: Callable[[set[int]], bool]) -> list[int]:
+        chosen = (
+            block
+            for other, its, block in zip(terms.terms, variables, terms.blocks)
+            if other != term and is_wanted(its)
+        )
+        return [0, *(terms.basis[each] for block in chosen for each in block)]
+
+    def log_volume(beside: list[int]) -> float:
+        mine = [terms.basis[each] for each in terms.blocks[terms.terms.index(term)]]
+        return 2 * float(
+            np.log(np.abs(np.diagonal(np.linalg.qr(coordinates[beside + mine].T, "r"))[len(beside) :])).sum()
+        )
+
+    return math.exp(
+        min(log_volume(columns(lambda its: its <= own)) - log_volume(columns(lambda its: not its > own)), 709)
     )

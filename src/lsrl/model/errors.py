@@ -8,7 +8,7 @@ from lsrl.core.covariance import Covariance
 from lsrl.core.scatter import Scatter
 
 Method = Literal["auto", "classical", "robust", "serial"]
-Basis = Literal["asked", "found", "hint", "clean", "few rows", "no rows", "skipped", "merged"]
+Basis = Literal["asked", "found", "hint", "binary", "clean", "few rows", "no rows", "skipped", "merged"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
 

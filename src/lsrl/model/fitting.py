@@ -75,6 +75,7 @@ def model_of(
         xs=tuple(xs),
         y=y,
         level=spec.level,
+        focus=spec.focus_among(source, xs),
         weighting=weighting_of(source),
         left_out=left_out,
         error_options=error_options,

@@ -39,6 +39,8 @@ class Model:
     xs: tuple[Variable, ...]
     y: Variable
     level: float = USUAL_LEVEL
+    focus: int | None = None
+    """The predictor that the answer leads with."""
     weighting: Weighting | None = None
     left_out: Mapping[str, RowList] = frozendict()
     origin: Origin = "data"
@@ -120,6 +122,21 @@ class Model:
     @property
     def is_perfect(self) -> bool:
         return self.solution.is_perfect if self.stated is None else abs(self.r) == 1
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether y is only ever 0 or 1, so that a prediction is a probability."""
+        return (
+            self.knows_centre
+            and bool(self.moments.ranges)
+            and not self.terms.response
+            and self.moments.is_zero_or_one(-1)
+        )
+
+    @property
+    def is_larger(self) -> bool:
+        """Whether it has a category or several predictors."""
+        return bool(self.terms.categories) or self.terms.predictors > 1
 
     @property
     def knows_centre(self) -> bool:

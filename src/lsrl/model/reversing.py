@@ -38,6 +38,7 @@ def reverse(model: Model, rows: FittedRows | None) -> tuple[Model, FittedRows | 
         xs=(model.y,),
         y=model.xs[0],
         errors=None,
+        focus=None,
         caveats={},
         was_clear=False,
         is_poor=False,

@@ -12,7 +12,7 @@ from lsrl.advice import READING_OPTIONS, option
 from lsrl.core.seasons import SEASONS
 from lsrl.core.terms import Terms, switched_terms
 from lsrl.data import limits
-from lsrl.data.naming import UnknownNameError, quote, require_type
+from lsrl.data.naming import UnknownNameError, matching, quote, require_type, unknown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions, Request
 from lsrl.data.selection import find
 from lsrl.data.source import Source
@@ -41,6 +41,7 @@ class Specification:
     y: Any = None
     formula: str | None = None
     baseline: Mapping[str, Any] | None = None
+    focus: str | None = None
     weights: Any = None
     degree: int = 1
     log_x: bool = False
@@ -222,6 +223,20 @@ class Specification:
                     "weighted by 1/x or fitted through the origin."
                 )
         return with_baselines(variables, self.baseline, headers)
+
+    def focus_among(self, source: Source, xs: Sequence[Variable]) -> int | None:
+        if self.focus is None:
+            return None
+        require_type("focus", self.focus, str, '"region"')
+        names, headers = [x.name for x in xs], source.selection.table.headers
+        # A position counts in the table, as it does for x.
+        columns = matching(self.focus, headers)
+        found = [at for at, index in enumerate(source.selection.xs) if index in columns] or matching(
+            self.focus, names
+        )
+        if not found:
+            raise unknown("predictor", self.focus, names, "this fit")
+        return found[0]
 
 
 @dataclass(frozen=True, kw_only=True)

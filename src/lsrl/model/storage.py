@@ -62,6 +62,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "x": list(map(asdict, model.xs)),
         "y": asdict(model.y),
         "level": model.level,
+        "focus": model.focus,
         "weights": model.weighting and asdict(model.weighting),
         "from_summary": model.origin == "summary",
         "formats": model.formats,
@@ -123,6 +124,8 @@ def _model(record: dict[str, Any], path: Path) -> Model:
     sigma, caveats = numbers["sigma"], record["flagged"]
     _require(sigma is None or (_is_figure(sigma) and sigma > 0))
     _require(isinstance(record["is_poor"], bool) and all(isinstance(each, str) for each in caveats.values()))
+    focus = record.get("focus")
+    _require(focus is None or (_is_count(focus) and focus < len(xs)))
     model = Model(
         error_options=ErrorOptions(sigma=sigma),
         caveats=caveats,
@@ -132,6 +135,7 @@ def _model(record: dict[str, Any], path: Path) -> Model:
         xs=tuple(xs),
         y=y,
         level=record["level"],
+        focus=focus,
         weighting=weighting,
         left_out={reason: RowList(count) for reason, count in record["left_out"].items()},
         origin=origin if stated is None else "equation",

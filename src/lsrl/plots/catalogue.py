@@ -7,7 +7,7 @@ lazy from matplotlib.figure import Figure
 from lsrl.exceptions import DataError, UsageError
 from lsrl.model.model import NO_ROWS, Model
 from lsrl.plots.scene import Scene
-lazy from lsrl.plots import canvas, diagnostics, lessons
+lazy from lsrl.plots import adjusted, canvas, diagnostics, lessons
 
 KINDS = (
     "line",
@@ -16,18 +16,22 @@ KINDS = (
     "residuals-vs-time",
     "normal",
     "added-variable",
+    "adjusted",
+    "coefficients",
+    "series",
     "squares",
     "means",
     "both-lines",
     "r-squared",
 )
-_LESSONS = KINDS[6:]
+_LESSONS = KINDS[-4:]
 
 
 def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool = False) -> Figure:
     if kind not in KINDS:
         raise UsageError(f"There is no plot called {kind!r}. The plots are: {', '.join(KINDS)}.")
-    if not len(scene.x) and (kind != "line" or not len(scene.line_x)):
+    is_of_the_model = kind in ("adjusted", "coefficients") and model.moments.ranges
+    if not len(scene.x) and not is_of_the_model and (kind != "line" or not len(scene.line_x)):
         raise DataError(f"This plot needs the rows of the data, and {NO_ROWS[model.origin]}.")
     if kind in _LESSONS and (not model.terms.is_plain_line or model.weighting):
         raise UsageError(
@@ -41,6 +45,9 @@ def draw(kind: str, model: Model, scene: Scene, ax: Any = None, *, bands: bool =
         others = {
             "normal": diagnostics.plot_normal,
             "added-variable": diagnostics.plot_added_variables,
+            "adjusted": adjusted.plot_adjusted,
+            "coefficients": adjusted.plot_coefficients,
+            "series": adjusted.plot_series,
             "squares": lessons.plot_squares,
             "means": lessons.plot_means,
             "both-lines": lessons.plot_both_lines,

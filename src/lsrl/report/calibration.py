@@ -42,7 +42,11 @@ def calibration_document(
     ]
     judgement = Paragraph(verdict(model, analysis.results), "flag" if flagged else "plain")
     curve: list[Item] = [
-        Plot(partial(draw, "line", model, scene_of(analysis), bands=True), "The standards and their fit.")
+        Plot(
+            partial(draw, "line", model, scene_of(analysis), bands=True),
+            "The standards and their fit.",
+            is_of_the_data=True,
+        )
     ]
     curve += [
         Paragraph(equation(model), "equation"),

@@ -19,6 +19,7 @@ from lsrl.words import verdict as words
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.errors import why_these_errors
 from lsrl.words.findings import findings_of, near_misses
+from lsrl.words.method import method_paragraph
 from lsrl.words.numbers import correlation
 from lsrl.words.sentences import (
     intercept_sentence,
@@ -47,7 +48,7 @@ def checklist(
             f" (adjusted for the number of terms, {correlation(model.adjusted_r_squared, model.is_perfect)})"
         )
     is_flagged = any(result.flagged for result in analysis.results)
-    judgement = _of_the_rows_kept(model, words.verdict(model, analysis.results))
+    judgement = of_the_rows_kept(model, words.verdict(model, analysis.results))
     verdict = Paragraph(judgement, "flag" if is_flagged else "plain")
     doubt = words.doubt_about_r(model, analysis.results)
     steps: dict[str, list[Item]] = {
@@ -75,13 +76,18 @@ def checklist(
     sections = [Section(f"{at}. {title}", steps[title]) for at, title in enumerate(titles, start=1)]
     sections += left_out_sections(model.left_out)
     sections += [*working, *evidence_sections(analysis, in_full=in_full, inference=inference)]
-    lost_count = sum(each.count for each in model.left_out.values())
-    preamble = rows.provenance(analysis) + (
-        f" {lost_count:,} more {'was' if lost_count == 1 else 'were'} left out (listed below)."
-        if lost_count
-        else ""
-    )
-    return Document(rows.title(model), [Paragraph(preamble, "aside")], sections, verdict)
+    if in_full and model.knows_centre and model.moments.ranges:
+        sections.insert(
+            len(titles), Section("Method", [Paragraph(method_paragraph(model, analysis.results))])
+        )
+    return Document(rows.title(model), [preamble_of(analysis)], sections, verdict)
+
+
+def preamble_of(analysis: Analysis) -> Paragraph:
+    text, lost = rows.provenance(analysis), sum(each.count for each in analysis.model.left_out.values())
+    if lost:
+        text += f" {lost:,} more {'was' if lost == 1 else 'were'} left out (listed below)."
+    return Paragraph(text, "aside")
 
 
 def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> list[Section]:
@@ -109,7 +115,7 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
                 )
             )
         items += [
-            Paragraph(_of_the_rows_kept(model, each.message) if each.kind in _OF_ROWS else each.message)
+            Paragraph(of_the_rows_kept(model, each.message) if each.kind in _OF_ROWS else each.message)
             for each in findings_of(analysis)
             if each.status != "flagged"
         ]
@@ -117,7 +123,7 @@ def evidence_sections(analysis: Analysis, *, in_full: bool, inference: bool) -> 
     return sections
 
 
-def _of_the_rows_kept(model: Model, text: Message) -> Message:
+def of_the_rows_kept(model: Model, text: Message) -> Message:
     """A clean result must not seem to vouch for rows that the checks never saw."""
     excluded = model.left_out.get("excluded")
     if not excluded or not isinstance(text, str):
@@ -136,7 +142,13 @@ def _first_look(analysis: Analysis, verdict: Paragraph, inference: bool) -> list
         )
         scene = scene_of(analysis)
         items.append(
-            Plot(partial(draw, "line", model, scene, bands=inference), described, scene, shape_name(model))
+            Plot(
+                partial(draw, "line", model, scene, bands=inference),
+                described,
+                scene,
+                shape_name(model),
+                is_of_the_data=True,
+            )
         )
     items += [Paragraph(pattern)] if pattern and not flagged else []
     items.append(verdict)

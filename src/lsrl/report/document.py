@@ -25,6 +25,8 @@ class Grid:
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+    """So many columns, from the first, are words, and stand to the left."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +40,11 @@ class Plot:
     draw: Drawing
     description: str
     scene: Scene | None = None
-    """For the plots that can also be drawn in characters."""
+    """For the scatterplot of the data, which can also be drawn in characters."""
     shape: str = "line"
+    in_terminal: bool = True
+    is_of_the_data: bool = False
+    """Whether it has the axes of the scatterplot, so that excluded rows can be added to it."""
 
 
 Item = Paragraph | Grid | Derivation | Plot

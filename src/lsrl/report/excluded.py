@@ -26,7 +26,6 @@ def with_excluded(document: Document, analysis: Analysis) -> Document:
     model, scene = analysis.model, scene_of(analysis)
     excluded = excluded_of(analysis)
     assert excluded is not None
-    first, *others = document.sections
 
     def extended(plot: Plot) -> Plot:
         return replace(
@@ -35,12 +34,21 @@ def with_excluded(document: Document, analysis: Analysis) -> Document:
             description=f"{plot.description} Hollow points mark what was left out.",
         )
 
-    items = [extended(item) if isinstance(item, Plot) else item for item in first.items]
+    first, *others = (
+        replace(
+            section,
+            items=[
+                extended(item) if isinstance(item, Plot) and item.is_of_the_data else item
+                for item in section.items
+            ],
+        )
+        for section in document.sections
+    )
     title = f"With and without {rows_phrase(model.left_out['excluded'])}"
     comparison = Section(
         title, [*_comparison(excluded.whole, model), *_listing(model, excluded, analysis.row_word)]
     )
-    return replace(document, sections=[replace(first, items=items), comparison, *others])
+    return replace(document, sections=[first, comparison, *others])
 
 
 def _comparison(whole: Model, model: Model) -> list[Item]:

@@ -26,7 +26,7 @@ from lsrl.words.groups import contrast_sentences, group_name, model_note
 from lsrl.words.numbers import correlation, counted, joined, significant
 from lsrl.words.reading import reading_record
 from lsrl.words.slopes import meanings
-from lsrl.words.uncertainty import error_notes
+from lsrl.words.uncertainty import could_be_zero, error_notes
 lazy from lsrl.plots.several import plot_groups
 
 _MOST_ROWS_SHOWN = 60
@@ -111,7 +111,7 @@ class GroupsView:
             "status",
         ]
         items: list[Item] = (
-            [Plot(self.draw, f"Scatterplot with a line for each {by}.")]
+            [Plot(self.draw, f"Scatterplot with a line for each {by}.", is_of_the_data=True)]
             if overall and any(each.sample for each in self.members.values())
             else []
         )
@@ -182,6 +182,8 @@ class GroupsView:
             first, *more = (line for _, line in meanings(member.model))
             items.append(Paragraph(f"{group_name(groups, at)}: {first} {'' if flagged or more else verdict}"))
             items += map(Paragraph, [*more, verdict * (not flagged)] if more else [])
+            doubt = could_be_zero(member.model)
+            items += [Paragraph(doubt)] if doubt else []
             items += [Paragraph(message, "flag") for message in flagged]
             items += [Paragraph(note, "aside") for note in error_notes(member.model) if not self.inference]
             items += prediction_items(member, self.inference)

@@ -55,6 +55,7 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         "adjusted_r_squared": model.adjusted_r_squared,
         "r_squared_kind": "centred" if terms.intercept else "uncentred",
         "residual_sd": model.residual_sd,
+        **_of_a_larger_model(analysis),
         "means": {name: model.solution.mean(at) for name, at in positions.items()}
         if model.knows_centre
         else None,
@@ -83,6 +84,17 @@ def fit_record(analysis: Analysis) -> dict[str, Any]:
         **reading_record(analysis.provenance),
     }
     return finite(record)
+
+
+def _of_a_larger_model(analysis: Analysis) -> dict[str, Any]:
+    model, held_out = analysis.model, analysis.leave_one_out
+    if not model.is_larger:
+        return {}
+    return {
+        "focus": None if model.focus is None else model.xs[model.focus].name,
+        "prediction_error": held_out and held_out.error,
+        "predicted_r_squared": held_out and held_out.r_squared,
+    }
 
 
 def caveat_record(analysis: Analysis) -> dict[str, Any]:

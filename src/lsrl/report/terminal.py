@@ -14,6 +14,7 @@ from lsrl.report.document import Derivation, Document, Grid, Item, Paragraph, Pl
 from lsrl.words.safety import printable
 
 _INDENT = "   "
+_LEAST_NAME_WIDTH = 18
 _COLOURS = {"title": "1", "equation": "1;36", "flag": "33", "refusal": "31", "aside": "2"}
 _STAND_INS = {
     "²": "^2", "³": "^3", "×": "*", "−": "-", "–": "-", "ŷ": "y-hat", "ȳ": "y-bar",
@@ -74,7 +75,7 @@ class Terminal:
                 return ["", *self._wrapped(item.label, indent, indent, "equation"), *lines]
             case Grid():
                 return [*self._grid(item, indent), ""]
-            case Plot(scene=scene) if scene:
+            case Plot(scene=scene, in_terminal=True) if scene:
                 room = min(self.width, 80) - len(indent) - 1
                 key = character_key(scene, item.shape)
                 return [
@@ -92,7 +93,8 @@ class Terminal:
     def _grid(self, grid: Grid, indent: str) -> Iterator[str]:
         """Columns that do not fit go into a further table below, with the first column repeated."""
         room = self.width - len(indent)
-        rows = [[_cut(self.fit(cell), room // 2 - 2) for cell in row] for row in (grid.headers, *grid.rows)]
+        rows = _narrowed([list(map(self.fit, row)) for row in (grid.headers, *grid.rows)], room)
+        rows = [[_cut(cell, room // 2 - 2) for cell in row] for row in rows]
         widths = [max(map(_width, column)) for column in zip(*rows)]
         groups: list[list[int]] = [[0]]
         for at in range(1, len(widths)):
@@ -100,13 +102,13 @@ class Terminal:
                 groups.append([0])
             groups[-1].append(at)
         for group in groups:
-            yield from [""] * (group is not groups[0])
+            if group is not groups[0]:
+                yield ""
             for row in rows:
-                cells = [
-                    row[at] + gap if not at else gap + row[at]
-                    for at in group
-                    for gap in [" " * (widths[at] - _width(row[at]))]
-                ]
+                cells = []
+                for at in group:
+                    gap = " " * (widths[at] - _width(row[at]))
+                    cells.append(row[at] + gap if at < grid.text_columns else gap + row[at])
                 yield indent + self._painted(
                     "  ".join(cells).rstrip(), "aside" if row is rows[0] else "plain"
                 )
@@ -123,6 +125,21 @@ class Terminal:
 
     def _painted(self, text: str, tone: str) -> str:
         return f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if self.colour and tone in _COLOURS else text
+
+
+def _narrowed(rows: list[list[str]], room: int) -> list[list[str]]:
+    """With long names in the first column wrapped, where that lets the whole table fit."""
+    first, *others = (max(map(_width, column)) for column in zip(*rows))
+    left = min(room - sum(others) - 2 * len(others), room // 2 - 2)
+    if not _LEAST_NAME_WIDTH <= left < first:
+        return rows
+    narrowed = []
+    for name, *cells in rows:
+        start, *rest = textwrap.wrap(name, left, subsequent_indent="  ", max_lines=3, placeholder="...") or [
+            ""
+        ]
+        narrowed += [[start, *cells], *([line, *[""] * len(cells)] for line in rest)]
+    return narrowed
 
 
 def _pieces(text: str, room: int) -> Sequence[str]:

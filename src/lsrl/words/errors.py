@@ -56,7 +56,11 @@ def why_these_errors(model: Model) -> Message:
     opening = f"The errors {allowance(model).replace('allows', 'allow', 1)} ({_method(errors)})"
     if basis == "asked":
         return f"{opening}, as was asked.{_blanks(errors)}"
-    reasons = {"hint": f"since there is some sign that {_SEEN[kind]}", "merged": "as the merged fits needed"}
+    reasons = {
+        "hint": f"since there is some sign that {_SEEN[kind]}",
+        "merged": "as the merged fits needed",
+        "binary": "as a yes or no always needs",
+    }
     return (
         t"{opening}, {reasons.get(basis, f'because {_SEEN[kind]}')}; for the textbook's, use "
         t"{option('errors', 'classical')}.{_blanks(errors)}"

@@ -11,12 +11,14 @@ from lsrl.analysis.analysis import Analysis
 from lsrl.analysis.checks.catalogue import SUBJECTS
 from lsrl.analysis.checks.finding import (
     Bend,
+    BoundedOutcome,
     ChiSquared,
     Collinear,
     Fan,
     Finding,
     LackOfFit,
     LevelShift,
+    Overfit,
     Remembered,
     Repeats,
     Result,
@@ -26,6 +28,7 @@ from lsrl.analysis.checks.finding import (
     UnusualRows,
 )
 from lsrl.analysis.row_sample import RowSample
+from lsrl.core.distributions import t_tail
 from lsrl.core.solution import Solution
 from lsrl.data.row_list import RowList
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED
@@ -52,14 +55,16 @@ REASONS = NO_ROWS | {
     "no scatter": "the fit leaves no scatter",
     "no subjects": "no other column splits the rows into eight or more groups",
     "clustered": "the rows are repeats, and errors for those allow for it",
+    "binary": "y is a yes or no",
     "skipped": "the checks were turned off",
 }
 FEW_ROWS = 20
+_LEAST_CHANCE = 0.02
 _NOTHING_WORKS = {
     "curvature": "No transform, low degree or further term that was tried straightens it.",
     "spread": "No transform or weighting that was tried evens it out.",
     "season": "A level for each season was tried, and does not mend the fit by itself.",
-    "collinearity": "No one of them can simply be left out.",
+    "collinearity": "Leaving out any one of them is not enough to cure that.",
 }
 
 
@@ -129,10 +134,11 @@ def near_misses(result: Result, sample: RowSample | None) -> list[str]:
 
     said = []
     if result.nearest is not None:
+        chance = t_tail(result.distance, max(sample.n - 3, 1)) * sample.n
+        verdict = "Chance could explain that, but it" if chance > _LEAST_CHANCE else "It"
         said.append(
             f"The largest residual is in {named([result.nearest])}, {significant(result.distance, 2)} "
-            "standard deviations from the pattern of the others. Chance could explain that, but it is worth "
-            "a look."
+            f"standard deviations from the pattern of the others. {verdict} is worth a look."
         )
     if beyond := result.beyond_two:
         said.append(
@@ -178,6 +184,13 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> Message
                 f"There is a {cycle} season: the residuals are high and low by the {result.period}, again "
                 "and again. It hides in the typical error, and can tilt the trend."
             )
+        case Overfit():
+            return (
+                f"The model is overfitted: with {model.terms.parameters} coefficients for {model.n} rows, it "
+                f"misses new cases by {significant(result.ratio, 2)} times as much as its own rows suggest."
+            )
+        case BoundedOutcome():
+            return _outcome(result, model)
         case Remembered():
             return f"When it was fitted: {result.message}"
         case Repeats():
@@ -206,6 +219,18 @@ def _message(result: Result, model: Model, rows: RowList, named: str) -> Message
                 "the data are unharmed, but do not read these coefficients one by one."
             )
     raise TypeError(result)
+
+
+def _outcome(result: BoundedOutcome, model: Model) -> str:
+    if model.is_binary:
+        return (
+            f"{model.y.name} is a yes or no, so the predictions are probabilities, and a straight line can "
+            "leave the range 0 to 1. Logistic regression is the usual model."
+        )
+    return (
+        f"{model.y.name} looks like a count, but for {percent(round(result.below_zero, 2))} of the rows the "
+        "interval for one case reaches below zero. Poisson regression is the usual model."
+    )
 
 
 def _apart(result: Fan | Serial) -> str:
@@ -321,10 +346,9 @@ def _fan(fan: Fan, model: Model) -> str:
     wide, narrow = ("high", "low") if fan.ratio > 1 else ("low", "high")
     return (
         f"The spread is unequal: it is about {significant(max(fan.ratio, 1 / fan.ratio), 2)} times as wide "
-        f"where {along} is {wide} as where it is {narrow}{_apart(fan)}. That does not bias the "
-        f"{shape_name(model)}, "
-        "but the typical error is too small at the wide end and too large at the other."
-        + _allowed(model, "robust", "clustered", "serial")
+        f"in the third of the rows where {along} is {wide} as in the third where it is "
+        f"{narrow}{_apart(fan)}. That does not bias the {shape_name(model)}, but the typical error is too "
+        "small at the wide end and too large at the other." + _allowed(model, "robust", "clustered", "serial")
     )
 
 

@@ -103,3 +103,7 @@ def counted(count: int, noun: str) -> str:
 
 def joined(items: list[str], word: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {word} {items[-1]}"
+
+
+def short_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{rounded(p, 3):f}"

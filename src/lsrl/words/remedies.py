@@ -19,7 +19,7 @@ _CLEARED = {
     "influence": "leaves no such row, and keeps them all",
     "lack_of_fit": "leaves no lack of fit",
     "chi_squared": "takes the errors from the scatter itself",
-    "collinearity": "leaves predictors that can be told apart",
+    "collinearity": "removes most of that",
     "repeats": "allows for that",
 }
 

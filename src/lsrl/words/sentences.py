@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from lsrl.core.design import Scale
 from lsrl.core.transforms import TRANSFORMS
-from lsrl.inference.contrasts import basis_at, range_where
+from lsrl.inference.combinations import basis_at
+from lsrl.inference.contrasts import range_where
 from lsrl.model.leverage import has_joint_limit
 from lsrl.model.model import Model
 from lsrl.words.equation import printed_coefficients, printed_origins
@@ -139,7 +140,8 @@ def _distance_from_data(model: Model, anchor: dict[Scale, Fraction]) -> str:
         gaps[edge] = max(start - at, at - end) / (end - start)
     edge, gap = max(gaps.items(), key=lambda each: each[1], default=("", 0))
     if gap <= _SLIGHT and has_joint_limit(model):
-        weights = basis_at(model, anchor)[:, None]
+        baselines = {each: levels[0] for each, levels in zip(terms.categories, terms.levels)}
+        weights = basis_at(model, anchor | baselines)[:, None]
         if model.surface.leverage(weights)[0] * float(model.moments.weight) >= 5 * terms.parameters:
             gap = math.inf
     if gap > _SLIGHT:

@@ -9,6 +9,7 @@ from typing import Any
 from lsrl.core.design import Scale
 from lsrl.core.seasons import SEASONS
 from lsrl.inference.contrasts import Contrast, contrast_test, contrasts_of, turns_of
+from lsrl.inference.predictors import Subject, is_indicator
 from lsrl.model.model import Model
 from lsrl.words.numbers import joined, places_for, signed, significant
 from lsrl.words.units import with_unit
@@ -25,6 +26,7 @@ from lsrl.words.values import (
 )
 
 _MOST_LINES = 12
+_LEAST_SPAN_TO_DOUBLE = 2
 
 
 def meanings(model: Model) -> list[tuple[str, str]]:
@@ -50,6 +52,11 @@ def slope_sentence(model: Model, predictor: int, slope: float) -> str:
     """For a number that interacts with nothing."""
     terms, x = model.terms, model.xs[predictor]
     subject = Scale(predictor, terms.transform_of(predictor))
+    if is_indicator(model, Subject(predictor, (subject,))):
+        return (
+            f"For {x.name} = 1{_held(model, subject)}, the predicted {predicted_name(model)} is "
+            f"{_compared(model, slope)} for {x.name} = 0."
+        )
     step = step_of(model, subject, slope)
     text = (
         f"For each {step.text}{_held(model, subject)}, the predicted {predicted_name(model)} "
@@ -77,7 +84,11 @@ def step_of(model: Model, subject: Scale, slope: float) -> Increment:
     """Its size is on the fitted scale, and its text follows "for each"."""
     x = model.xs[subject.variable]
     if subject.transform == "log":
-        return Increment(math.log(2), f"doubling of {x.name}")
+        low, high = model.x_range(subject.variable) or (1, math.inf)
+        if high >= _LEAST_SPAN_TO_DOUBLE * low:
+            return Increment(math.log(2), f"doubling of {x.name}")
+        share = 0.1 if high > 1.2 * low else 0.01
+        return Increment(math.log1p(share), f"increase of {share:.0%} in {x.name}")
     if subject.transform:
         return Increment(1, f"increase of 1 in {fitted_name(x, subject.transform)}")
     step = readable_step(model, subject.variable, slope * 100 if model.terms.response == "log" else slope)
@@ -108,10 +119,13 @@ def _slopes(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
         return
     step = step_of(model, subject, max(abs(each.estimate) for each in contrasts))
     for each in contrasts:
+        change = _moves(model, each.estimate * step.size)
+        if contrast_test(model, each).could_be_zero:
+            change = f"changes by {change_in_y(model, each.estimate * step.size)}, which could well be zero"
         yield (
             f"Where {setting_text(model, each.given)}: for each "
             f"{step.text}{_held(model, subject, *each.given)}, the predicted {predicted_name(model)} "
-            f"{_moves(model, each.estimate * step.size)}{interval_text(model, each, step.size)}."
+            f"{change}{interval_text(model, each, step.size)}."
         )
 
 
@@ -132,11 +146,11 @@ def _curve(model: Model, contrasts: list[Contrast]) -> Iterator[str]:
         start = f"Where {setting_text(model, given)}: for" if given else f"{opening} For"
         yield (
             f"{start} each {step.text} along the tangent{_held(model, subject, *given)}, the prediction "
-            f"{', and '.join(near)}." + _turns(model, subject, given)
+            f"{', and '.join(near)}." + turns_sentence(model, subject, given)
         )
 
 
-def _turns(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> str:
+def turns_sentence(model: Model, subject: Scale, given: Mapping[Scale, Any]) -> str:
     """The slopes at its ends may both rise, and hide a long fall."""
     x, (low, high) = model.xs[subject.variable], model.x_range(subject.variable) or (0, 0)
     said = [
@@ -186,6 +200,8 @@ def _held(model: Model, subject: Scale, *given: Scale) -> str:
         if each.transform in SEASONS or each.variable not in {*moving, subject.variable}
     ]
     names = list(dict.fromkeys(names))
+    if any(each.transform in SEASONS and each.variable == subject.variable for each in others):
+        return ", apart from the season" + (" and the other predictors" if len(names) > 1 else "")
     return f", with {joined(names) if len(names) < 3 else 'the other predictors'} held fixed" if names else ""
 
 

@@ -1,13 +1,14 @@
 """How sure the estimates are, and what their errors allow for."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lsrl.advice import Message
 from lsrl.analysis.checks.finding import Result
 from lsrl.core.design import Scale
 from lsrl.inference.contrasts import Contrast, contrast_test, contrasts_of
 from lsrl.inference.hypothesis import Hypothesis
+from lsrl.inference.predictors import Subject, is_indicator, predictors_in
 from lsrl.model.model import Model
 from lsrl.words.equation import column_names
 from lsrl.words.errors import allowance, unsupported_sentence, why_these_errors
@@ -29,13 +30,19 @@ def interval_sentences(model: Model) -> list[str]:
         if contrast.level is None:
             step = step_of(model, contrast.subject, contrast.estimate)
             ends = joined([change_in_y(model, end * step.size) for end in (test.low, test.high)])
-            said.append(f"{start} for each {step.text} the predicted {y} changes by between {ends}.")
+            if is_indicator(model, Subject(contrast.subject.variable, (contrast.subject,))):
+                name = _name_of(model, contrast)
+                said.append(
+                    f"{start} the predicted {y} for {name} = 1 differs from that for 0 by between {ends}."
+                )
+            else:
+                said.append(f"{start} for each {step.text} the predicted {y} changes by between {ends}.")
         else:
             ends = joined([change_in_y(model, end) for end in (test.low, test.high)])
             baseline = model.terms.levels[model.terms.categories.index(contrast.subject)][0]
             said.append(
-                f"{start} the predicted {y} for {contrast.level} differs from that for {baseline} by between "
-                f"{ends}."
+                f"{start} the predicted {y} for {_name_of(model, contrast)} differs from that for {baseline} "
+                f"by between {ends}."
             )
     if said:
         said[-1] += f" {'Each' if len(said) > 1 else 'The'} interval {allowance(model)}."
@@ -61,35 +68,42 @@ def could_be_zero(model: Model) -> str | None:
     )
 
 
-def error_notes(model: Model) -> list[Message]:
+def error_notes(model: Model, step_size: Callable[[Scale], float] | None = None) -> list[Message]:
     """For any output whose errors are not the textbook's: why, what they cannot test, and where the
-    textbook's would conclude otherwise."""
+    textbook's would conclude otherwise. `step_size` is that of the figures beside it."""
     if model.covariance.matrices is None:
         return []
     notes = [why_these_errors(model)]
     if model.covariance.kind == "none":
         return notes
     textbook, untested, differing = model.having(errors=None), [], []
-    for contrast in plain_contrasts(model):
+    blocks = [each.scales[0] for each in predictors_in(model.terms) if each.is_blocks]
+    for contrast in (each for each in plain_contrasts(model) if each.subject not in blocks):
         ours, theirs = contrast_test(model, contrast), contrast_test(textbook, contrast)
         name = _name_of(model, contrast)
         if math.isnan(ours.std_error):
             untested.append(name)
         elif ours.could_be_zero != theirs.could_be_zero:
-            size = 1 if contrast.level else step_of(model, contrast.subject, contrast.estimate).size
+            size = 1.0
+            if not contrast.level:
+                size = (
+                    step_size(contrast.subject)
+                    if step_size
+                    else step_of(model, contrast.subject, contrast.estimate).size
+                )
             ends = " to ".join(change_in_y(model, end * size) for end in (theirs.low, theirs.high))
-            differing.append(f"for {name}, {ends}, {'includes' if theirs.could_be_zero else 'excludes'} zero")
+            differing.append(f"{name} ({ends})")
     if untested:
         notes.append(unsupported_sentence(model, _some_of(untested)))
     if differing:
-        notes.append(
-            f"The textbook's interval would conclude otherwise: that {'; that '.join(differing[:3])}."
-        )
+        notes.append(f"The textbook's interval would conclude otherwise for {joined(_some_of(differing))}.")
     return notes
 
 
 def _name_of(model: Model, contrast: Contrast) -> str:
-    name = scale_name(contrast.subject, model.xs)
+    name = (
+        scale_name(contrast.subject, model.xs) if contrast.level else model.xs[contrast.subject.variable].name
+    )
     return f"{name} = {contrast.level}" if contrast.level else name
 
 

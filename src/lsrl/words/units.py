@@ -29,6 +29,8 @@ def with_unit(number: str, unit: str | None, *, is_difference: bool = False) -> 
             if is_difference
             else number + "%"
         )
+    if unit.startswith("per "):  # "per million" is no scale
+        return f"{number} {unit}"
     base, scale = split_scale(unit)
     if scale and number == "0":
         return with_unit(number, base)
@@ -60,8 +62,6 @@ def amount(value: Number, places: int, unit: str | None, *, is_difference: bool 
 
 def _inflected(unit: str, *, is_one: bool) -> str:
     """Changes the noun that is counted: the "miles" of "miles per hour", the "feet" of "square feet"."""
-    if unit.startswith("per "):
-        return unit
     head = re.split(r" (?:per|of) |/", unit, maxsplit=1)[0]
     words = head.split(" ")
     at = 0 if words[0].lower().startswith("degree") else -1

@@ -128,6 +128,8 @@ def _are_monthly(ends: tuple[float, float]) -> bool:
 
 def y_name(model: Model) -> str:
     """As the subject of a singular verb: "the predicted value of sales is"."""
+    if model.is_binary:
+        return f"probability that {model.y.name} is {model.y.order[-1] if model.y.order else 1}"
     is_plural = re.search(r"[a-z]{2}[^siu\W]s$", re.split(r" (?:of|per|in) ", model.y.name)[0])
     return f"value of {model.y.name}" if is_plural else model.y.name
 

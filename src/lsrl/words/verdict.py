@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 
 from lsrl.analysis.checks.catalogue import SUBJECTS
-from lsrl.analysis.checks.finding import Result
+from lsrl.analysis.checks.finding import Result, UnusualRows
 from lsrl.analysis.row_sample import RowSample
-from lsrl.inference.coefficients import coefficient_tests
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
 from lsrl.words.findings import REASONS, caveat, is_allowed_for
@@ -26,7 +25,9 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
         subjects = [
             SUBJECTS[result.kind]
             for result in results
-            if not result.reason and not (result.kind == "repeats" and model.error_options.cluster)
+            if not result.reason
+            and not is_near_miss(result)
+            and not (result.kind == "repeats" and model.error_options.cluster)
         ]
         clear = joined([each for each in subjects if each not in hinted], "or")
         return f"No sign of {clear}{caveat(model)}." + "".join(
@@ -34,12 +35,12 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
         )
     if model.is_poor:
         return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
+    found = joined([SUBJECTS[kind] for kind in flagged])
+    if model.is_larger:
+        return f"The checks found {found}."
     if overall_test(model).p_value > 1 - model.level:
-        # With few clusters, a test of all the terms together can miss what one of them shows.
-        if all(test.could_be_zero for test in coefficient_tests(model)[model.terms.intercept :]):
-            return f"The {shape} could well be flat, and the checks call for care."
-        return "The checks call for care."
-    return f"The {shape} follows the trend, but use it with care."
+        return f"The {shape} could well be flat, and the checks found {found}."
+    return f"The {shape} follows the trend, but the checks found {found}."
 
 
 def pattern(model: Model, results: Sequence[Result]) -> str | None:
@@ -69,3 +70,8 @@ def sampling_note(sample: RowSample | None) -> str | None:
         f"Every row was searched for outliers and influence. The plots and the other checks use a random "
         f"sample of {int(sample.is_random.sum()):,} of the {sample.n:,} rows."
     )
+
+
+def is_near_miss(result: Result) -> bool:
+    """A row that is named as worth a look is some sign of an outlier."""
+    return isinstance(result, UnusualRows) and result.nearest is not None

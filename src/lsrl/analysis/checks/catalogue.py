@@ -9,6 +9,8 @@ from lsrl.analysis.checks.chi_squared import check_chi_squared
 from lsrl.analysis.checks.collinearity import check_collinearity
 from lsrl.analysis.checks.examination import Examination, examine
 from lsrl.analysis.checks.finding import Kind, LackOfFit, Remembered, Result, UnusualRows
+from lsrl.analysis.checks.outcome import check_outcome
+from lsrl.analysis.checks.overfit import LEAST_SLOPES, check_overfit, slopes_in
 from lsrl.analysis.dependence import Dependence
 from lsrl.analysis.row_sample import RowSample
 from lsrl.model.model import Model
@@ -21,6 +23,8 @@ class Check:
     run: Callable[[Examination], Result | None]
     """None where the rows show that it does not apply."""
     applies: Callable[[Model], bool] = lambda model: True
+    is_listed: bool = True
+    """Whether it is reported where it finds nothing."""
 
 
 CHECKS = (
@@ -31,7 +35,7 @@ CHECKS = (
     Check("reversal", "a reversal within groups", lambda each: each.reversal),
     Check("lack_of_fit", "lack of fit", Examination.lack_of_fit, lambda model: len(model.xs) == 1),
     Check("season", "a season", lambda each: each.season),
-    Check("step", "a step", lambda each: each.step),
+    Check("step", "a step", lambda each: each.step, is_listed=False),
     Check("repeats", "repeated measures", lambda each: each.dependence.repeats),
     Check("serial", "residuals that follow one another", Examination.serial),
     Check(
@@ -46,11 +50,18 @@ CHECKS = (
         lambda each: check_collinearity(each.plain[each.sample.is_random], each.model.terms),
         lambda model: len(model.terms.numbers) > 1,
     ),
+    Check(
+        "overfit",
+        "too many terms",
+        lambda each: check_overfit(each.plain, each.model),
+        lambda model: model.is_larger and slopes_in(model) >= LEAST_SLOPES,
+    ),
+    Check("outcome", "a bounded y", lambda each: check_outcome(each.model, each.sample), is_listed=False),
 )
 # From the gravest down. A remedy may trade a finding only for a later one, so no loop can form.
 GRAVITY = (
     "reversal", "step", "curvature", "season", "influence", "lack_of_fit", "outlier", "chi_squared",
-    "spread", "repeats", "serial", "collinearity",
+    "spread", "repeats", "serial", "collinearity", "overfit", "outcome",
 )  # fmt: skip
 SUBJECTS = {check.kind: check.subject for check in CHECKS}
 
@@ -60,7 +71,14 @@ def run_checks(model: Model, sample: RowSample, dependence: Dependence) -> list[
         return not_checked(model, "few rows")
     with np.errstate(all="ignore"):
         examination = examine(model, sample, dependence)
-        return [result for check in CHECKS if check.applies(model) and (result := check.run(examination))]
+        results = [_run(check, examination) for check in CHECKS if check.applies(model)]
+    return [each for each in results if each]
+
+
+def _run(check: Check, examination: Examination) -> Result | None:
+    if examination.model.is_binary and check.kind in ("outlier", "spread"):
+        return Result(kind=check.kind, reason="binary")
+    return check.run(examination)
 
 
 def not_checked(model: Model, reason: str) -> list[Result]:
@@ -74,7 +92,7 @@ def not_checked(model: Model, reason: str) -> list[Result]:
     return [
         result(check.kind)
         for check in CHECKS
-        if check.applies(model) and (check.kind != "step" or "step" in model.caveats)
+        if check.applies(model) and (check.is_listed or check.kind in model.caveats)
     ]
 
 

@@ -9,6 +9,7 @@ from lsrl.analysis.checks.finding import Bend
 from lsrl.core.column import Floats, Mask
 from lsrl.core.series import LEAST_TIMES, Series, runs_in
 from lsrl.core.terms import Terms
+from lsrl.inference.predictors import MOST_LEVELS_NAMED
 
 _SQUARE_RISK = 0.006
 _CUBE_RISK = 0.001
@@ -65,7 +66,9 @@ def _directions(cases: Cases, terms: Terms) -> list[int | None]:
         for at, x in enumerate(cases.xs.T[:_MOST_PREDICTORS_TRIED])
         if any(len(np.unique(part)) > _degree(terms, at) + 1 for part in (x[:500], x))
     ]
-    return [*varied, None] if terms.predictors > 1 and varied else [*varied]
+    # With a level for each subject, a bend along the predictions is only their slopes differing.
+    has_blocks = any(len(levels) > MOST_LEVELS_NAMED for levels in terms.levels)
+    return [*varied, None] if terms.predictors > 1 and varied and not has_blocks else [*varied]
 
 
 def could_be_runs(cases: Cases, times: Floats, terms: Terms, bend: Bend) -> bool:

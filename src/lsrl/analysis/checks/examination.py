@@ -32,7 +32,7 @@ from lsrl.core.terms import Terms
 from lsrl.core.zones import on_local_clock
 from lsrl.model.model import Model
 
-_MOST_ROWS_OF_A_COURSE = 200
+_MOST_ROWS_OF_A_COURSE, _FEW_ROWS = 200, 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +103,9 @@ class Examination:
             beyond = np.flatnonzero(self.plain.residuals(line) ** 2 * line.dof > 4 * line.error)
             found = replace(found, beyond_two=tuple(beyond.tolist()))
         near = nearest_miss(self.adjusted.cases) if self.sample.is_complete else None
+        # In few rows, one stray point can be all there is to a fan.
+        if not near and self.fan.flagged and not self.fan.is_adjusted and self.sample.n < _FEW_ROWS:
+            near = nearest_miss(self.plain)
         return replace(found, nearest=near[0], distance=near[1]) if near else found
 
     def lack_of_fit(self) -> LackOfFit | None:
@@ -142,11 +145,13 @@ def examine(model: Model, sample: RowSample, dependence: Dependence) -> Examinat
 
     levels = levels_of(plain) if adjusted.cases is plain else None
     adjusted, odd_level_gap = _odd_level(adjusted, levels, terms)
-    straight = adjusted = adjusted.with_outliers(sample.n)
+    if not model.is_binary:
+        adjusted = adjusted.with_outliers(sample.n)
+    straight = adjusted
     search = BendSearch(plain, sample, terms, may_be_runs=order is not None and order.cause != "bend")
     bend, adjusted = search.find(adjusted)
     fan = _fan(adjusted, sample, order)
-    if fan.flagged:
+    if fan.flagged and not model.is_binary:
         bend, adjusted = search.under_a_fan(bend, adjusted, straight.cases)
 
     has_causes = bend.flagged or bool(group_terms or season_terms or step_terms or adjusted.outliers.any())

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from lsrl.analysis.row_sample import RowSample
 from lsrl.core.column import Ints
 from lsrl.core.solution import Solution
 from lsrl.model.model import Model
@@ -23,6 +24,8 @@ Kind = Literal[
     "season",
     "step",
     "chi_squared",
+    "overfit",
+    "outcome",
 ]
 Status = Literal["flagged", "clear", "not_checked"]
 
@@ -32,6 +35,7 @@ class Remedy:
     """A fit that was made and checked, in which a finding is clear and nothing worse appears."""
 
     model: Model
+    sample: RowSample
     change: Mapping[str, Any]
     """The arguments that differ. None takes one away."""
     arguments: Mapping[str, Any]
@@ -96,7 +100,7 @@ class LackOfFit(Result):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fan(Result):
     ratio: float = 1
-    """The scatter at the high end over that at the low end."""
+    """The scatter in the highest third over that in the lowest."""
     is_adjusted: bool = False
     """Whether that is once other findings have been taken out of the residuals."""
 
@@ -142,6 +146,20 @@ class ChiSquared(Result):
     value: float = 0
     dof: int = 0
     p_value: float = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Overfit(Result):
+    ratio: float = 1
+    """Of the leave-one-out error to the residual sd."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BoundedOutcome(Result):
+    """A y for which least squares is not the usual model."""
+
+    below_zero: float = 0
+    """For counts, the share of the rows whose interval reaches below zero."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -10,7 +10,7 @@ from lsrl.core.distributions import t_critical
 
 _RISK = 0.008
 _GROUP_RISK = 0.008
-_USUAL_RISK = 0.05
+_WORTH_A_LOOK = 0.1
 _STARTS = 150
 _SEARCH_ROWS = 400
 _MOST_SEARCHED_TERMS = 20
@@ -82,10 +82,10 @@ def _solve_each(designs: Floats, responses: Floats) -> Floats:
 
 
 def nearest_miss(cases: Cases) -> tuple[int, float] | None:
-    """The row farthest from the fit of the others, and how far, if a usual 5% test would reject it."""
+    """The row farthest from the fit of the others, and how far, if a test at 10% would reject it."""
     fit = cases.refit()
     residuals, leverage = cases.residuals(fit), fit.leverage(cases.design)
     gains = residuals**2 / np.maximum(1 - leverage, 1e-9)
     at = int(gains.argmax())
     distance = math.sqrt(gains[at] / max((fit.error - gains[at]) / (fit.dof - 1), cases.least_sd**2))
-    return (at, distance) if distance > t_critical(1 - _USUAL_RISK / len(cases), fit.dof - 1) else None
+    return (at, distance) if distance > t_critical(1 - _WORTH_A_LOOK / len(cases), fit.dof - 1) else None

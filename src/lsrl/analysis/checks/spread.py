@@ -23,11 +23,17 @@ def check_spread(cases: Cases, lag: float = 0) -> Fan:
     if len(cases) < LEAST_ROWS + cases.terms.shape[1] - 2:
         return Fan(kind="spread", reason="few rows")
     cases = cases[:: len(cases) // _MOST_ROWS + 1]
-    log_ratio, gain = _best_ratio(cases, _ranks(position(cases)))
+    ranks = _ranks(position(cases))
+    log_ratio, gain = _best_ratio(cases, ranks)
     is_real = math.erfc(math.sqrt(gain * (1 - lag**2) / (1 + lag**2))) < _RISK
-    return Fan(
-        kind="spread", flagged=is_real and abs(log_ratio) >= math.log(_LEAST_RATIO), ratio=math.exp(log_ratio)
+    fit = cases.refit()
+    squares = (cases.residuals(fit) ** 2 + cases.least_sd**2) / np.maximum(
+        1 - fit.leverage(cases.design), 0.05
     )
+    low, high = np.quantile(ranks, [1 / 3, 2 / 3])
+    ratio = math.sqrt(squares[ranks >= high].mean() / squares[ranks <= low].mean())
+    is_large = abs(log_ratio) >= math.log(_LEAST_RATIO) and math.log(ratio) * np.sign(log_ratio) > 0.2
+    return Fan(kind="spread", flagged=bool(is_real and is_large), ratio=ratio)
 
 
 def evening_factors(cases: Cases, trusted: Ints) -> Floats:

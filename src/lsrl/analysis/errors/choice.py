@@ -143,6 +143,8 @@ def _robust_errors(rows: AllRows) -> Errors | None:
     model = rows.model
     assert rows.sample is not None
     residuals = Residuals.of(model, rows.sample)
+    if model.is_binary:
+        return Errors(robust_covariance(rows), "binary")
     chance = chance_of_evenness(residuals)
     if chance >= _HINT_OF_SPREAD:
         return None

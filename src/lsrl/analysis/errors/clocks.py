@@ -76,7 +76,11 @@ def _with_shape(clock: Clock, sample: RowSample) -> Clock:
     clock = replace(clock, is_regular=is_regular)
     # A measurement, such as how long a patient lived, may be named like a time. It has no even steps.
     if rows_at_a_time < _MOST_ROWS_AT_A_TIME:
-        return replace(clock, shape="series") if is_regular or clock.is_date or clock.is_predictor else clock
+        return (
+            replace(clock, shape="series")
+            if is_regular or clock.is_date or (clock.is_predictor and _is_the_only_number(sample))
+            else clock
+        )
     # What sampling adds to the variance of the counts is taken off.
     unevenness = (counts.var() - counts.mean() * (1 - share)) / counts.mean() ** 2
     if (is_regular and unevenness < _MOST_UNEVEN_COUNTS**2) or _has_units(times, len(distinct), sample):
@@ -108,3 +112,7 @@ def _has_units(times: Floats, count: int, sample: RowSample) -> bool:
             if len(np.unique(pairs)) > 0.95 * len(times):
                 return True
     return False
+
+
+def _is_the_only_number(sample: RowSample) -> bool:
+    return sum(x.levels is None for x in sample.rows.xs) == 1

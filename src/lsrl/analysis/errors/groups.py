@@ -146,6 +146,8 @@ def _candidate(name: str, residuals: Residuals, directions: Floats) -> _Candidat
     if is_whole and counts.std() < counts.mean() / 2:
         return _Candidate(rule, len(counts), "label", trend)
     is_code = is_whole and len(counts) > 0.8 * np.ptp(values)
+    if not is_code and len(counts) > sample.n / 2:
+        return None
     return _Candidate(rule, len(counts), "code" if is_code else "measurement", trend)
 
 

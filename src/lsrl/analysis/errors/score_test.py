@@ -58,7 +58,7 @@ class ScoreSums:
         third = 8 * ((squares**3 - 3 * squares * fourths).sum(axis=0) + 2 * self.totals[0])
         z = (between - expected) * total / expected / np.sqrt(np.maximum(variance, 1e-300))
         p = np.array(list(map(_tail, z, third / np.maximum(variance, 1e-100) ** 1.5)))
-        if counts.std() < counts.mean() / 2:  # then the F test holds too, and is keener on small groups
+        if counts.std() < 1.2 * counts.mean():  # then the F test holds too, and is often keener
             explained = float(np.square(sums[:, 0]) @ (1 / counts))
             f = f_test(
                 explained, len(counts) - 1, max(total[0] - explained, 0), int(counts.sum()) - len(counts)

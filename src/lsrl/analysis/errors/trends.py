@@ -62,7 +62,10 @@ def numbers_in(labels: pl.Series) -> Floats:
 
 
 def follows(values: Floats, y: Floats) -> bool:
-    """Whether the column is y over again: rounded, logged or in other units."""
+    """Whether the column is y over again: rounded, logged, in other units, or what y was cut from."""
+    steps = np.diff(y[np.argsort(values, kind="stable")])
+    if (steps >= 0).all() or (steps <= 0).all():
+        return True
     ranks = [np.searchsorted(np.sort(each), each) for each in (values, y)]
     return bool(abs(np.asarray(np.corrcoef(ranks))[0, 1]) > 0.97)
 

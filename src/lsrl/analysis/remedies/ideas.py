@@ -45,7 +45,12 @@ def ideas_for(result: Result, base: Base) -> Iterator[Trial]:
             cluster = tuple(sample.others.places[name] for name in result.columns)
             yield now.but(error_options=replace(now.error_options, method="auto", cluster=cluster))
         case Collinear():
-            yield from (each for variable in result.predictors for each in _without(now, variable))
+            yield from (
+                each
+                for variable in result.predictors
+                if variable != model.focus
+                for each in _without(now, variable)
+            )
         case Result(kind="spread"):
             yield from _rescalings(now, model, sample, model.terms.numbers)
             yield from _weightings(now, model, sample)
@@ -90,7 +95,9 @@ def _rescalings(now: Trial, model: Model, sample: RowSample, variables: Sequence
     ]
     if len(now.terms.numbers) > 1 and all("log" in allowed(at) for at in now.terms.numbers):
         choices.append(dict.fromkeys(now.terms.numbers, "log"))
-    responses = transforms(sample.lowest_y, not model.error_options.sigma and model.y.kind == "number")
+    responses = transforms(
+        sample.lowest_y, not model.error_options.sigma and model.y.kind == "number" and not model.is_binary
+    )
     for choice, response in product(choices, responses):
         terms = tuple(
             tuple(

@@ -11,7 +11,8 @@ from numpy.polynomial.polynomial import polyval, polyvander
 from lsrl.analysis.analysis import Analysis
 from lsrl.analysis.checks.cases import Cases, cases_of
 from lsrl.analysis.checks.catalogue import GRAVITY, is_poor, run_checks
-from lsrl.analysis.checks.finding import Remedy, Repeats, Result
+from lsrl.analysis.checks.curvature import check_curvature
+from lsrl.analysis.checks.finding import Collinear, Remedy, Repeats, Result
 from lsrl.analysis.dependence import Dependence
 from lsrl.analysis.errors.runs import find_runs
 from lsrl.analysis.passes import AllRows
@@ -28,11 +29,12 @@ _SCREENED_ROWS = 2000
 _MOST_TRIED = 10
 _MOST_COEFFICIENTS = 60
 _PRICE_OF_A_CHANGE = 3
+_LEAST_DEFLATION, _LENIENCY = 4, 4
 # Of a place between the rows, over that of any row.
 _MOST_LEVERAGE = 1.5
 # These findings name their own remedy, so the plainest comes first, however it fits.
 _NAMED = ("season", "reversal", "repeats", "chi_squared", "collinearity")
-_Checked = tuple[Model, list[Result]] | None
+_Checked = tuple[Model, RowSample, list[Result]] | None
 
 
 def with_remedies(analysis: Analysis, rows: FittedRows) -> list[Result]:
@@ -47,7 +49,7 @@ def with_remedies(analysis: Analysis, rows: FittedRows) -> list[Result]:
         key = (trial.terms, headers, trial.weighting, trial.error_options, trial.gone.tobytes())
         if key not in checked:
             fitted = trial.fitted(base)
-            checked[key] = fitted and (fitted[0], run_checks(*fitted, _dependence(base, *fitted)))
+            checked[key] = fitted and (*fitted, run_checks(*fitted, _dependence(base, *fitted)))
         return checked[key]
 
     return [
@@ -81,12 +83,11 @@ def _remedy(
     def tried(trial: Trial) -> Remedy | None:
         if not (found := check(trial)):
             return None
-        better, theirs = found
-        is_left = any(each.kind == result.kind and each.status != "clear" for each in theirs)
-        if is_left or is_poor(better, theirs) > is_poor(model, results):
+        better, its_sample, theirs = found
+        if _is_left(result, theirs, better, its_sample) or is_poor(better, theirs) > is_poor(model, results):
             return None
         new = tuple(each.kind for each in theirs if each.flagged and each.kind not in flagged)
-        return replace(_record(trial, better, base), brings=new)
+        return replace(_record(trial, better, its_sample, base), brings=new)
 
     trials = _ranked(ideas_for(result, base), result, base, results)
     for trial in [
@@ -103,6 +104,18 @@ def _remedy(
         if not lesser and len(new) == 1 and GRAVITY.index(new[0]) > GRAVITY.index(result.kind):
             lesser = remedy
     return lesser
+
+
+def _is_left(result: Result, theirs: Sequence[Result], better: Model, sample: RowSample) -> bool:
+    same = next((each for each in theirs if each.kind == result.kind), None)
+    if isinstance(result, Collinear) and isinstance(same, Collinear):
+        return same.flagged and same.inflation > result.inflation / _LEAST_DEFLATION
+    if same and same.status != "clear":
+        return True
+    # More terms make a bend harder to prove, which is not to remove it.
+    if result.kind == "curvature" and max(map(len, better.terms.terms)) > 1:
+        return check_curvature(cases_of(sample.rows, better.terms), better.terms, _LENIENCY).flagged
+    return False
 
 
 def _of_lower_degree(trial: Trial, trials: Iterable[Trial]) -> list[Trial]:
@@ -195,7 +208,7 @@ def _is_steady(values: Any) -> bool:
     return bool(abs(np.sign(np.diff(values)).mean()) == 1)
 
 
-def _record(trial: Trial, better: Model, base: Base) -> Remedy:
+def _record(trial: Trial, better: Model, its_sample: RowSample, base: Base) -> Remedy:
     model, sample, change, cut = base.model, base.sample, trial.change(base), None
     is_alike = better.terms.response == model.terms.response and trial.weights is sample.rows.weights
     if is_alike and not trial.gone.any() and model.solution.error:
@@ -203,4 +216,6 @@ def _record(trial: Trial, better: Model, base: Base) -> Remedy:
         cut = 1 - float(
             SHORT.divide(better.solution.error, (same_rows[0] if same_rows else model).solution.error)
         )
-    return Remedy(model=better, change=change, arguments=trial.arguments(base, change), cut=cut)
+    return Remedy(
+        model=better, sample=its_sample, change=change, arguments=trial.arguments(base, change), cut=cut
+    )

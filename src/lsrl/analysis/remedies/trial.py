@@ -116,6 +116,7 @@ class Trial:
             weighting=self.weighting,
             error_options=self.error_options,
             errors=None,
+            focus=None,
             is_poor=False,
             leverage_limit=None,
         )
