@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import polars_ds
-import pyfixest
 import statsmodels.api as sm
+from fixest import feols
 from scipy.stats import linregress
 from sklearn.linear_model import LinearRegression
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
@@ -176,7 +176,7 @@ def categories():
         (" as text", text, "classical"),
         ("", frame, "auto"),
     ):
-        peers = {"pyfixest": lambda table=table: pyfixest.feols("y ~ a + b + c | g", table, vcov="iid").se()}
+        peers = {"fixest": feols(table, "y ~ a + b + c | g", factors=table is frame)}
         race(f"1M rows, 3 numbers and 50 levels{title}, {errors} errors", ours(table, errors), peers, 3)
     race(
         "The same with 150 levels, classical errors",
@@ -189,21 +189,21 @@ def errors():
     frame = many_levels()
     design = sm.add_constant(frame[["a", "b", "c"]].to_numpy())
     for title, asked, theirs, vcov in (
-        ("robust", {"errors": "robust"}, {"cov_type": "HC2"}, "HC2"),
+        ("robust", {"errors": "robust"}, {"cov_type": "HC2"}, '"hetero"'),
         (
             "10,000 clusters",
             {"cluster": "k"},
             {"cov_type": "cluster", "cov_kwds": {"groups": frame.k.to_numpy()}},
-            {"CRV1": "k"},
+            "~k",
         ),
-        ("auto", {}, {}, "iid"),
+        ("auto", {}, {}, '"iid"'),
     ):
         race(
             f"1M rows, 3 numbers, errors: {title}",
             lambda asked=asked: lsrl.fit(frame, x=["a", "b", "c"], y="y", **asked).coefficients(),
             {
                 "statsmodels": lambda theirs=theirs: sm.OLS(frame.y.to_numpy(), design).fit(**theirs).bse,
-                "pyfixest": lambda vcov=vcov: pyfixest.feols("y ~ a + b + c", frame, vcov=vcov).se(),
+                "fixest": feols(frame, "y ~ a + b + c", vcov),
             },
             3,
         )

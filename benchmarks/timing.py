@@ -4,6 +4,14 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class SelfTimed(NamedTuple):
+    """A peer in another process, which reports its own time."""
+
+    seconds: Callable[[], float]
 
 
 def race(title, ours, peers, rounds=7):
@@ -14,7 +22,7 @@ def race(title, ours, peers, rounds=7):
         for name, run in runners.items():
             # BLAS threads spin for a while after a call, and would slow whoever runs next.
             time.sleep(0.12)
-            times[name].append(seconds(run))
+            times[name].append(run.seconds() if isinstance(run, SelfTimed) else seconds(run))
     medians = {name: statistics.median(each) for name, each in times.items()}
     ratios = ", ".join(f"{name} {medians[name] / medians['lsrl']:.2f}×" for name in peers)
     print(f"| {title} | {medians['lsrl'] * 1000:,.2f} ms | {ratios} |", flush=True)

@@ -22,7 +22,7 @@ lazy from lsrl.api.testing import SlopeTest, slope_test
 lazy from lsrl.data.request import ReadOptions
 lazy from lsrl.words.sentences import Sentences
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Answers",
     "Calibration",

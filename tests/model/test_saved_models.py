@@ -63,9 +63,10 @@ def test_format_1_still_loads():
     assert fit.predictions([9, 20])["status"].to_list() == ["ok", "refused"]
 
 
-def test_format_2_still_loads():
-    """It is of `price ~ area * type` on the homes, with robust errors."""
-    fit = lsrl.load(FORMAT_1.with_name("model_format_2.json"))
+@pytest.mark.parametrize("version", [2, 3])
+def test_later_formats_still_load(version):
+    """Each is of `price ~ area * type` on the homes, with robust errors."""
+    fit = lsrl.load(FORMAT_1.with_name(f"model_format_{version}.json"))
     homes = pd.read_csv(Path(__file__).parents[2] / "examples" / "homes.csv")
     homes.columns = [name.split()[0] for name in homes]
     peer = smf.ols("price ~ area * type", homes).fit(cov_type="HC2")

@@ -67,6 +67,8 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
             outside |= beyond
         if has_joint_limit(model) and not outside.all():
             outside |= leverage > leverage_limit(model) * (1 + 1e-9)
+        if model.is_binary:
+            outside |= np.abs(fitted - 0.5) > 0.5 + 1e-9
         if outside.any() or new.missing.any():
             status[outside] = EXTRAPOLATED if extrapolate else REFUSED
             status[~np.isfinite(fitted)] = REFUSED
@@ -74,6 +76,9 @@ def predict(model: Model, new: NewValues, *, extrapolate: bool, with_intervals: 
             fitted[(status == REFUSED) | new.missing] = np.nan
         ends = (fitted + sign * margin for margin in margins for sign in (-1, 1))
         intervals = dict(zip(INTERVALS, ends)) if with_intervals else {}
+        if model.is_binary:
+            fitted = np.where(outside, fitted, fitted.clip(0, 1))
+            intervals = {name: ends.clip(0, 1) for name, ends in intervals.items()}
         invert = model.terms.y_transform.invert
         fitted, intervals = invert(fitted), {name: invert(ends) for name, ends in intervals.items()}
     return Predictions(new, status, fitted, intervals)
@@ -127,10 +132,12 @@ def _margins(model: Model, design: Floats, weights: Any) -> tuple[Floats, Floats
     of_mean, dofs = covariance.spread(model.surface.coordinates(design))
     own, dof = case_variances(model, design, weights)
     together = dofs if covariance.matrices is None else joint_dofs(of_mean, dofs, own, dof)
-    return (
-        t_criticals(model.level, dofs) * covariance.sd * np.sqrt(of_mean),
-        t_criticals(model.level, together) * covariance.sd * np.sqrt(of_mean + own),
-    )
+    mean_margin = t_criticals(model.level, dofs) * covariance.sd * np.sqrt(of_mean)
+    if model.is_binary:
+        return mean_margin, np.full_like(mean_margin, np.nan)
+    case_margin = t_criticals(model.level, together) * covariance.sd * np.sqrt(of_mean + own)
+    # With few degrees of freedom for the mean, its larger t could outweigh the case's own scatter.
+    return mean_margin, np.maximum(case_margin, mean_margin)
 
 
 def _weights(model: Model, new: NewValues) -> Any:

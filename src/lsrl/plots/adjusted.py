@@ -144,6 +144,8 @@ def _draw_line(
         values = _values(model, sample, subject)
         residuals = model.surface.residuals(model.surface.design(sample.rows.xs), sample.rows.y)
         heights = np.interp(values, x, [each.test.estimate for each in means]) + residuals
+        if model.is_binary:
+            heights = sample.rows.y.floats()
         if is_discrete:
             values = values + shift + (np.arange(len(values)) * 0.618 % 1 - 0.5) * (0.15 if point else 0.35)
         size = 20 if len(rows) < 150 else 9

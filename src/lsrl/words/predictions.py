@@ -29,6 +29,8 @@ from lsrl.words.values import (
     y_text,
 )
 
+_NO_PROBABILITY = "the line leaves the range of a probability, 0 to 1, there"
+
 
 def prediction_sentence(model: Model, predictions: Predictions, index: int) -> Message:
     status = predictions.status[index]
@@ -51,6 +53,10 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int) -> M
             or not model.moments.ranges
         ):
             return f"No prediction for {case}: the model has no value there."
+        if _is_impossible(model, predictions, index):
+            return (
+                t"No prediction for {case}: {_NO_PROBABILITY}. Logistic regression would give one. {INSIST}"
+            )
         why = _why_outside(model, predictions, index)
         return (
             t"No prediction for {case}: {why}, and the pattern may not hold there. That would be an "
@@ -62,6 +68,10 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int) -> M
         f"That estimates the {centre} among such cases; any one case may "
         f"differ.{_undone(model, predictions.predicted[index])}"
     )
+    if model.is_binary:
+        text = f"For {case}, the predicted {y_name(model)} is {y_text(model, predictions.predicted[index])}."
+    if status == EXTRAPOLATED and _is_impossible(model, predictions, index):
+        return f"{text} That cannot be relied on: {_NO_PROBABILITY}."
     if status == EXTRAPOLATED:
         return (
             f"{text} This is an extrapolation, and cannot be relied on: "
@@ -70,6 +80,14 @@ def prediction_sentence(model: Model, predictions: Predictions, index: int) -> M
     if status == RANGE_UNKNOWN:
         return f"{text} {_distance_from_mean(model, float(predictions.at(index)[0]))}"
     return text
+
+
+def _is_impossible(model: Model, predictions: Predictions, index: int) -> bool:
+    if not model.is_binary:
+        return False
+    asked = [x[index : index + 1] for x in predictions.new.xs]
+    is_beyond = any(beyond[0] for *_, beyond in limits_of(model, asked))
+    return not is_beyond and not 0 <= model.surface.fitted(model.surface.design(asked))[0] <= 1
 
 
 def _undone(model: Model, predicted: float) -> str:
@@ -133,11 +151,13 @@ def interval_sentence(model: Model, predictions: Predictions, index: int) -> str
     if math.isnan(ends["mean_low"]):
         is_unsupported = model.covariance.matrices is not None and math.isfinite(predictions.predicted[index])
         return "The data cannot support an interval for this prediction." if is_unsupported else None
-    centre = "median" if model.terms.response else "average"
+    centre = "median" if model.terms.response else "probability" if model.is_binary else "average"
     text = (
         f"With {level_text(model)} confidence, the {centre} is between {y_text(model, ends['mean_low'])} "
         f"and {y_text(model, ends['mean_high'])}"
     )
+    if model.is_binary:
+        return text + ". One case is a yes or a no, so it has no interval."
     if math.isnan(ends["low"]):
         return text + ". An interval for one new case needs that case's weight."
     return (

@@ -60,7 +60,7 @@ CHECKS = (
 )
 # From the gravest down. A remedy may trade a finding only for a later one, so no loop can form.
 GRAVITY = (
-    "reversal", "step", "curvature", "season", "influence", "lack_of_fit", "outlier", "chi_squared",
+    "reversal", "curvature", "season", "step", "influence", "lack_of_fit", "outlier", "chi_squared",
     "spread", "repeats", "serial", "collinearity", "overfit", "outcome",
 )  # fmt: skip
 SUBJECTS = {check.kind: check.subject for check in CHECKS}

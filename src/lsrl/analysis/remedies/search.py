@@ -84,7 +84,9 @@ def _remedy(
         if not (found := check(trial)):
             return None
         better, its_sample, theirs = found
-        if _is_left(result, theirs, better, its_sample) or is_poor(better, theirs) > is_poor(model, results):
+        # No remedy makes a step. It shows once the season or the bend that hid it is gone.
+        is_worse = is_poor(better, [each for each in theirs if each.kind != "step"]) > is_poor(model, results)
+        if is_worse or _is_left(result, theirs, better, its_sample):
             return None
         new = tuple(each.kind for each in theirs if each.flagged and each.kind not in flagged)
         return replace(_record(trial, better, its_sample, base), brings=new)
