@@ -18,6 +18,7 @@ lazy from lsrl.api.marking import Marks, mark
 lazy from lsrl.api.practising import Practice, practice
 lazy from lsrl.api.results import Answers, Calibration, Comparison, Working
 lazy from lsrl.api.reviewed import Review
+lazy from lsrl.api.selecting import Selection, select
 lazy from lsrl.api.testing import SlopeTest, slope_test
 lazy from lsrl.data.request import ReadOptions
 lazy from lsrl.words.sentences import Sentences
@@ -37,6 +38,7 @@ __all__ = [
     "Practice",
     "ReadOptions",
     "Review",
+    "Selection",
     "Sentences",
     "SlopeTest",
     "UsageError",
@@ -52,5 +54,6 @@ __all__ = [
     "mark",
     "merge",
     "practice",
+    "select",
     "slope_test",
 ]

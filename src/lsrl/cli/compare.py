@@ -15,9 +15,10 @@ from lsrl.cli.arguments import (
 )
 from lsrl.cli.main import DONE
 from lsrl.cli.output import check_outputs, deliver
-from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table
+from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table, save_if_asked
 from lsrl.exceptions import UsageError
 lazy from lsrl.api.alternatives import each_predictor, each_shape, on_shared_rows
+lazy from lsrl.api.selecting import selection_of
 lazy from lsrl.model.fitting import fit_model
 lazy from lsrl.model.specification import Specification
 
@@ -29,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
         "With several -x, each is fitted alone, and -x 'a + b' fits two together. "
         "With --formula, give each other model by --against. With one -x, a line is set against logs and a "
-        "quadratic."
+        "quadratic. With --best, every -x or every term of --formula is a candidate."
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a table, or saved models")
     parser.add_argument(
@@ -40,24 +41,41 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compare the fit with and without these rows",
     )
     parser.add_argument("--reverse", action="store_true", help="compare y on x with x on y")
+    parser.add_argument(
+        "--best", action="store_true", help="find the best model of each size, and choose among them"
+    )
     add_columns(parser)
     add_model(parser)
     parser.add_argument(
         "--against", action="append", metavar="'Y ~ X'", help="another formula; may be repeated"
     )
-    add_outputs(parser)
+    add_outputs(parser).add_argument("--save", metavar="FILE.json", help="with --best, save the chosen model")
     add_reading(parser)
 
 
 def run(arguments: Namespace) -> int:
     spec = Specification(**fit_arguments(arguments))
     check_outputs(arguments, [file.path for file in spec.data])
-    if are_saved(names := [file.name for file in spec.data]):
+    names = [file.name for file in spec.data]
+    if arguments.best:
+        return _select(spec, names, arguments)
+    refuse(arguments, ["save"], "goes with --best")
+    if are_saved(names):
         fits = [loaded_in_place_of_a_table(name, arguments) for name in names]
     else:
         fits = _fits(spec, arguments)
     comparison = lsrl.compare(*fits, *(fit.reverse() for fit in fits if arguments.reverse))
     deliver(arguments, comparison, comparison.plot)
+    return DONE
+
+
+def _select(spec: Specification, names: list[str], arguments: Namespace) -> int:
+    refuse(arguments, ("against", "without", "reverse"), "does not go with --best")
+    if are_saved(names):
+        raise UsageError("--best needs the data itself: a saved model keeps no rows to try a search on.")
+    selection = selection_of(spec)
+    save_if_asked(selection.best, arguments)
+    deliver(arguments, selection, selection.plot)
     return DONE
 
 
@@ -74,7 +92,7 @@ def _fits(spec: Specification, arguments: Namespace) -> list[lsrl.Fit]:
         return [whole, part]
     if arguments.reverse:
         return [lsrl.Fit(*fit_model(spec))]
-    refuse(arguments, ["formula"], "needs another to compare with: add --against FORMULA")
+    refuse(arguments, ["formula"], "needs another to compare with: add --against FORMULA, or --best")
     if len(arguments.x or ()) > 1:
         return each_predictor(spec, arguments.x)
     refuse(arguments, ("log_x", "log_y"), "is not needed: with one x, every log is tried")

@@ -1,0 +1,1 @@
+"""The best subsets of a model's terms, from its sums alone."""

@@ -1,0 +1,115 @@
+"""One pass over a source, and a search of its sums, give the best model of each size."""
+
+from contextlib import suppress
+from decimal import Context
+from functools import reduce
+
+import numpy as np
+
+from lsrl.advice import option
+from lsrl.core.elimination import MOST_MAGNIFICATION
+from lsrl.core.folds import Folding
+from lsrl.core.moments import Moments
+from lsrl.core.subsets.candidates import Candidates, candidates_of
+from lsrl.core.subsets.search import search
+from lsrl.core.sums.summarise import MOST_EXACT_ROWS
+from lsrl.core.terms import Terms
+from lsrl.data import limits
+from lsrl.data.naming import quote
+from lsrl.data.source import Source
+from lsrl.exceptions import DataError, UsageError
+from lsrl.model.errors import ErrorOptions
+from lsrl.model.fitting import model_of
+from lsrl.model.folds import fold_moments
+from lsrl.model.model import Model
+from lsrl.model.shortlist import Shortlist
+from lsrl.model.solving import UnfittableError, too_few_rows, with_levels
+from lsrl.model.specification import Specification
+
+LEAST_ROWS = 8
+_LEAST_FOLDS = 3
+_SPARE_ROWS = 2
+_LONG = Context(prec=200, Emax=10**8, Emin=-(10**8))
+
+
+def shortlist_of(spec: Specification) -> tuple[Shortlist, Source]:
+    source, terms, options = spec.open()
+    if len(terms.terms) < 2:
+        raise UsageError(
+            t"There is only one term, so there is nothing to choose. Name several predictors with "
+            t"{option('x')}, or with {option('formula', 'y ~ a + b + c')}."
+        )
+    if terms.categories and not terms.intercept:
+        raise UsageError("Without an intercept a category stands in for it, and cannot be left out. Keep it.")
+    folds = fold_moments(source, source.read, Folding(terms), options)
+    _require_folds(folds, source, options)
+    moments = reduce(Moments.merge, folds)
+    *xs, y = spec.variables(source, terms)
+    levelled = with_levels(terms, moments, xs)
+    if levelled.count > limits.TERMS:
+        raise DataError(f"The candidates have {levelled.count:,} columns, and the limit is {limits.TERMS}.")
+    candidates = candidates_of(levelled)
+    largest_fold = max(fold.n for fold in folds)
+    training_rows = moments.n - largest_fold
+    context, most_columns = _LONG, None
+    if levelled.parameters + _SPARE_ROWS <= training_rows:
+        folds, model = _full_model(spec, source, terms, options, folds)
+        context, moments = model.solution.context, model.moments
+    else:
+        most_columns = training_rows // 2
+        _require_room(candidates, most_columns, moments.n)
+    if not _varies(moments, terms):
+        raise DataError(f"{quote(y.name)} does not vary, so there is nothing to predict.")
+    shortlist = Shortlist(
+        terms=levelled,
+        xs=tuple(xs),
+        y=y,
+        moments=moments,
+        left_out=frozendict(source.left_out()),
+        candidates=candidates,
+        search=search(folds, levelled, candidates, context, most_columns),
+        shares=np.array([float(fold.weight / moments.weight) for fold in folds]),
+        largest_fold=largest_fold,
+        cluster=next((each.header for each in options.cluster), None),
+    )
+    return shortlist, source
+
+
+def _full_model(
+    spec: Specification, source: Source, terms: Terms, options: ErrorOptions, folds: list[Moments]
+) -> tuple[list[Moments], Model]:
+    """What a fit would refuse is refused here, and sums that rounding may have spoilt are made again."""
+    moments = reduce(Moments.merge, folds)
+    if not terms.categories or moments.n <= MOST_EXACT_ROWS:
+        return folds, model_of(spec, source, terms, options, moments)
+    with suppress(UnfittableError):
+        model = model_of(spec, source, terms, options, moments)
+        if model.solution.magnification() < MOST_MAGNIFICATION / 10:
+            return folds, model
+    folds = fold_moments(source, source.reread, Folding(terms, exact=True), options)
+    return folds, model_of(spec, source, terms, options, reduce(Moments.merge, folds))
+
+
+def _require_folds(folds: list[Moments], source: Source, options: ErrorOptions) -> None:
+    n = sum(fold.n for fold in folds)
+    if n < LEAST_ROWS:
+        raise too_few_rows(n, LEAST_ROWS, source.left_out())
+    if len(folds) < _LEAST_FOLDS:
+        raise DataError(
+            t"{quote(options.cluster[0].header)} has too few groups to try the search on new ones. Make it a "
+            t"candidate, in place of {option('cluster')}."
+        )
+
+
+def _require_room(candidates: Candidates, most_columns: int, n: int) -> None:
+    first = (block for block, needs in zip(candidates.blocks, candidates.needs) if not needs)
+    if all(len(block) > most_columns for block in first):
+        raise DataError(f"{n:,} rows are too few to try any of these terms on new cases. Join some levels.")
+
+
+def _varies(moments: Moments, terms: Terms) -> bool:
+    """By more than the arithmetic's own noise, which weights can leave."""
+    squares = moments.sums[-1][-1]
+    if not terms.intercept:
+        return squares > 0
+    return moments.centred(-1, -1) * 10**40 > squares
