@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 lazy from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
 from lsrl.core.column import Floats
 from lsrl.core.solution import SHORT, Solution
+
+_STEPS = 2048
 
 
 def t_critical(level: float, dof: float) -> float:
@@ -19,11 +22,26 @@ def t_criticals(level: float, dofs: Floats | float) -> Floats | float:
     """For very many, read off a fine table: the quantile costs a microsecond each."""
     if not isinstance(dofs, np.ndarray):
         return t_critical(level, dofs)
-    if len(dofs) < 2000 or not np.isfinite(dofs).any():
+    if len(dofs) < 2000:
         return np.asarray(-stdtrit(dofs, (1 - level) / 2))
-    logs = np.log(dofs)
-    grid = np.linspace(np.nanmin(logs), np.nanmax(logs), 2000)
-    return np.asarray(np.exp(np.interp(logs, grid, np.log(-stdtrit(np.exp(grid), (1 - level) / 2)))))
+    is_tabled = dofs >= 1
+    places = _STEPS / np.where(is_tabled, dofs, 1)
+    steps = np.minimum(places.astype(np.intp), _STEPS - 1)
+    places -= steps
+    start, slope, bend = (row.take(steps) for row in _parabolas(level))
+    quantiles: Floats = np.exp(start + places * (slope + places * bend))
+    if not is_tabled.all():
+        quantiles[~is_tabled] = -stdtrit(dofs[~is_tabled], (1 - level) / 2)
+    return quantiles
+
+
+@lru_cache(maxsize=8)
+def _parabolas(level: float) -> tuple[Floats, Floats, Floats]:
+    """The quantile's log is nearly straight in 1 / dof. Each step has a parabola by its ends and middle."""
+    with np.errstate(divide="ignore"):
+        logs = np.log(-stdtrit(1 / np.linspace(0, 1, 2 * _STEPS + 1), (1 - level) / 2))
+    start, middle, end = logs[:-1:2], logs[1::2], logs[2::2]
+    return start.copy(), 4 * middle - 3 * start - end, 2 * (start + end) - 4 * middle
 
 
 def chi_squared_tail(value: float, dof: float) -> float:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from lsrl.data.naming import matching
@@ -11,7 +12,7 @@ from lsrl.data.sources.memory import as_column
 from lsrl.data.values.labels import labels_of, untrimmed_labels
 from lsrl.data.values.spelling import EXACT
 from lsrl.inference.new_values import observed_in
-from lsrl.inference.prediction import Predictions
+from lsrl.inference.prediction import STATUSES, Predictions
 from lsrl.inference.scoring import Scored
 from lsrl.model.model import Model
 from lsrl.report.tables import beside, numeric, prediction_columns, predictor_series, value_series
@@ -35,9 +36,10 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
         ours = prediction_columns(scored.predictions)
         ours += [] if scored.residuals is None else numeric({"residual": scored.residuals})
         frame = beside((column.alias(cleaning.table.headers[at]) for at, column in columns.items()), ours)
+        statuses = scored.predictions.status
         if "" in cleaning.reasons:
-            frame = frame.filter(~cleaning.reasons[""])
-        counts.update(dict(frame["status"].value_counts().iter_rows()))
+            frame, statuses = frame.filter(~cleaning.reasons[""]), statuses[~cleaning.reasons[""]]
+        counts += Counter(dict(zip(STATUSES, np.bincount(statuses).tolist())))
         yield frame
 
 

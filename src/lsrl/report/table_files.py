@@ -4,7 +4,7 @@ import io
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 import polars as pl
 
@@ -66,9 +66,26 @@ def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
             stream.write(
                 _defused(pl.DataFrame([headers], orient="row")).write_csv(include_header=False).encode()
             )
-        # Not straight to the stream: Polars would turn a closed pipe or a full disk into its own error.
-        _defused(frame).write_csv(text := io.BytesIO(), include_header=False)
-        stream.write(text.getbuffer())
+        relay = _Relay(stream)
+        _defused(frame).write_csv(cast(IO[bytes], relay), include_header=False)
+        if relay.error:
+            raise relay.error
+
+
+class _Relay(io.RawIOBase):
+    """Keeps a closed pipe or a full disk from Polars, which would turn it into an error of its own."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            if not self.error:
+                self._stream.write(data)
+        except OSError as error:
+            self.error = error
+        return len(data)
 
 
 def _defused(frame: pl.DataFrame) -> pl.DataFrame:
@@ -76,6 +93,8 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
         if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
             return column
         text = column.cast(pl.String)
+        if _is_harmless(text):
+            return column
         is_formula = text.str.contains(_FORMULA)
         if not is_formula.any():
             return column
@@ -86,6 +105,17 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
         )
 
     return pl.DataFrame(list(map(defuse, frame)))
+
+
+def _is_harmless(text: pl.Series) -> bool:
+    """Shows it for most columns at a fraction of the cost of a pattern: each cell starts with a digit, or
+    each with a letter, or each is a number."""
+    first, last = str(text.min() or ""), str(text.max() or "")
+    if (first >= "0" and last < ":") or (first >= "A" and last < "{"):
+        return True
+    if not (first.startswith("-") and last < ":"):
+        return False
+    return text.cast(pl.Float64, strict=False).is_finite().sum() == text.count()
 
 
 def write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
