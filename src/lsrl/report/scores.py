@@ -22,7 +22,9 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
     """`counts` gains each status. With `typed`, the model's columns hold values rather than text."""
     for scored in blocks:
         cleaning = scored.cleaning
-        columns = {at: _as_read(raw) for at, raw in sorted(cleaning.block.columns.items())}
+        columns = dict(sorted(cleaning.block.columns.items()))
+        if not (cleaning.table.separator and cleaning.table.is_large):  # whose cells are as they were read
+            columns = {at: _as_read(raw) for at, raw in columns.items()}
         # Beside lsrl's own figures, a 1.244 that meant thousands would be misread.
         if cleaning.table.is_printed and (typed or cleaning.table.decimal == "comma"):
             for at, numbers in zip(cleaning.selection.measured, cleaning.numbers):

@@ -4,7 +4,7 @@ import io
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO
 
 import polars as pl
 
@@ -14,6 +14,7 @@ from lsrl.exceptions import DataError, UsageError
 # What a spreadsheet would run as a formula. A signed number is only a number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _SIGNED_NUMBER = r"^\s*[+\-][$€£]?[\d.,]*([eE][+\-]?\d+)?\s?[%€]?\s*$"
+_CELLS_AT_ONCE = 1 << 20
 _OTHER_FORMATS = (
     ".xlsx",
     ".xls",
@@ -49,7 +50,7 @@ def write_json(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
 
 
 def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
-    headers = None
+    headers, buffer = None, io.BytesIO()
     for frame in frames:
         if headers not in (None, frame.columns):
             raise DataError(
@@ -66,26 +67,13 @@ def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
             stream.write(
                 _defused(pl.DataFrame([headers], orient="row")).write_csv(include_header=False).encode()
             )
-        relay = _Relay(stream)
-        _defused(frame).write_csv(cast(IO[bytes], relay), include_header=False)
-        if relay.error:
-            raise relay.error
-
-
-class _Relay(io.RawIOBase):
-    """Keeps a closed pipe or a full disk from Polars, which would turn it into an error of its own."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-        self.error: OSError | None = None
-
-    def write(self, data: Any) -> int:
-        try:
-            if not self.error:
-                self._stream.write(data)
-        except OSError as error:
-            self.error = error
-        return len(data)
+        # Not straight to the stream: Polars would turn a closed pipe or a full disk into its own error.
+        # One small buffer serves throughout, since fresh memory costs as much as the formatting.
+        for piece in _defused(frame).iter_slices(max(_CELLS_AT_ONCE // frame.width, 1)):
+            buffer.seek(0)
+            piece.write_csv(buffer, include_header=False)
+            with buffer.getbuffer() as text:
+                stream.write(text[: buffer.tell()])
 
 
 def _defused(frame: pl.DataFrame) -> pl.DataFrame:
