@@ -14,7 +14,6 @@ from lsrl.core.subsets.candidates import Candidates, candidates_of
 from lsrl.core.subsets.search import search
 from lsrl.core.sums.summarise import MOST_EXACT_ROWS
 from lsrl.core.terms import Terms
-from lsrl.data import limits
 from lsrl.data.naming import quote
 from lsrl.data.source import Source
 from lsrl.exceptions import DataError, UsageError
@@ -27,6 +26,7 @@ from lsrl.model.solving import UnfittableError, too_few_rows, with_levels
 from lsrl.model.specification import Specification
 
 LEAST_ROWS = 8
+MOST_COLUMNS = 200
 _LEAST_FOLDS = 3
 _SPARE_ROWS = 2
 _LONG = Context(prec=200, Emax=10**8, Emin=-(10**8))
@@ -41,19 +41,19 @@ def shortlist_of(spec: Specification) -> tuple[Shortlist, Source]:
         )
     if terms.categories and not terms.intercept:
         raise UsageError("Without an intercept a category stands in for it, and cannot be left out. Keep it.")
+    _require_few(max(len(terms.terms), len(terms.design.monomials) - 1))
     folds = fold_moments(source, source.read, Folding(terms), options)
     _require_folds(folds, source, options)
     moments = reduce(Moments.merge, folds)
     *xs, y = spec.variables(source, terms)
     levelled = with_levels(terms, moments, xs)
-    if levelled.count > limits.TERMS:
-        raise DataError(f"The candidates have {levelled.count:,} columns, and the limit is {limits.TERMS}.")
+    _require_few(levelled.count)
     candidates = candidates_of(levelled)
     largest_fold = max(fold.n for fold in folds)
     training_rows = moments.n - largest_fold
     context, most_columns = _LONG, None
     if levelled.parameters + _SPARE_ROWS <= training_rows:
-        folds, model = _full_model(spec, source, terms, options, folds)
+        folds, model = _full_model(spec, source, terms, options, folds, moments)
         context, moments = model.solution.context, model.moments
     else:
         most_columns = training_rows // 2
@@ -76,10 +76,14 @@ def shortlist_of(spec: Specification) -> tuple[Shortlist, Source]:
 
 
 def _full_model(
-    spec: Specification, source: Source, terms: Terms, options: ErrorOptions, folds: list[Moments]
+    spec: Specification,
+    source: Source,
+    terms: Terms,
+    options: ErrorOptions,
+    folds: list[Moments],
+    moments: Moments,
 ) -> tuple[list[Moments], Model]:
     """What a fit would refuse is refused here, and sums that rounding may have spoilt are made again."""
-    moments = reduce(Moments.merge, folds)
     if not terms.categories or moments.n <= MOST_EXACT_ROWS:
         return folds, model_of(spec, source, terms, options, moments)
     with suppress(UnfittableError):
@@ -88,6 +92,14 @@ def _full_model(
             return folds, model
     folds = fold_moments(source, source.reread, Folding(terms, exact=True), options)
     return folds, model_of(spec, source, terms, options, reduce(Moments.merge, folds))
+
+
+def _require_few(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise DataError(
+            f"The candidates need {columns:,} or more coefficients, and the limit for a search is "
+            f"{MOST_COLUMNS}. Leave some out."
+        )
 
 
 def _require_folds(folds: list[Moments], source: Source, options: ErrorOptions) -> None:

@@ -9,7 +9,7 @@ from lsrl.core.column import Floats
 from lsrl.core.moments import Moments
 from lsrl.core.solution import SHORT, decimal, root
 from lsrl.core.subsets.candidates import Candidates
-from lsrl.core.subsets.choice import chosen_size, is_worse, missed_with_choice
+from lsrl.core.subsets.choice import beats_no_terms, chosen_size, missed_with_choice
 from lsrl.core.subsets.search import Search
 from lsrl.core.terms import Term, Terms
 from lsrl.data.row_list import RowList
@@ -48,8 +48,7 @@ class Shortlist:
     @property
     def beats_no_terms(self) -> bool:
         """Whether the chosen size clearly predicts better than the mean alone."""
-        missed = self.search.missed
-        return self.predicted_r_squared > 0 and is_worse(missed, self.shares, self._noise, 0, self.size)
+        return self.predicted_r_squared > 0 and beats_no_terms(self.search.missed, self.shares, self.size)
 
     def terms_at(self, size: int) -> list[Term]:
         return [self.candidates.terms[at] for at in sorted(self.search.subsets[size])]

@@ -13,14 +13,24 @@ def chosen_size(missed: Floats, shares: Floats, noise: float) -> int:
     `shares` are each fold's of the rows. Differences below `noise` are the work of rounding.
     """
     best = 1 + int(missed[:, 1:].sum(axis=0).argmin())
-    return next(size for size in range(1, best + 1) if not is_worse(missed, shares, noise, size, best))
+    for size in range(1, best):
+        gap, std_error = _gap(missed, shares, size, best)
+        if gap <= std_error + noise:
+            return size
+    return best
 
 
-def is_worse(missed: Floats, shares: Floats, noise: float, size: int, other: int) -> bool:
-    """By more than the standard error of the difference, which is taken fold by fold."""
+def beats_no_terms(missed: Floats, shares: Floats, size: int) -> bool:
+    """By two standard errors. The size was chosen for its error, so noise would often pass one."""
+    gap, std_error = _gap(missed, shares, 0, size)
+    return gap > 2 * std_error
+
+
+def _gap(missed: Floats, shares: Floats, size: int, other: int) -> tuple[float, float]:
+    """How much more one size misses than another, and the standard error of that, taken fold by fold."""
     gaps = missed[:, size] - missed[:, other]
     scatter = gaps - gaps.sum() * shares / shares.sum()
-    return bool(gaps.sum() > noise + math.sqrt(scatter @ scatter * len(gaps) / (len(gaps) - 1)))
+    return float(gaps.sum()), math.sqrt(scatter @ scatter * len(gaps) / (len(gaps) - 1))
 
 
 def missed_with_choice(missed: Floats, shares: Floats, noise: float) -> float:
