@@ -21,7 +21,7 @@ def plot_sizes(shortlist: Shortlist, given: Any = None) -> Figure:
     name = labelled(shortlist.y)
     if shortlist.terms.response:
         name = fitted_name(shortlist.y, shortlist.terms.response)
-    dress(ax, Axis("number of terms"), Axis(f"typical error in {name}"), "The best model of each size")
+    dress(ax, Axis("number of terms"), Axis(f"typical error in {name}"), "The error at each size")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     add_legend(ax, columns=3)
     return figure_of(ax)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from lsrl.advice import Message
+from lsrl.advice import Message, option
 from lsrl.analysis.analysis import Analysis
 from lsrl.analysis.checks.catalogue import SUBJECTS
 from lsrl.model.shortlist import Shortlist
@@ -51,7 +51,9 @@ class SelectionView:
         flagged = [SUBJECTS[result.kind] for result in self.best.results if result.flagged]
         if flagged:
             chosen.append(Paragraph(f"The checks found {joined(flagged)}.", "flag"))
-        chosen.append(Paragraph(f"For its whole analysis, fit {self.formula}", "aside"))
+        chosen.append(
+            Paragraph(t"For its whole analysis, fit it with {option('formula', self.formula)}.", "aside")
+        )
         sections = [
             Section("Choice", self._choice()),
             Section("The best model of each size", self._sizes(in_full)),

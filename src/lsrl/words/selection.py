@@ -22,6 +22,8 @@ def choice_sentence(shortlist: Shortlist) -> str:
             f"No model from these {count} terms predicts new cases clearly better than "
             f"{_no_terms(shortlist)} does. The one shown, with {names}, may owe its place to chance."
         )
+    if shortlist.size == count == 2:
+        return f"Both terms are kept: {names}."
     if shortlist.size == count:
         return f"All {count} terms are kept: {names}."
     return f"Of {count} terms, the chosen model has {shortlist.size}: {names}."
