@@ -229,6 +229,7 @@ def test_clusters_are_held_out_whole():
         (lambda frame: frame[:7], {}, "7 usable rows"),
         (lambda frame: frame[:0], {}, "0 usable rows"),
         (lambda frame: frame.select("x0", "y"), {}, "nothing to choose"),
+        (lambda frame: pl.concat([frame] * 30), {"weights": [1e308] * 900}, "too large"),
         (lambda frame: frame.with_columns(y=1.5), {}, "'y' does not vary"),
         (lambda frame: frame.with_columns(x1=2), {}, "'x1' does not vary"),
         (lambda frame: frame.with_columns(x2=pl.col("x0") + pl.col("x1")), {}, "Cannot tell"),

@@ -91,7 +91,8 @@ class Folding:
             if counts.max() > 1:
                 weights = counts.astype(float)
                 if rows.weights is not None:
-                    weights *= rows.weights.floats()
+                    with np.errstate(over="ignore"):  # the sums refuse an infinite weight
+                        weights *= rows.weights.floats()
                 rows = replace(rows, weights=Column(weights))
             folds[fold] = replace(summarise(rows, self.terms, exact=self.exact), n=int(counts.sum()))
         return folds

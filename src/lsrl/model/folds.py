@@ -8,6 +8,7 @@ import numpy as np
 from lsrl.advice import option
 from lsrl.core.folds import Folded, Folding, Hashes, hashes_of
 from lsrl.core.moments import Moments
+from lsrl.core.rows import UnusableValuesError
 from lsrl.core.sums.cells import TooManyLevelsError
 from lsrl.data.batch import Batch
 from lsrl.data.job import Job
@@ -34,6 +35,8 @@ def fold_moments(
         job = Job(visit, folding.merge, columns=frozenset([cluster.header]))
     try:
         return folding.finished(read(job) or {})
+    except UnusableValuesError:
+        raise DataError("Cannot search: the weights are too large for a double. Rescale them.") from None
     except TooManyLevelsError as error:
         names = [source.selection.table.headers[source.selection.xs[at]] for at in error.variables]
         raise too_many_levels(names, error.cells, error.rows) from None

@@ -43,6 +43,8 @@ def shortlist_of(spec: Specification) -> tuple[Shortlist, Source]:
         raise UsageError("Without an intercept a category stands in for it, and cannot be left out. Keep it.")
     _require_few(max(len(terms.terms), len(terms.design.monomials) - 1))
     folds = fold_moments(source, source.read, Folding(terms), options)
+    if not folds:  # a fit's refusal names a column that is empty
+        model_of(spec, source, terms, options, None)
     _require_folds(folds, source, options)
     moments = reduce(Moments.merge, folds)
     *xs, y = spec.variables(source, terms)
