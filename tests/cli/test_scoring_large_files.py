@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import t
 
 import lsrl
-from lsrl.core.distributions import t_criticals
+from lsrl.core.distributions import t_critical, t_criticals
 
 ROWS = ["1.50,3,north", "+2,-4.0,=1+1", "NA,5,-inf", ",6,", "3e0,,-2.5", "", "99,1,south", "04,NA,@a"]
 
@@ -40,3 +40,9 @@ def test_a_formula_among_numbers_is_defused(cli, cell, written):
 def test_the_table_of_quantiles_agrees_with_scipy(level):
     dofs = np.array([*np.geomspace(0.5, 1e9, 3000), 1, np.inf, np.nan])
     np.testing.assert_allclose(t_criticals(level, dofs), t.isf((1 - level) / 2, dofs), rtol=1e-10)
+
+
+@pytest.mark.parametrize("dof", [50_000, 2e6, np.inf])
+def test_the_series_for_many_rows_agrees_with_scipy(dof):
+    for level in (0.5, 0.95, 1 - 1e-12):
+        assert t_critical(level, dof) == pytest.approx(t.isf((1 - level) / 2, dof), rel=2e-15, abs=0)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+lazy from statistics import NormalDist
 
 import numpy as np
 lazy from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
@@ -11,11 +12,25 @@ from lsrl.core.column import Floats
 from lsrl.core.solution import SHORT, Solution
 
 _STEPS = 2048
+# From here on, four terms of a series give every digit of a quantile.
+_MANY_DOF = 50_000
 
 
 def t_critical(level: float, dof: float) -> float:
     """The multiple of a standard error that gives a two-sided interval."""
+    if dof >= _MANY_DOF and 0 < level < 1:
+        return _near_normal(-NormalDist().inv_cdf((1 - level) / 2), dof)
     return -float(stdtrit(dof, (1 - level) / 2)) if dof > 0 else math.nan
+
+
+def _near_normal(z: float, dof: float) -> float:
+    """Fisher's series for t's quantile in 1 / dof. It spares a large model the loading of SciPy."""
+    s = z * z
+    first = (s + 1) / 4
+    second = ((5 * s + 16) * s + 3) / 96
+    third = (((3 * s + 19) * s + 17) * s - 15) / 384
+    fourth = ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160
+    return float(z + z * (first + (second + (third + fourth / dof) / dof) / dof) / dof)
 
 
 def t_criticals(level: float, dofs: Floats | float) -> Floats | float:
