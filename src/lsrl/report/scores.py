@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from lsrl.data.naming import matching
@@ -11,7 +12,7 @@ from lsrl.data.sources.memory import as_column
 from lsrl.data.values.labels import labels_of, untrimmed_labels
 from lsrl.data.values.spelling import EXACT
 from lsrl.inference.new_values import observed_in
-from lsrl.inference.prediction import Predictions
+from lsrl.inference.prediction import STATUSES, Predictions
 from lsrl.inference.scoring import Scored
 from lsrl.model.model import Model
 from lsrl.report.tables import beside, numeric, prediction_columns, predictor_series, value_series
@@ -21,7 +22,9 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
     """`counts` gains each status. With `typed`, the model's columns hold values rather than text."""
     for scored in blocks:
         cleaning = scored.cleaning
-        columns = {at: _as_read(raw) for at, raw in sorted(cleaning.block.columns.items())}
+        columns = dict(sorted(cleaning.block.columns.items()))
+        if not (cleaning.table.separator and cleaning.table.is_large):  # whose cells are as they were read
+            columns = {at: _as_read(raw) for at, raw in columns.items()}
         # Beside lsrl's own figures, a 1.244 that meant thousands would be misread.
         if cleaning.table.is_printed and (typed or cleaning.table.decimal == "comma"):
             for at, numbers in zip(cleaning.selection.measured, cleaning.numbers):
@@ -35,9 +38,10 @@ def scored_frames(blocks: Iterable[Scored], counts: Counter[str], *, typed: bool
         ours = prediction_columns(scored.predictions)
         ours += [] if scored.residuals is None else numeric({"residual": scored.residuals})
         frame = beside((column.alias(cleaning.table.headers[at]) for at, column in columns.items()), ours)
+        statuses = scored.predictions.status
         if "" in cleaning.reasons:
-            frame = frame.filter(~cleaning.reasons[""])
-        counts.update(dict(frame["status"].value_counts().iter_rows()))
+            frame, statuses = frame.filter(~cleaning.reasons[""]), statuses[~cleaning.reasons[""]]
+        counts += Counter(dict(zip(STATUSES, np.bincount(statuses).tolist())))
         yield frame
 
 

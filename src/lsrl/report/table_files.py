@@ -14,6 +14,7 @@ from lsrl.exceptions import DataError, UsageError
 # What a spreadsheet would run as a formula. A signed number is only a number.
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _SIGNED_NUMBER = r"^\s*[+\-][$€£]?[\d.,]*([eE][+\-]?\d+)?\s?[%€]?\s*$"
+_CELLS_AT_ONCE = 1 << 20
 _OTHER_FORMATS = (
     ".xlsx",
     ".xls",
@@ -49,7 +50,7 @@ def write_json(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
 
 
 def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
-    headers = None
+    headers, buffer = None, io.BytesIO()
     for frame in frames:
         if headers not in (None, frame.columns):
             raise DataError(
@@ -67,8 +68,12 @@ def write_csv(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
                 _defused(pl.DataFrame([headers], orient="row")).write_csv(include_header=False).encode()
             )
         # Not straight to the stream: Polars would turn a closed pipe or a full disk into its own error.
-        _defused(frame).write_csv(text := io.BytesIO(), include_header=False)
-        stream.write(text.getbuffer())
+        # One small buffer serves throughout, since fresh memory costs as much as the formatting.
+        for piece in _defused(frame).iter_slices(max(_CELLS_AT_ONCE // frame.width, 1)):
+            buffer.seek(0)
+            piece.write_csv(buffer, include_header=False)
+            with buffer.getbuffer() as text:
+                stream.write(text[: buffer.tell()])
 
 
 def _defused(frame: pl.DataFrame) -> pl.DataFrame:
@@ -76,6 +81,8 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
         if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
             return column
         text = column.cast(pl.String)
+        if _is_harmless(text):
+            return column
         is_formula = text.str.contains(_FORMULA)
         if not is_formula.any():
             return column
@@ -86,6 +93,17 @@ def _defused(frame: pl.DataFrame) -> pl.DataFrame:
         )
 
     return pl.DataFrame(list(map(defuse, frame)))
+
+
+def _is_harmless(text: pl.Series) -> bool:
+    """Shows it for most columns at a fraction of the cost of a pattern: each cell starts with a digit, or
+    each with a letter, or each is a number."""
+    first, last = str(text.min() or ""), str(text.max() or "")
+    if (first >= "0" and last < ":") or (first >= "A" and last < "{"):
+        return True
+    if not (first.startswith("-") and last < ":"):
+        return False
+    return text.cast(pl.Float64, strict=False).is_finite().sum() == text.count()
 
 
 def write_parquet(frames: Iterable[pl.DataFrame], stream: IO[bytes]) -> None:
