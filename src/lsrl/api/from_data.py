@@ -14,7 +14,7 @@ lazy from lsrl.api.grouped import GroupedFit
 lazy from lsrl.model.groups.lines import fit_each_group
 
 
-def _taking[**P, S, R](record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, R]]:
+def taking[**P, S, R](record: Callable[P, S]) -> Callable[[Callable[[S], R]], Callable[P, R]]:
     """Gives a function the fields of its record as arguments, for callers, for help() and for mypy."""
 
     def decorate(work: Callable[[S], R]) -> Callable[P, R]:
@@ -37,7 +37,7 @@ def _taking[**P, S, R](record: Callable[P, S]) -> Callable[[Callable[[S], R]], C
     return decorate
 
 
-@_taking(Specification)
+@taking(Specification)
 def fit(spec: Specification) -> Fit:
     """Fits y against x by least squares.
 
@@ -74,7 +74,7 @@ def fit(spec: Specification) -> Fit:
     return Fit(*fit_model(spec))
 
 
-@_taking(GroupedSpecification)
+@taking(GroupedSpecification)
 def fit_groups(spec: GroupedSpecification) -> pl.DataFrame:
     """One row per group: its key, n, slope, intercept, r, r_squared, residual_sd and status.
 
@@ -87,7 +87,7 @@ def fit_groups(spec: GroupedSpecification) -> pl.DataFrame:
     return _grouped(spec).table
 
 
-@_taking(GroupedSpecification)
+@taking(GroupedSpecification)
 def analyse_groups(spec: GroupedSpecification) -> GroupedFit:
     """As `fit_groups`, with the sentences, checks, plot and report as well as the table.
 

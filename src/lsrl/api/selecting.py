@@ -10,7 +10,7 @@ lazy from matplotlib.figure import Figure
 
 from lsrl.advice import PYTHON
 from lsrl.api.fit import Fit
-from lsrl.api.from_data import _taking
+from lsrl.api.from_data import taking
 from lsrl.api.shown import Shown
 from lsrl.data.writing import PathLike
 from lsrl.model.chosen import fit_chosen
@@ -96,7 +96,7 @@ class Selection(Shown):
         return self.best.model.inputs
 
 
-@_taking(Specification)
+@taking(Specification)
 def select(spec: Specification) -> Selection:
     """Finds the best model of each size, and chooses among them by their error on new cases.
 

@@ -19,7 +19,9 @@ from lsrl.cli.saved import are_saved, loaded_in_place_of_a_table, save_if_asked
 from lsrl.exceptions import UsageError
 lazy from lsrl.api.alternatives import each_predictor, each_shape, on_shared_rows
 lazy from lsrl.api.selecting import selection_of
+lazy from lsrl.core.terms import Factor
 lazy from lsrl.model.fitting import fit_model
+lazy from lsrl.model.formula import term_text
 lazy from lsrl.model.specification import Specification
 
 
@@ -73,6 +75,8 @@ def _select(spec: Specification, names: list[str], arguments: Namespace) -> int:
     refuse(arguments, ("against", "without", "reverse"), "does not go with --best")
     if are_saved(names):
         raise UsageError("--best needs the data itself: a saved model keeps no rows to try a search on.")
+    if spec.y and not (spec.x or spec.formula):
+        spec = replace(spec, y=None, formula=f"{term_text((Factor(0),), [spec.y])} ~ .")
     selection = selection_of(spec)
     save_if_asked(selection.best, arguments)
     deliver(arguments, selection, selection.plot)

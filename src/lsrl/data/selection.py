@@ -175,12 +175,17 @@ def find(table: Table, name: str) -> int:
 def usable_columns(table: Table) -> list[int]:
     own = (index for index in range(len(table.headers)) if index not in table.spare)
     usable = [index for index in own if table.kind(index) not in ("text", "empty")]
-    if len(usable) > 2 and usable[0] == 0 and table.headers[0] in ("column 1", "Unnamed: 0"):
-        head = list(map(str, table.head(0)))
-        is_named = table.headers[1] != "column 2"
-        if is_named and any(head == [str(row + first) for row in range(len(head))] for first in (0, 1)):
-            return usable[1:]  # the row numbers that pandas and R save
+    if len(usable) > 2 and usable[0] in saved_row_numbers(table):
+        return usable[1:]
     return usable
+
+
+def saved_row_numbers(table: Table) -> list[int]:
+    """The first column, if it is the row numbers that pandas and R save."""
+    if table.headers[0] not in ("column 1", "Unnamed: 0") or table.headers[1:2] in ([], ["column 2"]):
+        return []
+    head = list(map(str, table.head(0)))
+    return [0] if any(head == [str(row + first) for row in range(len(head))] for first in (0, 1)) else []
 
 
 def _obvious(

@@ -1,6 +1,5 @@
 """Fits the terms that a search chose, in the ordinary way and on the rows of that search."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from operator import add
 from typing import Any
@@ -12,8 +11,8 @@ from lsrl.core.terms import Factor
 from lsrl.data.batch import Batch
 from lsrl.data.job import Job
 from lsrl.data.source import Source
-from lsrl.data.values.cells import library_of
 from lsrl.exceptions import DataError
+from lsrl.model.dot import is_stream
 from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.fitting import fit_model
 from lsrl.model.formula import formula_text
@@ -81,10 +80,7 @@ def _data_again(spec: Specification, source: Source) -> Any:
     """A stream has been used up, but the source kept its rows."""
     if source.files:
         return source.files
-    is_stream = isinstance(spec.data, Iterator) or hasattr(spec.data, "__arrow_c_stream__")
-    if is_stream and library_of(spec.data) not in ("pandas", "polars"):
-        return source.selection.table
-    return spec.data
+    return source.selection.table if is_stream(spec.data) else spec.data
 
 
 def _row_numbers(source: Source) -> Ints:

@@ -1,5 +1,6 @@
 """One pass over a source gives a model."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -29,14 +30,22 @@ _MOST_MAGNIFICATION = MOST_MAGNIFICATION / 10
 def fit_model(spec: Specification) -> tuple[Model, FittedRows]:
     source, terms, error_options = spec.open()
     moments = source.read(moments_job(terms))
-    model = None
-    if terms.categories and moments and moments.n > MOST_EXACT_ROWS:
-        with suppress(UnfittableError):
-            model = model_of(spec, source, terms, error_options, moments)
-        if not model or model.solution.magnification() >= _MOST_MAGNIFICATION:
-            model, moments = None, source.reread(moments_job(terms, exact=True))
-    model = model or model_of(spec, source, terms, error_options, moments)
+    solved = partial(model_of, spec, source, terms, error_options)
+    model = if_sums_suffice(solved, terms, moments) or solved(source.reread(moments_job(terms, exact=True)))
     return model, rows_of(spec, source, model)
+
+
+def if_sums_suffice(
+    solved: Callable[[Moments | None], Model], terms: Terms, moments: Moments | None
+) -> Model | None:
+    """None where rounding may have spoilt a category's sums, so that exact ones are needed."""
+    if not (terms.categories and moments and moments.n > MOST_EXACT_ROWS):
+        return solved(moments)
+    with suppress(UnfittableError):
+        model = solved(moments)
+        if model.solution.magnification() < _MOST_MAGNIFICATION:
+            return model
+    return None
 
 
 def rows_of(spec: Specification, source: Source, model: Model) -> FittedRows:

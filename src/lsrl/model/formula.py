@@ -15,7 +15,7 @@ from lsrl.data import limits
 from lsrl.data.naming import quote
 from lsrl.exceptions import UsageError
 
-_NAME = r"@[0-9]+|(?:[^\W\d]|\.(?=\D))[\w.]*"
+_NAME = r"@[0-9]+|(?:[^\W\d]|\.(?=[^\W\d]|\.))[\w.]*"
 _TOKEN = re.compile(rf"`((?:[^`\\]|\\.)+)`|({_NAME})|([0-9]+(?:\.[0-9]*)?)|(\*\*|\S)", re.DOTALL)
 _SYNONYMS = {"ln": "log", "as.factor": "factor", "C": "factor", "np.log": "log", "np.sqrt": "sqrt"}
 _FUNCTIONS = (*filter(None, TRANSFORMS), "poly", "factor", "season", "I")
@@ -38,23 +38,41 @@ class _Token(NamedTuple):
     place: int
 
 
-def parse(text: str) -> Formula:
+def parse(text: str, dot: Sequence[str] = ()) -> Formula:
+    """`dot` has the columns that a dot stands for."""
+    return _Parser(_tokens(text), dot).formula()
+
+
+def has_dot(text: str) -> bool:
+    return any(token.kind == "." for token in _tokens(text))
+
+
+def names_in(text: str) -> list[str]:
+    """Those of columns, y first, in a formula that may have a dot."""
+    return [name for name in parse(text, ["\0"]).places if name != "\0"]
+
+
+def _tokens(text: str) -> list[_Token]:
     if len(text) > _MOST_CHARACTERS:
         raise UsageError(f"The formula has {len(text):,} characters, and the limit is {_MOST_CHARACTERS:,}.")
-    return _Parser(text).formula()
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        quoted, name, number, symbol = match.groups()
+        if quoted:
+            kind, word = "name", re.sub(r"\\([`\\])", r"\1", quoted)
+        elif name or number:
+            kind, word = "name" if name else "number", match[0]
+        else:
+            kind, word = symbol.replace("**", "^"), symbol
+        tokens.append(_Token(kind, word, match.start() + 1))
+    return [*tokens, _Token("end", "", len(text) + 1)]
 
 
 class _Parser:
     """From the loosest operator to the tightest: + and -, then *, then :, then ^. The intercept is ()."""
 
-    def __init__(self, text: str) -> None:
-        self.tokens = [
-            _Token("name", re.sub(r"\\([`\\])", r"\1", m[1]) if m[1] else m[2], m.start() + 1)
-            if m[1] or m[2]
-            else _Token("number" if m[3] else m[4].replace("**", "^"), m[0], m.start() + 1)
-            for m in _TOKEN.finditer(text)
-        ]
-        self.tokens = [_Token("end", "", len(text) + 1), *reversed(self.tokens)]
+    def __init__(self, tokens: list[_Token], dot: Sequence[str]) -> None:
+        self.tokens, self.dot = tokens[::-1], dot
         self.places: dict[str, int] = {}
         self.has_intercept, self.depth = True, 0
 
@@ -113,8 +131,11 @@ class _Parser:
         return terms
 
     def group(self) -> list[Term]:
-        if not self.take("("):
-            terms: list[Term] = [(self.factor(),)]
+        terms: list[Term]
+        if dot := self.take("."):
+            terms = self.distinct([(self.column(name, dot.place),) for name in self.dot])
+        elif not self.take("("):
+            terms = [(self.factor(),)]
         else:
             self.depth += 1
             if self.depth > _MOST_DEPTH:
@@ -123,7 +144,7 @@ class _Parser:
             self.depth -= 1
             self.expect(")", ")")
         if caret := self.take("^"):
-            if len(terms) == 1:  # R would ignore it
+            if len(terms) == 1 and not dot:  # R would ignore it
                 self.fail("^ crosses terms. For a curve, write poly(x, 2)", caret)
             base = terms
             for _ in range(self.degree() - 1):
@@ -135,8 +156,7 @@ class _Parser:
         if not self.take("("):
             if self.tokens[-1].kind in ("name", "number"):
                 self.fail(f"an operator is missing. A name with spaces needs backticks: `{token.text} ...`")
-            self.places.setdefault(token.text, token.place)
-            return Factor(list(self.places).index(token.text))
+            return self.column(token.text, token.place)
         if (function := _SYNONYMS.get(token.text, token.text)) not in _FUNCTIONS:
             self.unknown_function(token)
         self.depth += 1
@@ -149,6 +169,10 @@ class _Parser:
         factor = self.call(function, inner)
         self.expect(")", ") (lsrl does no arithmetic in a formula)")
         return factor
+
+    def column(self, name: str, place: int) -> Factor:
+        self.places.setdefault(name, place)
+        return Factor(list(self.places).index(name))
 
     def call(self, function: str, inner: Factor) -> Factor:
         if function == "I":

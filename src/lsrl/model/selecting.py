@@ -1,28 +1,25 @@
 """One pass over a source, and a search of its sums, give the best model of each size."""
 
-from contextlib import suppress
 from decimal import Context
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from lsrl.advice import option
-from lsrl.core.elimination import MOST_MAGNIFICATION
 from lsrl.core.folds import Folding
 from lsrl.core.moments import Moments
 from lsrl.core.subsets.candidates import Candidates, candidates_of
 from lsrl.core.subsets.search import search
-from lsrl.core.sums.summarise import MOST_EXACT_ROWS
 from lsrl.core.terms import Terms
 from lsrl.data.naming import quote
 from lsrl.data.source import Source
 from lsrl.exceptions import DataError, UsageError
 from lsrl.model.errors import ErrorOptions
-from lsrl.model.fitting import model_of
+from lsrl.model.fitting import if_sums_suffice, model_of
 from lsrl.model.folds import fold_moments
 from lsrl.model.model import Model
 from lsrl.model.shortlist import Shortlist
-from lsrl.model.solving import UnfittableError, too_few_rows, with_levels
+from lsrl.model.solving import too_few_rows, with_levels
 from lsrl.model.specification import Specification
 
 LEAST_ROWS = 8
@@ -86,14 +83,11 @@ def _full_model(
     moments: Moments,
 ) -> tuple[list[Moments], Model]:
     """What a fit would refuse is refused here, and sums that rounding may have spoilt are made again."""
-    if not terms.categories or moments.n <= MOST_EXACT_ROWS:
-        return folds, model_of(spec, source, terms, options, moments)
-    with suppress(UnfittableError):
-        model = model_of(spec, source, terms, options, moments)
-        if model.solution.magnification() < MOST_MAGNIFICATION / 10:
-            return folds, model
+    solved = partial(model_of, spec, source, terms, options)
+    if model := if_sums_suffice(solved, terms, moments):
+        return folds, model
     folds = fold_moments(source, source.reread, Folding(terms, exact=True), options)
-    return folds, model_of(spec, source, terms, options, reduce(Moments.merge, folds))
+    return folds, solved(reduce(Moments.merge, folds))
 
 
 def _require_few(columns: int) -> None:

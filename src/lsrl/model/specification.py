@@ -23,10 +23,11 @@ from lsrl.data.weights import rule_text
 from lsrl.exceptions import DataError, UsageError
 from lsrl.model.choosing_terms import settled_kinds, terms_of
 from lsrl.model.errors import METHODS, ErrorOptions, Method, OtherColumn
-from lsrl.model.formula import Formula, parse
+from lsrl.model.formula import Formula, has_dot, parse
 from lsrl.model.labelling import relabel, with_baselines
 from lsrl.model.model import USUAL_LEVEL, Weighting
 from lsrl.model.roles import are_names, as_names
+lazy from lsrl.model.dot import spelt_out
 
 _SWITCH = int | np.bool_ | None
 
@@ -74,6 +75,8 @@ class Specification:
             require_type(name, getattr(self, name), _SWITCH, "True, for the whole model")
         if self.where is not None:
             require_type("where", self.where, Mapping, '{"region": "North"}')
+        if isinstance(self.formula, str) and self.data is not None and has_dot(self.formula):
+            self._spell_out(self.formula, by)
         formula = self._formula()
         self._check_errors()
         sigma = None if _constant(self.sigma) else self.sigma
@@ -119,6 +122,15 @@ class Specification:
                 raise UsageError(t"{option(name)} needs a predictor that is a number, not a category.")
         switches = int(self.degree), bool(self.log_x), bool(self.log_y), bool(self.through_origin)
         return source, switched_terms(are_categories, *switches), error_options
+
+    def _spell_out(self, formula: str, by: Any) -> None:
+        """For good, so that a remedy or a later fit has the same columns."""
+        roles = (self.weights, self.sigma, self.cluster, self.time, by, list(self.where or ()))
+        listed = (each if isinstance(each, list | tuple) else [each] for each in roles)
+        taken = [name for each in listed for name in each if isinstance(name, str)]
+        request = Request(sheet=None if self.sheet is None else str(self.sheet), options=self.read)
+        for name, value in zip(("formula", "data"), spelt_out(formula, self.data, request, taken)):
+            object.__setattr__(self, name, value)
 
     def _check_errors(self) -> None:
         if self.errors not in METHODS:
