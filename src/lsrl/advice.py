@@ -7,7 +7,7 @@ from typing import Any
 
 READING_OPTIONS = (
     "encoding", "separator", "header_row", "missing", "decimal", "date_order", "clock", "dash", "keep_totals",
-    "keep_codes", "hidden",
+    "keep_codes", "keep_markers", "keep_spellings", "skip_bad_cells", "hidden",
 )  # fmt: skip
 
 
@@ -33,6 +33,20 @@ class Aside(Advice):
     """Arguments to give, in brackets after the advice. None or False takes an argument away."""
 
     arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RowSpan:
+    """Consecutive rows as the value of an option: its text is what people type, and its repr is Python."""
+
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        return f"{self.first}-{self.last}"
+
+    def __repr__(self) -> str:
+        return repr(range(self.first, self.last + 1))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -11,6 +11,7 @@ from typing import Any
 from lsrl.cli.voice import flag
 from lsrl.data.request import CHOICES, ReadOptions, rows_in
 from lsrl.exceptions import LsrlError, UsageError
+lazy from lsrl.data.naming import matching
 lazy from lsrl.data.sources.opening import files_of
 lazy from lsrl.data.values.typed import typed_number
 
@@ -18,6 +19,7 @@ LABELS = ("x_unit", "y_unit", "x_name", "y_name")
 MODEL = (
     "formula",
     "baseline",
+    "focus",
     "degree",
     "log_x",
     "log_y",
@@ -81,6 +83,7 @@ def add_model(parser: ArgumentParser) -> None:
         metavar="COLUMN=LEVEL",
         help="the level that a category's others are compared with",
     )
+    group.add_argument("--focus", metavar="COLUMN", help="the predictor that the answer leads with")
     group.add_argument("--degree", type=int, metavar="N", help="the highest power of x (default: 1)")
     group.add_argument("--log-x", action="store_true", help="fit the natural log of x")
     group.add_argument("--log-y", action="store_true", help="fit the natural log of y")
@@ -94,7 +97,12 @@ def add_model(parser: ArgumentParser) -> None:
     group.add_argument(
         "--errors", choices=("auto", "classical", "robust", "serial"), help="classical gives the textbook's"
     )
-    group.add_argument("--cluster", metavar="COLUMN", help="rows with one value here are repeats")
+    group.add_argument(
+        "--cluster",
+        action="append",
+        metavar="COLUMN",
+        help="rows with one value here are repeats; give it twice for two columns",
+    )
     group.add_argument(
         "--time", metavar="COLUMN", help="what puts the rows in order, if lsrl does not find it"
     )
@@ -126,6 +134,9 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--dash", choices=CHOICES["dash"], help="what a lone - means")
     group.add_argument("--keep-totals", action="store_true", help="use rows that are totals or averages")
     group.add_argument("--keep-codes", action="store_true", help="use values such as -999")
+    group.add_argument("--keep-markers", action="store_true", help="use NA and the like as levels")
+    group.add_argument("--keep-spellings", action="store_true", help="keep levels such as CO and Co apart")
+    group.add_argument("--skip-bad-cells", action="store_true", help="leave out rows that cannot be read")
     group.add_argument("--hidden", choices=CHOICES["hidden"], help="rows that a workbook's filter hides")
 
 
@@ -179,8 +190,18 @@ def table_choices(arguments: Namespace) -> dict[str, Any]:
 
 def fit_arguments(arguments: Namespace) -> dict[str, Any]:
     """Those of `lsrl.fit`."""
-    model = given(arguments, *MODEL, "level", "scheduler") | {"baseline": dict(arguments.baseline or ())}
+    model = given(arguments, *MODEL, "level", "scheduler") | {"baseline": _baselines(arguments)}
     return {"data": files_of(data_of(arguments.files)), **table_choices(arguments), **model}
+
+
+def _baselines(arguments: Namespace) -> dict[str, str]:
+    levels: dict[str, str] = {}
+    for column, level in arguments.baseline or ():
+        for other in levels:
+            if matching(column, [other]) and levels[other] != level:
+                raise UsageError(f"--baseline is given twice for {column}. Give it once.")
+        levels[column] = level
+    return levels
 
 
 def _column_or_number(text: str) -> str | float:

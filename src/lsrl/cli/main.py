@@ -37,6 +37,20 @@ COMMANDS = {
 }
 
 
+class _StoreOnce(argparse.Action):
+    """Left to itself, argparse keeps the last of an option's values and drops the others."""
+
+    _was_given = False
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: object, option_string: object = None
+    ) -> None:
+        if self._was_given and values != getattr(namespace, self.dest):
+            raise UsageError(f"{option_string} is given twice, with different values. Give it once.")
+        self._was_given = True
+        setattr(namespace, self.dest, values)
+
+
 def launch() -> int:
     """As a program, which may tune its own process."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # lsrl has its own threads, and idle ones spin
@@ -103,6 +117,7 @@ def _run(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog=f"lsrl {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
     )
+    parser.register("action", None, _StoreOnce)
     command.add_arguments(parser)
     # argparse would take -$5 for an option.
     words = [re.sub(r"^-\$(?=\.?\d)", "$-", word) for word in arguments[1:]]

@@ -37,6 +37,12 @@ class ReadOptions:
     dash: str | None = None
     keep_totals: bool = False
     keep_codes: bool = False
+    keep_markers: bool = False
+    """In a category, NA and the like are levels."""
+    keep_spellings: bool = False
+    """Labels such as CO and Co are different levels."""
+    skip_bad_cells: bool = False
+    """Rows with a cell that cannot be read are left out and listed."""
     hidden: str | None = None
     """What to do with the rows that a workbook's filter hides."""
 

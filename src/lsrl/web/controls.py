@@ -14,6 +14,9 @@ READING_LABELS = {
     "encoding": "Encoding",
     "keep_totals": "Keep totals",
     "keep_codes": "Keep codes",
+    "keep_markers": "NA is a level",
+    "keep_spellings": "Keep spellings",
+    "skip_bad_cells": "Skip bad cells",
     "hidden": "Hidden rows",
 }
 LABELS = READING_LABELS | {
