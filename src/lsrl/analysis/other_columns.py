@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 lazy import polars as pl
 
-from lsrl.analysis.row_sample import OtherColumns, RowBlock, TimeColumn
+from lsrl.analysis.row_sample import OtherColumns, RowBlock, TimeColumn, is_a_name
 from lsrl.analysis.time_names import calendar_length, is_named_like_time
 from lsrl.core.column import Column
 from lsrl.core.seasons import SEASONS
@@ -20,6 +20,7 @@ from lsrl.data.values.typed import loose_values
 from lsrl.model.errors import ErrorOptions, OtherColumn
 
 _MONTHS = {name[:3].lower(): at for at, name in enumerate(SEASONS["month"], start=1)}
+_NAMES_ENOUGH = 0.75
 
 
 def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
@@ -39,7 +40,8 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
         times = [asked.time.place]
     else:
         times = [at for at in dict.fromkeys([*selection.xs, *others]) if _may_be_time(table, at)]
-    names = [at for at in selection.labels[:1] if at in others and at not in selection.categories]
+    texts = [at for at in others if at not in selection.categories and table.kind(at) == "text"]
+    naming = max(texts, key=lambda at: _share_told_apart(table, at), default=None)
     return OtherColumns(
         places={name(at): OtherColumn(table.headers[at], at) for at in (*labels, *times)},
         labels=tuple(map(name, labels)),
@@ -47,10 +49,17 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
             name(at): TimeColumn(table.kind(at).removeprefix("compact "), at in selection.xs) for at in times
         },
         categories=frozenset(map(name, selection.categories)),
-        name_column=name(names[0]) if names else None,
+        name_column=None if naming is None else name(naming),
         options=source.request.options,
-        is_printed=table.is_printed,
+        declared=frozenset(name(at) for at in labels if table.declared_levels(at) is not None),
     )
+
+
+def _share_told_apart(table: Table, at: int) -> float:
+    """Of the first rows. It is rough, so that a name with a few repeats is not passed over for a remark."""
+    cells = [str(cell) for cell in table.head(at) if cell is not None]
+    names = [cell for cell, count in Counter(cells).items() if count == 1 and is_a_name(cell)]
+    return min(len(names) / (len(table.head(at)) or 1), _NAMES_ENOUGH)
 
 
 def _may_be_time(table: Table, at: int) -> bool:

@@ -13,6 +13,7 @@ from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS
 from lsrl.data.request import ReadOptions
 from lsrl.data.row_list import RowList
+from lsrl.data.values.categories import NO_VALUE
 from lsrl.data.variable import split_brackets
 from lsrl.model.errors import OtherColumn
 
@@ -39,7 +40,8 @@ class OtherColumns:
     name_column: str | None
     """The one that names the rows."""
     options: ReadOptions
-    is_printed: bool
+    declared: frozenset[str]
+    """The labels whose type declares their levels."""
 
     def name_of(self, column: OtherColumn) -> str:
         return next(name for name, each in self.places.items() if each == column)
@@ -137,13 +139,21 @@ class RowSample:
     def name_of(self, index: int) -> str | None:
         if self.others.name_column not in self.labels:
             return None
-        name = self.labels[self.others.name_column][index]
-        return None if name is None else str(name)
+        names = self.labels[self.others.name_column]
+        name = names[index]
+        # A name that other rows share does not say which row is meant.
+        if name is None or (names == name).sum() > 1:
+            return None
+        return str(name) if is_a_name(str(name)) else None
 
     def locate(self, indices: Sequence[int] | Ints, count: int | None = None) -> RowList:
         index = np.asarray(indices, np.int64)
         files = tuple(self.file_names[at] for at in self.ids[index] >> PART_BITS) if self.file_names else ()
         return RowList(count or len(index), tuple(self.row_numbers[index].tolist()), files, self.row_word)
+
+
+def is_a_name(label: str) -> bool:
+    return any(map(str.isalnum, label)) and not NO_VALUE.fullmatch(label)
 
 
 BY_ROW = ("ids", "row_numbers", "is_random", "extremeness")

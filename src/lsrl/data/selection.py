@@ -47,6 +47,11 @@ class Selection:
         ]
 
     @cached_property
+    def labelled(self) -> list[int]:
+        """The columns whose cells are compared as levels."""
+        return [*self.where, *self.categories, *self.by]
+
+    @cached_property
     def labels(self) -> list[int]:
         """The first columns of text."""
         texts = [index for index in self._others if self.table.kind(index) == "text"]

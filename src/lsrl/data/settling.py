@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lsrl.advice import option
+from lsrl.advice import RowSpan, option
 from lsrl.data.request import Request
-from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.rows.evidence import Evidence, FileColumn, Plan
 from lsrl.data.rows.filtering import exactly_spelt, require_matches
 from lsrl.data.rows.questions import maybe_code, maybe_total
 from lsrl.data.rows.totals import judge
 from lsrl.data.selection import Selection
 from lsrl.data.sources.opening import File
 from lsrl.data.values import formats
-from lsrl.data.values.same_level import respellings
+from lsrl.data.values.same_level import lookalikes, respellings
 from lsrl.exceptions import DataError
 
 
@@ -27,17 +27,23 @@ class Opened(NamedTuple):
 
 def settle(source: Opened, evidence: Evidence) -> tuple[Plan, bool]:
     """And whether every block guessed right."""
-    readings = {
-        column: formats.settle(signs, evidence.settings[column]) for column, signs in evidence.signs.items()
-    }
+    strays = {} if source.request.is_lenient else _stray_units(evidence)
+    readings = {}
+    for column, signs in evidence.signs.items():
+        for unit in strays.get(column, ()):
+            del signs["unit", unit]
+        readings[column] = formats.settle(signs, evidence.settings[column])
     for slot in range(len(source.selection.measured)) if len(source.files) > 1 else ():
         columns = [(file.name, (at, slot)) for at, file in enumerate(source.files) if (at, slot) in readings]
         formats.require_alike({name: (evidence.signs[at], evidence.settings[at]) for name, at in columns})
     codes, totals = _codes(source, evidence), _totals(source, evidence)
-    spellings = {at: respellings(list(seen)) for at, seen in evidence.spellings.items()}
+    pooled = {} if source.request.options.keep_spellings else evidence.spellings
+    spellings = {at: respellings(counts) for at, counts in pooled.items()}
+    slips = {at: lookalikes(counts, spellings[at]) for at, counts in pooled.items()}
     exact = exactly_spelt(evidence.matched, spellings)
     guessed_right = (
         not exact
+        and not any(strays.values())
         and not any(spellings.values())
         and totals == evidence.taken_for_totals
         and all((value in codes[slot]) == taken for slot, value, taken in evidence.verdicts)
@@ -47,14 +53,22 @@ def settle(source: Opened, evidence: Evidence) -> tuple[Plan, bool]:
             for topic, reading in chosen.items()
         )
     )
-    return Plan(readings, codes, totals, spellings, exact), guessed_right
+    return Plan(readings, codes, totals, spellings, exact, slips, strays), guessed_right
+
+
+def _stray_units(evidence: Evidence) -> dict[FileColumn, frozenset[str]]:
+    return {at: formats.stray_units(evidence.signs[at], counts) for at, counts in evidence.units.items()}
 
 
 def _codes(source: Opened, evidence: Evidence) -> dict[int, frozenset[float]]:
     codes = {slot: span.codes() for slot, span in evidence.spans.items()}
-    for (slot, value), place in evidence.suspects.items() if source.request.needs_y else ():
-        is_code = value in codes[slot]
-        if value in evidence.spans[slot].prices if is_code else (slot, value) in evidence.group_codes:
+    for (slot, value), place in sorted(evidence.suspects.items()) if source.request.needs_y else ():
+        span = evidence.spans[slot]
+        if value in codes[slot]:
+            is_open = value in span.prices
+        else:
+            is_open = (slot, value) in evidence.group_codes or value == span.unfamiliar_code()
+        if is_open:
             raise maybe_code(source.selection.table.headers[source.selection.measured[slot]], value, place)
     return codes
 
@@ -74,14 +88,15 @@ def _totals(source: Opened, evidence: Evidence) -> frozenset[int]:
 
 
 def require_sound(source: Opened, evidence: Evidence) -> None:
-    if evidence.fault:
-        raise DataError(evidence.fault)
+    if evidence.bad_cells:
+        raise DataError(evidence.bad_cells.message(can_exclude=source.request.needs_y))
     for part, (row, example) in evidence.headings.items():
         if evidence.last_data.get(part, -1) > row:
+            below = option("exclude", RowSpan(row, evidence.last_data[part]))
             raise DataError(
                 t"{example} is not a number, nor is the rest of its row: another table may start there. "
-                t"With {option('exclude')}, leave out every row of one table or, to fit them all together, "
-                t"that row alone."
+                t"Leave out every row of one table, as with {below}, or, to fit them all together, that row "
+                t"alone."
             )
     counts = (
         {reason: tally.count for reason, tally in evidence.left_out.items()}

@@ -1,6 +1,7 @@
 """A source that has been opened, and can be run through a job as often as it allows."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
@@ -149,24 +150,32 @@ class Source:
     def settled_formats(self) -> dict[str, str]:
         """As fields of ReadOptions, for reading further values in the same way."""
         names = {"decimal": "decimal", "order": "date_order", "clock": "clock"}
-        return {
-            names[topic]: way for made in self.choices().values() for topic, way in made if topic in names
-        }
+        made = [each for column in self.choices().values() for each in column]
+        return {names[topic]: way for topic, way in made if topic in names}
 
     def choices(self) -> dict[str, list[tuple[str, str]]]:
-        """For each fitted column, by its header, the topics on which it was read in one of several ways."""
-        table = self.selection.table
-        found = {
-            self.selection.name_of(at): [("category", "")]
-            for at in self.selection.categories
-            if table.is_printed and any(cell[:1].isdigit() for cell in table.head(at))
-        }
+        """For each column, by its header, the topics on which it was read in one of several ways.
+
+        Where a way has two parts, such as a spelling and the level that it joins, a NUL parts them.
+        """
+        selection, table = self.selection, self.selection.table
+        found: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
+        for index in selection.categories:
+            is_text = table.is_printed or table.kind(index) == "text"
+            if is_text and any(str(cell)[:1].isdigit() for cell in table.head(index)):
+                found[index].append(("category", ""))
+        if self._plan:
+            for topic, columns in (("pooled", self._plan.spellings), ("lookalike", self._plan.lookalikes)):
+                for at, pairs in columns.items():
+                    found[selection.labelled[at]] += [(topic, f"{a}\0{b}") for a, b in pairs.items()]
         for (file, slot), signs in self._evidence.signs.items():
-            index = self.selection.measured[slot]
-            made = found.setdefault(self.selection.name_of(index), [])
-            made += formats.choices(signs, self._plan.readings[file, slot] if self._plan else {})
-            made += [("unit", "%")] * (table.units.get(index) == "%" and not table.separator)
-        return found
+            index = selection.measured[slot]
+            found[index] += formats.choices(signs, self._plan.readings[file, slot] if self._plan else {})
+            if table.units.get(index) == "%" and not table.separator:
+                found[index].append(("unit", "%"))
+        for index in selection.measured:
+            found[index] += [("labelled", f"{a}\0{b}") for a, b in table.value_labels.get(index, {}).items()]
+        return {selection.name_of(index): made for index, made in found.items()}
 
     def _signs(self) -> dict[int, dict[tuple[str, str], str]]:
         """By slot, of all files together."""

@@ -72,6 +72,8 @@ class Table(ABC):
     """The rows that a workbook's filter hides."""
     uncalculated: Mapping[int, Collection[int]] = {}
     """For each column, the rows whose formulas have no value."""
+    value_labels: Mapping[int, Mapping[str, str]] = {}
+    """For each column of a statistics program's file, the values in it that have a label."""
     piece: Piece | None = None
     """Where it is set, `blocks` gives no more than this."""
 

@@ -15,7 +15,7 @@ from lsrl.data import limits
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.sources.memory import as_column, name_of, named_columns, paired_by_label, predictor_columns
-from lsrl.data.values.categories import category_of
+from lsrl.data.values.categories import category_of, marked_rows
 from lsrl.data.values.cells import Numbers, library_of
 from lsrl.data.values.same_level import find_level
 from lsrl.data.values.typed import is_of_kind, read_column, typed_value
@@ -95,10 +95,12 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
 
 
 def known_levels(model: Model, slot: int, category: Numbers) -> Numbers:
-    """With each level spelt as the model has it, if it has it."""
+    """With each level spelt as the model has it, if it has it. If not, a marker such as NA is missing."""
     known = model.terms.levels[model.terms.categories.index(Scale(slot, "factor"))]
     levels = tuple(find_level(level, known) or level for level in category.column.levels or [""])
-    return replace(category, column=replace(category.column, levels=levels))
+    category = replace(category, column=replace(category.column, levels=levels))
+    marked = marked_rows(category, known)
+    return category if marked is None else category.without(marked)
 
 
 def read_typed(model: Model, slot: int, text: str, options: ReadOptions = DEFAULT_OPTIONS) -> Any:

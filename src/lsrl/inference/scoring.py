@@ -38,9 +38,10 @@ def open_for_scoring(
         sheet=sheet,
         is_category={at: x.kind == "category" for at, x in enumerate(model.xs)},
         needs_y=False,
-        is_lenient=is_lenient,
+        is_lenient=is_lenient or options.skip_bad_cells,
         doubts_points=model.formats.get("decimal") == "comma",
-        options=replace(options, keep_totals=True),
+        # The model's own levels settle what each label means.
+        options=replace(options, keep_totals=True, keep_markers=True, keep_spellings=True),
     )
     source = Source(data, request)
     source.settle()

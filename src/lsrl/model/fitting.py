@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from lsrl.advice import option
+from lsrl.advice import option, sentences
 from lsrl.core.elimination import MOST_MAGNIFICATION
 from lsrl.core.moments import Moments
 from lsrl.core.sums.cells import TooManyLevelsError
@@ -70,8 +70,16 @@ def model_of(
         _require_values(source.selection)
     if moments and terms.categories:
         _require_words(spec, source, terms, moments)
+    try:
+        solution = solve_or_explain(moments, terms, xs, left_out)
+    except UnfittableError as error:
+        if "marker" not in left_out:
+            raise
+        advice = t"Rows with a label such as NA were left out. If it is a level, use "
+        advice += t"{option('keep_markers', True)}."
+        raise UnfittableError(sentences(error.message, advice), error.status) from None
     return Model(
-        solution=solve_or_explain(moments, terms, xs, left_out),
+        solution=solution,
         xs=tuple(xs),
         y=y,
         level=spec.level,

@@ -15,6 +15,8 @@ _MOST_NAMED = 8
 _REASONS = {
     "missing": "a value is missing",
     "code": "a code such as -999 stands for a missing value",
+    "marker": "a category has a marker of a missing value, such as NA",
+    "unreadable": "a cell cannot be read",
     "total": "a total, average or other summary of rows",
     "note": "a note or heading, not data",
     "blank": "blank",
@@ -44,6 +46,8 @@ def left_out_sentence(reason: str, rows: RowList) -> Message:
     text = f"Left out {counted(rows.count, rows.word)} ({_REASONS.get(reason, reason)}){where}."
     if reason in ("code", "total"):
         return t"{text} If they are data, use {option(f'keep_{reason}s', True)}."
+    if reason == "marker":
+        return t"{text} If it is a level, as where NA means none, use {option('keep_markers', True)}."
     return text
 
 

@@ -19,14 +19,16 @@ _FEW_ROWS = 20_000
 class LabelRule(NamedTuple):
     name: str
     markers: tuple[str, ...]
-    is_printed: bool
+    drops_markers: bool
+    """Whether NA and the like are blank."""
     pools_spellings: bool
 
     @staticmethod
     def of(sample: RowSample, name: str) -> LabelRule:
-        others = sample.others
-        pools_spellings = others.is_printed and sample.labels[name].n_unique() <= MOST_SPELLINGS
-        return LabelRule(name, others.options.missing, others.is_printed, pools_spellings)
+        labels, options = sample.labels[name], sample.others.options
+        is_text = labels.dtype == pl.String and name not in sample.others.declared
+        pools_spellings = is_text and not options.keep_spellings and labels.n_unique() <= MOST_SPELLINGS
+        return LabelRule(name, options.missing, is_text and not options.keep_markers, pools_spellings)
 
     def keys(self, block: RowBlock) -> tuple[Keys, Ints]:
         """Row i has the hash `keys[codes[i]]`, which is BLANK where it has no label."""
@@ -46,7 +48,7 @@ class LabelRule(NamedTuple):
         if labels.dtype.is_float():
             text = text.str.strip_suffix(".0")
         is_blank = text.is_null() | text.is_in(self.markers)
-        if self.is_printed:
+        if self.drops_markers:
             is_blank |= text.str.contains(f"(?i)^(?:{NO_VALUE.pattern})$")
         if self.pools_spellings:
             text = text.replace({each: spelling_key(each) for each in text.drop_nulls().unique()})

@@ -1,5 +1,6 @@
 """Turns one block into numbers, and gives every row that is not used its reason."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -7,31 +8,32 @@ from typing import Any
 
 import numpy as np
 
-from lsrl.advice import Message
+from lsrl.advice import RowSpan
 from lsrl.core.column import Column, Floats, Ints, Mask
 from lsrl.core.rows import Rows
 from lsrl.data.batch import PART_BITS, Batch
 from lsrl.data.naming import quote
 from lsrl.data.request import Request
+from lsrl.data.rows.bad_cells import MOST_QUOTED, BadCell, BadCells, block_below
 from lsrl.data.rows.codes import codes_of_a_group, span_of
 from lsrl.data.rows.evidence import MOST_ROWS_LISTED, Evidence, Plan
 from lsrl.data.rows.filtering import unselected
 from lsrl.data.rows.ledger import UNNAMED, block_ledger
-from lsrl.data.rows.questions import bad_cell, hidden_rows, never_calculated, ragged_row
+from lsrl.data.rows.questions import hidden_rows, never_calculated, ragged_row
 from lsrl.data.rows.summary_labels import blank_rows, labelled_rows
 from lsrl.data.rows.totals import judge, pivot_rows
 from lsrl.data.selection import MOST_CATEGORIES, Selection
 from lsrl.data.table import Block
 from lsrl.data.values.block_reader import BlockReader, setting_of
-from lsrl.data.values.cells import Numbers
+from lsrl.data.values.cells import Numbers, is_text, subset
 from lsrl.data.values.labels import labels_of
 from lsrl.data.values.same_level import MOST_SPELLINGS
 from lsrl.data.weights import weights_by_rule
-from lsrl.exceptions import DataError
 lazy from lsrl.data.layout.notes import find_notes
-lazy from lsrl.data.values.categories import category_of
+lazy from lsrl.data.values.categories import category_of, label_counts, marked_rows
 
 _MOST_COLUMNS_SEARCHED = 60
+_NO_VALUE = ("missing", "code", "marker", "unreadable")
 _TEXT_TYPES = ("String", "Categorical", "Enum")
 
 
@@ -54,8 +56,9 @@ class Cleaning:
         self.dropped: Mask | None = None
         self._first_id = block.first_row + (part << PART_BITS)
 
-        if self.table.is_printed:
-            self._unify_spellings()
+        self._categories: dict[int, Numbers] = {}
+        if plan:
+            self._respell(plan)
         self._drop_ids("excluded", request.exclude)
         unwanted = [
             unselected(self.block.columns[index], at, wanted, plan, self.evidence)
@@ -66,6 +69,8 @@ class Cleaning:
             self._drop_hidden()
         heeded = None if self.dropped is None else self.kept
         used = None if heeded is None and not unwanted else self._used
+        if not plan:
+            self._count_spellings(used)
         self.numbers = [self._reader.read(slot, heeded, used) for slot in range(len(selection.measured))]
         if self.table.is_printed:
             self._refuse_formulas()
@@ -74,7 +79,7 @@ class Cleaning:
             self._find_totals()
         self._drop("where", self._unwanted)
         if self._reader.texts or block.ragged is not None:
-            self._refuse_bad_cells()
+            self._find_bad_cells()
         for slot in range(len(self.numbers)) if self.table.is_file else self._reader.signs:
             self.evidence.signs[self._file, slot] = self._reader.signs.get(slot, {})
             self.evidence.settings[self._file, slot] = setting_of(selection, slot, request)
@@ -85,6 +90,9 @@ class Cleaning:
         """The rows that are used. NaN is left for the screening."""
         for numbers in self.fitted:
             self._drop("missing", numbers.missing)
+        for index in self.selection.categories:
+            if not self.request.options.keep_markers and self.table.declared_levels(index) is None:
+                self._drop("marker", marked_rows(self._category(index)))
         rows = self._rows()
         whole = Batch(rows, range(self.block.count), self.block, self.selection, self.part)
         if self.dropped is None:
@@ -92,9 +100,7 @@ class Cleaning:
         for reason, mask in self.reasons.items():
             if reason:
                 self.evidence.leave_out(reason, whole.tally(mask))
-        dropped = tuple(
-            (reason, mask) for reason, mask in self.reasons.items() if reason in ("missing", "code")
-        )
+        dropped = tuple((reason, mask) for reason, mask in self.reasons.items() if reason in _NO_VALUE)
         return Batch(rows, whole.places, self.block, self.selection, self.part, self.dropped, dropped)
 
     @cached_property
@@ -109,22 +115,29 @@ class Cleaning:
         ]
 
     def _category(self, index: int) -> Numbers:
-        head = self.table.head(index) if self.table.is_printed else None
-        return category_of(self.block.columns[index], self.request.options.missing, head)
+        if index not in self._categories:
+            self._categories[index] = category_of(self.block.columns[index], self.request.options.missing)
+        return self._categories[index]
 
-    def _unify_spellings(self) -> None:
-        selection, columns = self.selection, dict(self.block.columns)
-        for at, index in enumerate([*selection.where, *selection.categories, *selection.by]):
-            if self.plan:
-                if respelt := self.plan.spellings.get(at):
-                    columns[index] = labels_of(columns[index]).cast(str).replace(respelt)
-            elif (raw := columns[index]).dtype.to_python() is str:
-                is_few = raw.head(4 * MOST_SPELLINGS).n_unique() <= MOST_SPELLINGS
-                seen = (raw if is_few else raw.head(4 * MOST_SPELLINGS)).unique(maintain_order=True)
-                self.evidence.spellings[at] = dict.fromkeys(
-                    labels_of(seen).drop_nulls().head(MOST_SPELLINGS + 1)
-                )
+    def _respell(self, plan: Plan) -> None:
+        columns = dict(self.block.columns)
+        for at, index in enumerate(self.selection.labelled):
+            if respelt := plan.spellings.get(at):
+                columns[index] = labels_of(columns[index]).cast(str).replace(respelt)
         self.block = replace(self.block, columns=columns)
+
+    def _count_spellings(self, used: Mask | None) -> None:
+        for at, index in enumerate(self.selection.labelled):
+            raw = self.block.columns[index]
+            if not is_text(raw) or self.table.declared_levels(index) is not None:
+                continue
+            # That there are too many to pool often shows in the first rows, which saves counting the rest.
+            first = category_of(subset(raw, slice(4 * MOST_SPELLINGS))).column.levels or ()
+            if len(first) > MOST_SPELLINGS:
+                counts = Counter(first)
+            else:
+                counts = label_counts(self._category(index), None if index in self.selection.where else used)
+            self.evidence.spellings[at] = Counter(dict(counts.most_common(MOST_SPELLINGS + 1)))
 
     def _rows(self) -> Rows:
         columns, count = [numbers.column for numbers in self.fitted], len(self.selection.xs)
@@ -240,7 +253,8 @@ class Cleaning:
         # What is in doubt will be either asked about or, given the other blocks, borne out.
         totals, doubts = judge(ledger)
         for row in doubts["row"][doubts["is_text"]].tolist()[:MOST_ROWS_LISTED]:
-            self.evidence.words_for_values[row] = self._bad_cell(self._mask(np.array([row - self._first_id])))
+            cells = BadCells(1, self._bad_cells_at(row - self._first_id)[:1])
+            self.evidence.words_for_values[row] = cells.message(can_exclude=self.request.needs_y)
         self.evidence.taken_for_totals = {*totals, *doubts["row"][doubts["word"] != UNNAMED].tolist()}
         self._drop_ids("total", self.evidence.taken_for_totals)
 
@@ -254,38 +268,46 @@ class Cleaning:
         found = labelled_rows(usual, [columns[at].cast(str) for at in rest[:_MOST_COLUMNS_SEARCHED]])
         return dict.fromkeys(blank_rows(usual[0], figures) if usual else (), "") | found
 
-    def _refuse_bad_cells(self) -> None:
+    def _find_bad_cells(self) -> None:
         kept = self.kept
         if self.block.ragged is not None and (ragged := self.block.ragged & kept).any():
             raise ragged_row(self._first(ragged), len(self.table.headers), can_exclude=self.request.needs_y)
-        if not self.request.is_lenient and (fault := self._bad_cell(kept)):
-            guesses = (topic for text in self._reader.texts.values() for topic, _ in text.format_signs)
-            if self.plan or "guessed order" not in guesses:
-                raise DataError(fault)
-            self.evidence.fault = fault
+        if self._reader.texts and not self.request.is_lenient:
+            self._drop_bad_cells(kept & np.any([each.bad for each in self._reader.texts.values()], axis=0))
+        kept = self.kept
         for slot, text in self._reader.texts.items():
-            signs = {
-                key: found
-                for key, mask in text.row_signs.items()
-                if (found := text.cells.example(mask & kept))
-            }
-            self._reader.signs[slot] |= signs
+            units = self.evidence.units[self._file, slot] = Counter[str]()
+            for (topic, value), mask in text.row_signs.items():
+                if example := text.cells.example(mask & kept):
+                    self._reader.signs[slot][topic, value] = example
+                    if topic == "unit":
+                        units[value] = int(np.count_nonzero(mask & kept))
 
-    def _bad_cell(self, rows: Mask) -> Message | None:
+    def _drop_bad_cells(self, bad: Mask) -> None:
+        if not bad.any():
+            return
+        sound = self.kept & ~np.any([numbers.gaps for numbers in self.numbers], axis=0)
+        blank = self.reasons.get("blank", np.zeros_like(bad)) | self.reasons.get("", False)
+        ends = None if self.table.is_large or not self.request.needs_y else block_below(bad, blank, sound)
+        workings = RowSpan(*(self.block.first_row + end for end in ends)) if ends else None
+        self._drop("unreadable", bad)
+        # To skip the bad cells of workings would leave their other figures in the fit.
+        leaves_workings = ends is not None and sound[ends[0] :].any()
+        if leaves_workings or not self.request.options.skip_bad_cells:
+            first = [self._bad_cells_at(at)[0] for at in np.flatnonzero(bad)[:MOST_QUOTED].tolist()]
+            self.evidence.bad_cells = BadCells(int(bad.sum()), tuple(first), workings)
+
+    def _bad_cells_at(self, position: int) -> tuple[BadCell, ...]:
+        found = []
         for slot, text in self._reader.texts.items():
-            if example := text.cells.example(text.unreadable & rows):
-                header = self.table.headers[self.selection.measured[slot]]
-                fault = bad_cell(header, example, text.numbers.kind, can_exclude=self.request.needs_y)
-                index = self.selection.measured[slot]
-                may_be_category = (
-                    self.request.needs_y
-                    and index in self.selection.xs
-                    and _has_few_values(self.table.head(index))
-                )
-                if may_be_category:
-                    fault += t" If the column is a category, use factor() in a formula."
-                return fault
-        return None
+            if not text.bad[position]:
+                continue
+            index = self.selection.measured[slot]
+            wanted = text.numbers.kind if text.unreadable[position] else "plain number, as the others are"
+            may_be_category = index in self.selection.xs and _has_few_values(self.table.head(index))
+            example = text.cells.quoted(position)
+            found.append(BadCell(self.table.headers[index], example, wanted, may_be_category))
+        return tuple(found)
 
     def _find_codes(self) -> None:
         codes = (
@@ -318,7 +340,7 @@ class Cleaning:
             hidden = codes_of_a_group(np.where(self.kept & ~numbers.gaps, values, np.nan), keys)
             self.evidence.group_codes |= {(slot, value) for value in hidden}
             suspects |= hidden
-        for value in suspects:
+        for value in suspects | span.lowest.keys():
             self.evidence.suspects[slot, value] = self._first(self.kept & (values == value))
         self.evidence.verdicts |= {(slot, value, value in codes) for value in span.suspects}
         return codes

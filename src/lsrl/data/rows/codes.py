@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 lazy import polars as pl
@@ -14,6 +14,9 @@ from lsrl.core.column import Floats
 _CODE = re.compile(r"-(9{2,}(\.9+|\.25)?|9\.9{2,}|32768|9\.9+e\+\d+|1e\+[23]\d)")
 _USUAL = (-99, -999, -9999, -99.9, -99.99, -999.9)
 _FEWEST_IN_A_GROUP = 3
+_MOST_UNFAMILIAR = 4
+# Surveys use -77 and -88. Higher values are common enough to need a wide gap above them.
+_LOW_FOR_A_CODE = -77
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +28,29 @@ class LowValues:
     high: float
     prices: frozenset[float] = frozenset()
     """The suspects that may be refunds: the amount, or its ending of .99, is common in the column."""
+    lowest: Counter[float] = field(default_factory=Counter)
+    """The first few values from `low` up, while they are negative and whole."""
+    above: float = math.inf
+    """The next value after those."""
 
     def merge(self, other: LowValues) -> LowValues:
         low, high = min(self.low, other.low), max(self.high, other.high)
-        return LowValues(self.suspects + other.suspects, low, high, self.prices | other.prices)
+        suspects, prices = self.suspects + other.suspects, self.prices | other.prices
+        above = min(self.above, other.above)
+        return LowValues(suspects, low, high, prices, self.lowest + other.lowest, above)
+
+    def unfamiliar_code(self) -> float | None:
+        """A value such as -200 that repeats far below the rest. It may as well be real, so it is asked."""
+        values = sorted(value for value in self.lowest if value < self.above)[:_MOST_UNFAMILIAR]
+        repeated = None
+        for value, rest in zip(values, sorted([*self.lowest, self.above])[1:]):
+            if self.lowest[value] > 1:
+                repeated = repeated or value
+            elif len(set(f"{-value:.0f}")) > 1:  # one -777 does not hide many -888
+                return None
+            if repeated and _stands_apart(value, rest, self.high):
+                return repeated
+        return None
 
     def codes(self) -> frozenset[float]:
         """The suspects that lie far below every other value, or are the only ones below zero."""
@@ -48,8 +70,8 @@ class LowValues:
 
 def span_of(values: Floats, ends: Floats | None = None) -> LowValues:
     suspects: Counter[float] = Counter()
-    if ends is not None and ends[0] > -9:
-        return LowValues(suspects, *ends.tolist())
+    if ends is not None and ends[0] > -9 and not _is_negative_and_whole(ends[0]):
+        return LowValues(suspects, float(ends[0]), float(ends[1]), above=float(ends[0]))
     while len(values):
         low = float(values.min())
         if math.isnan(low):
@@ -58,9 +80,34 @@ def span_of(values: Floats, ends: Floats | None = None) -> LowValues:
             suspects[low] = int(np.count_nonzero(values == low))
             values = values[values != low]
         else:
-            prices = (value for value in suspects if _is_a_price(value, values))
-            return LowValues(suspects, low, float(values.max()), frozenset(prices))
+            prices = frozenset(value for value in suspects if _is_a_price(value, values))
+            return LowValues(suspects, low, float(values.max()), prices, *_lowest(values, low))
     return LowValues(suspects, math.inf, -math.inf)
+
+
+def _lowest(values: Floats, low: float) -> tuple[Counter[float], float]:
+    """The first few values from `low` up that are negative and whole, and the value after them."""
+    found: Counter[float] = Counter()
+    while _is_negative_and_whole(low) and len(found) < _MOST_UNFAMILIAR:
+        found[low] = int(np.count_nonzero(values == low))
+        values = values[values > low]
+        low = float(values.min()) if len(values) else math.inf
+    return found, low
+
+
+def _is_negative_and_whole(value: float) -> bool:
+    return value < 0 and float(value).is_integer()
+
+
+def _stands_apart(value: float, low: float, high: float) -> bool:
+    """From other values that run from `low` to `high`."""
+    # Settings such as -100, 0, 100 and 200 are steps of one size.
+    if low >= high or (low % value == 0 and high % value == 0):
+        return False
+    is_far = low - value > 2 * (high - low)
+    if value <= _LOW_FOR_A_CODE:
+        return is_far or low >= 0
+    return is_far and low >= 0
 
 
 def _is_a_price(value: float, others: Floats) -> bool:

@@ -1,9 +1,11 @@
 """What a pass learns about a source. Like the sums, it merges, so blocks can be read anywhere."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lsrl.advice import Message
+from lsrl.data.rows.bad_cells import BadCells
 from lsrl.data.rows.codes import LowValues
 from lsrl.data.rows.ledger import Ledger
 from lsrl.data.values.formats import Setting
@@ -34,6 +36,10 @@ class Plan:
     """For each column of labels, the spellings that stand for another."""
     exact: frozenset[tuple[int, str]]
     """The values of `where` that name one level, and come near to naming another."""
+    lookalikes: Mapping[int, Mapping[str, str]]
+    """For each column of labels, the rare levels that may be slips for another."""
+    stray_units: Mapping[FileColumn, frozenset[str]]
+    """Those of a few cells among plain numbers."""
 
 
 @dataclass(slots=True)
@@ -56,13 +62,14 @@ class Evidence:
     taken_for_totals: set[int] = field(default_factory=set)
     words_for_values: dict[int, Message | None] = field(default_factory=dict)
     """By row: the error, should it prove to be no total."""
-    fault: Message | None = None
-    """The first bad cell, if it is bad only under a guess that may yet change."""
+    bad_cells: BadCells | None = None
+    units: dict[FileColumn, Counter[str]] = field(default_factory=dict)
+    """How many cells of text have each unit, or none."""
     values_seen: dict[str, None] = field(default_factory=dict)
     """A few from the columns that `where` filters, for when nothing matches."""
     values_found: set[str] = field(default_factory=set)
     """Those that `where` asks for and some row has."""
-    spellings: dict[int, dict[str, None]] = field(default_factory=dict)
+    spellings: dict[int, Counter[str]] = field(default_factory=dict)
     """The labels in each column of `where`, of the categories and of `by`, in that order."""
     matched: dict[tuple[int, str], set[str]] = field(default_factory=dict)
     """For each column and value of `where`, the labels that it could mean."""
@@ -86,7 +93,9 @@ class Evidence:
         for part, ledger in later.ledgers.items():
             self.ledgers[part] = self.ledgers[part].merge(ledger) if part in self.ledgers else ledger
         for at, seen in later.spellings.items():
-            self.spellings[at] = self.spellings.get(at, {}) | seen
+            self.spellings[at] = self.spellings.get(at, Counter()) + seen
+        for column, units in later.units.items():
+            self.units[column] = self.units.get(column, Counter()) + units
         for key, labels in later.matched.items():
             self.matched[key] = self.matched.get(key, set()) | labels
         self.settings |= later.settings
@@ -95,7 +104,8 @@ class Evidence:
         self.words_for_values |= later.words_for_values
         self.verdicts |= later.verdicts
         self.taken_for_totals |= later.taken_for_totals
-        self.fault = self.fault or later.fault
+        if later.bad_cells:
+            self.bad_cells = self.bad_cells.merge(later.bad_cells) if self.bad_cells else later.bad_cells
         self.values_seen = self.values_seen or later.values_seen
         self.values_found |= later.values_found
         self.last_data |= later.last_data

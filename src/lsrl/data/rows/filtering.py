@@ -12,6 +12,7 @@ lazy import polars as pl
 from lsrl.core.column import Mask
 from lsrl.data.naming import listing, quote
 from lsrl.data.rows.evidence import Evidence, Plan
+from lsrl.data.values.cells import level_name
 from lsrl.data.values.labels import labels_of
 from lsrl.exceptions import DataError
 
@@ -20,7 +21,7 @@ def matches(labels: pl.Series, wanted: str) -> Mask:
     """The labels that `wanted` could mean: text in any letter case, and numbers by value."""
     if not wanted:
         return labels.is_null().to_numpy()
-    value = pl.Series([wanted])
+    value = pl.Series([level_name(wanted)])
     if labels.dtype.is_integer():
         found = labels == value.str.strip_suffix(".0").cast(labels.dtype, strict=False)
     elif labels.dtype.is_float():

@@ -1,22 +1,8 @@
 """What is said of a row that can be neither used nor left out unasked."""
 
-from string.templatelib import Template
-
 from lsrl.advice import option
 from lsrl.data.naming import quote
 from lsrl.exceptions import DataError
-
-
-def bad_cell(header: str, example: str, kind: str, *, can_exclude: bool) -> Template:
-    seen = t"In {quote(header)}, {example} is not a {kind}."
-    if not can_exclude:
-        return t"{seen} Correct it, or declare it missing with {option('missing')}."
-    if example[1] in "<>≤≥":
-        seen += t" It lies beyond a limit of measurement, and leaving such rows out can bias the line."
-    return (
-        t"{seen} Correct it, leave its row out with {option('exclude')}, or declare it missing with "
-        t"{option('missing')}."
-    )
 
 
 def maybe_total(place: str, label: str | None, others: int) -> DataError:

@@ -91,16 +91,16 @@ class BlockReader:
             settled=self._plan.readings.get((self._file, slot), {}) if self._plan else {},
             heeded=np.ones(len(cells), bool) if heeded is None else heeded,
             place=self.place,
+            stray_units=self._plan.stray_units.get((self._file, slot), ()) if self._plan else (),
         )
         self.signs[slot] = dict(text.format_signs)
         return text.numbers
 
     def _holds_text(self, index: int, cells: pl.Series) -> DataError:
-        texts = (
-            cell for cell in cells.head(1000) if cell and spelling_of(cell).kind not in (*VALUES, "missing")
-        )
+        filled = [cell for cell in cells.head(1000) if cell and spelling_of(cell).kind != "missing"]
+        texts = [cell for cell in filled if spelling_of(cell).kind not in VALUES] or filled or [""]
         return DataError(
-            f"{quote(self._table.headers[index])} holds text, such as {quote(next(texts, ''))}, where "
+            f"{quote(self._table.headers[index])} holds text, such as {quote(texts[0])}, where "
             "numbers are needed."
         )
 

@@ -1,12 +1,13 @@
 """Any library's column as a category."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
-from lsrl.core.column import Column
+from lsrl.core.column import Column, Mask
 from lsrl.data.values.cells import Numbers, level_name, library_of
 from lsrl.data.values.labels import untrimmed_labels
 from lsrl.data.values.spelling import EXACT
@@ -17,7 +18,7 @@ NO_VALUE = re.compile(r"n/?a|#n/a|nan|null|<na>|[.?]|-+", re.IGNORECASE)
 
 
 def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | None = None) -> Numbers:
-    """`head` has the first cells of a text file or sheet, in which NA and the like mean no value."""
+    """Blanks and `markers` are missing. So are NA and the like, where `head` is given."""
     if library_of(raw) == "pandas":
         is_coded = raw.dtype.name == "category"
         codes, values = (raw.cat.codes.to_numpy(), raw.cat.categories) if is_coded else raw.factorize()
@@ -26,9 +27,9 @@ def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | N
         groups, codes = number_groups(untrimmed_labels(raw).alias("level").to_frame())
         values = groups.to_series().to_list()
     names = ["" if value is None else level_name(value).strip(EXACT) for value in values]
-    names = [
-        "" if name in markers or (head is not None and _is_no_value(name, head)) else name for name in names
-    ]
+    names = ["" if name in markers else name for name in names]
+    if head is not None:
+        names = ["" if NO_VALUE.fullmatch(name) else name for name in names]
     levels = tuple(dict.fromkeys(filter(None, names)))
     if (
         names[: len(levels)] != list(levels)
@@ -42,7 +43,19 @@ def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | N
     return Numbers(Column(codes, levels=levels), "category")
 
 
-def _is_no_value(name: str, head: Sequence[str]) -> bool:
-    """Among EU and APAC, NA is North America."""
-    is_code = name == "NA" and all(re.fullmatch(r"[A-Z]{2,5}|", cell.strip()) for cell in head)
-    return bool(NO_VALUE.fullmatch(name)) and not is_code
+def marked_rows(category: Numbers, known: Collection[str] = ()) -> Mask | None:
+    """Those whose label is a marker of a missing value, such as NA, and no `known` level."""
+    levels = category.column.levels or ()
+    markers = [at for at, level in enumerate(levels) if NO_VALUE.fullmatch(level) and level not in known]
+    if not markers:
+        return None
+    return np.isin(category.column.values, markers) & ~category.gaps
+
+
+def label_counts(category: Numbers, rows: Mask | None) -> Counter[str]:
+    """Of some rows, or of all."""
+    codes, levels = category.column.values, category.column.levels or ()
+    if category.missing is not None:
+        rows = ~category.missing if rows is None else rows & ~category.missing
+    counts = np.bincount(codes if rows is None else codes[rows], minlength=len(levels))
+    return Counter({level: count for level, count in zip(levels, counts.tolist()) if count})

@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ lazy import polars as pl
 
 from lsrl.core.column import Column, Floats, Mask
 from lsrl.core.zones import zone_name
-from lsrl.data.values.spelling import EXACT, VALUES, count_spellings
+from lsrl.data.values.spelling import EXACT, VALUES, are_labels, count_spellings
 
 SECONDS_PER_DAY = 86_400
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -108,13 +109,25 @@ def declared_levels(raw: Any) -> tuple[str, ...] | None:
     return () if isinstance(dtype, (pl.Categorical, pl.Boolean)) else None
 
 
+def is_text(raw: Any) -> bool:
+    """By its type alone."""
+    if library_of(raw) == "polars":
+        return raw.dtype.to_python() is str
+    return raw.dtype.kind in "OUST"
+
+
 def level_name(value: Any) -> str:
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value).strip()
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    return unicodedata.normalize("NFC", str(value).strip())
 
 
 def kind_of_texts(texts: Iterable[str]) -> str:
+    counted = count_spellings(texts)
+    if are_labels(counted):
+        return "text"
     kinds: Counter[str] = Counter()
-    for spelling, count in count_spellings(texts):
+    for spelling, count in counted:
         kinds[spelling.kind] += count
     kind = max(VALUES, key=lambda kind: kinds[kind])
     if kinds[kind] and kinds[kind] + kinds["mistyped"] >= kinds["text"]:

@@ -1,6 +1,7 @@
 """Decides, from all that a column shows, how its ambiguous cells are read."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -46,14 +47,14 @@ def decimal_mark(signs: Signs, setting: Setting) -> str | None:
     if mark := setting.options.decimal or next(iter(marks), None):
         return mark
     units = "".join([*seen(signs, "unit"), setting.unit or ""])
-    has_points = bool(re.search("[$£¥₹]", units))
+    has_points = bool(re.search("[$£¥₹]", units)) and "R$" not in units
     if len(either) > 1:
         return None
     if (
         setting.separator == ";" and not has_points
     ):  # which is used for the sake of decimal commas, but not only
         mark = "comma" if setting.table_decimal else None
-    elif "€" in units and setting.separator != ",":
+    elif "R$" in units or ("€" in units and setting.separator != ","):
         mark = None
     elif setting.separator == "," or has_points:
         mark = "point"
@@ -107,6 +108,9 @@ def choices(signs: Signs, readings: Mapping[str, str]) -> list[tuple[str, str]]:
         for mark in seen(signs, "either")
         if (mark == ",") == (readings.get("decimal") == "point")
     ]
+    unit = unit_of(signs) or ""
+    if len(unit) == 1 and unit.isalpha():  # 10A may as well name a class
+        made.append(("letter", unit))
     topics = {topic for topic, _ in signs}
     return made + [("century", "")] * ("short year" in topics) + [("zone", "")] * ("zone" in topics)
 
@@ -123,6 +127,13 @@ def _units(signs: Signs) -> dict[str, str]:
             unit: example for unit, example in units.items() if not re.fullmatch("[bcdefnprsuz]{1,3}", unit)
         }
     return units
+
+
+def stray_units(signs: Signs, counts: Counter[str]) -> frozenset[str]:
+    """Those of a few cells in a column of plain numbers, such as "30 acres" among square feet."""
+    if 2 * counts[""] <= counts.total():
+        return frozenset()
+    return frozenset(unit for unit in _units(signs) if unit and not is_currency(unit))
 
 
 def settle(signs: Signs, setting: Setting) -> dict[str, str]:

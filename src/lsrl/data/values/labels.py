@@ -16,7 +16,10 @@ def labels_of(raw: Any) -> pl.Series:
     """A column as names of rows or groups, in its own type where it has one."""
     series = untrimmed_labels(raw)
     if series.dtype == pl.String:
-        return series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
+        text = series.str.strip_chars(f" \t\u00a0{EXACT}").replace("", None)
+        # An accent may be stored with its letter or after it. Joining them is slow, and ASCII has none.
+        is_ascii = text.str.len_bytes().equals(text.str.len_chars())
+        return text if is_ascii else text.str.normalize("NFC")
     return series.fill_nan(None) if series.dtype.is_float() else series
 
 

@@ -5,9 +5,11 @@ A column of a million cells has a few dozen shapes, so this can be thorough and 
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+
+from lsrl.data.values.units import looks_like_unit
 
 VALUES = ("number", "date", "duration")
 EXACT = "\ue000"
@@ -101,6 +103,10 @@ class Spelling:
     negative: bool = False
     unit: str = ""
     month: int = 0
+    may_be_label: bool = False
+    """Of a number with letters after it that need be no unit, as in 1Fam, 2 BHK or 3A."""
+    is_label: bool = False
+    """Of such a number, where even a whole column with the same letters holds no amounts."""
 
 
 def spelling_of(cell: str) -> Spelling:
@@ -111,6 +117,17 @@ def count_spellings(cells: Iterable[str]) -> list[tuple[Spelling, int]]:
     """Far quicker than asking of each cell, since few of them differ in shape."""
     shapes = Counter(shape_of("\0".join(cells)).split("\0"))
     return [(spelling_of(shape), count) for shape, count in shapes.items()]
+
+
+def are_labels(counted: Sequence[tuple[Spelling, int]]) -> bool:
+    """Whether a column's cells that start with a digit are names, since none of them is plainly a number."""
+    values = [spelling for spelling, _ in counted if spelling.kind in VALUES]
+    if not values or not all(spelling.may_be_label for spelling in values):
+        return False
+    endings = {spelling.unit for spelling in values}
+    if len(endings) > 1:
+        return not all(map(MULTIPLE.fullmatch, endings))
+    return all(spelling.is_label for spelling in values)
 
 
 def shape_of(text: str) -> str:
@@ -190,7 +207,18 @@ def _number(shape: str) -> Spelling | None:
         return None
     if not re.search("[.,]", match["mantissa"]):
         marks = ()
-    return Spelling("number", {"digits": match.span("digits")}, {}, marks, bool(signs), "".join(units))
+    unit = "".join(units)
+    is_word = not before and unit.isalpha() and not is_currency(unit)
+    is_unfamiliar = is_word and not looks_like_unit(unit) and not MULTIPLE.fullmatch(unit)
+    return Spelling(
+        "number",
+        {"digits": match.span("digits")},
+        marks=marks,
+        negative=bool(signs),
+        unit=unit,
+        may_be_label=is_unfamiliar or bool(re.fullmatch(r"99?[A-Za-z]", shape)),
+        is_label=bool(re.fullmatch(r"9[A-Z]", shape) or (is_unfamiliar and re.match(r"[9.]+[A-Z]", shape))),
+    )
 
 
 def _reads_with(mark: str, mantissa: str) -> bool:

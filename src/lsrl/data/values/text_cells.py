@@ -58,9 +58,9 @@ class TextCells:
 
     def example(self, mask: Mask) -> str | None:
         """The first such cell, and where it is."""
-        if not mask.any():
-            return None
-        index = int(mask.argmax())
+        return self.quoted(int(mask.argmax())) if mask.any() else None
+
+    def quoted(self, index: int) -> str:
         return f"{quote(self.text[index].removeprefix(EXACT))} ({self._place(index)})"
 
 

@@ -1,6 +1,6 @@
 """Reads one block of a column of text, and keeps the evidence of how it should be read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,8 @@ class TextColumn:
     format_signs: dict[tuple[str, str], str]
     row_signs: Masks
     """These count only in rows that are used."""
+    bad: Mask
+    """The unreadable cells, and those with a unit that the column does not have."""
 
     @property
     def words(self) -> pl.Series:
@@ -48,6 +50,7 @@ def read_text_column(
     settled: Mapping[str, str],
     heeded: Mask,
     place: Callable[[int], str],
+    stray_units: Collection[str] = (),
 ) -> TextColumn:
     """A reading that is not yet `settled` is guessed from this block; the signs record the guess."""
     cells = TextCells(text, setting.options.missing, place, compact_dates=kind == "compact date")
@@ -93,5 +96,9 @@ def read_text_column(
         row_signs["midnight", ""] = past_midnight(column, valid & heeded)
     unreadable = ~valid & ~dash & cells.each(lambda spelling: spelling.kind != "missing")
     mistyped = unreadable & cells.each(lambda spelling: spelling.kind != "text")
+    bad = unreadable
+    if stray_units:
+        bad = bad | cells.each(lambda spelling: spelling.kind == "number" and spelling.unit in stray_units)
+        valid = valid & ~bad
     missing = None if np.all(valid) else ~valid
-    return TextColumn(cells, Numbers(column, kind, missing), unreadable, mistyped, signs, row_signs)
+    return TextColumn(cells, Numbers(column, kind, missing), unreadable, mistyped, signs, row_signs, bad)

@@ -1,6 +1,7 @@
 """Which texts are units, and which two mean the same."""
 
 import re
+from functools import lru_cache
 
 from lsrl.data.values.unit_table import UNITS, plural_of
 
@@ -17,6 +18,23 @@ _UNIT_WORDS = _SPELLINGS.keys() | set(
     ha acre sqft cad aud chf thousand million billion people count kb mb gb sekunden minuten stunden
     """.split()  # noqa: SIM905
 )
+
+# Each of these differs from all the others, and from the units above.
+_OTHERS = {"mph": "mi/h", "kph": "km/h", "hectare": "ha", "cc": "ml", "cm³": "ml", "dm³": "l"} | {
+    unit: unit
+    for unit in """
+    ha acre nm pa kpa hpa mpa bar atm psi mmhg kw hp kwh mwh kj kcal hz khz mhz mv kv kb mb gb r$
+    """.split()  # noqa: SIM905
+}
+_POWERS = {
+    "²": re.compile(r"(?:sq\.?|square) ?(\w+)\.?|([^\W\d]+?) ?(?:²|\^?2|sq\.?)"),
+    "³": re.compile(r"(?:cu\.?|cubic) ?(\w+)\.?|([^\W\d]+?) ?(?:³|\^?3)"),
+}
+_FAMILIAR = {
+    "",
+    *_OTHERS.values(),
+    *(unit + power for unit in _SPELLINGS.values() for power in ("", *_POWERS)),
+}
 
 _SCALED = re.compile(
     r"(?:in )?(?:(.+?) )??(thousand|million|billion|'?000|1,?000)s?(?: (?:of )?(.+))?", re.IGNORECASE
@@ -41,6 +59,8 @@ def looks_like_unit(text: str) -> bool:
     text = text.strip().lower()
     if len(text) > 30:
         return False
+    if standard_unit(text) in _FAMILIAR - {""}:
+        return True
     words = re.findall(r"[^\W\d_]+", text)
     known = [word in _UNIT_WORDS or word.removesuffix("s") in _UNIT_WORDS for word in words]
     # "in" and "a" are units only when they stand alone.
@@ -55,14 +75,14 @@ def units_conflict(first: str | None, second: str | None) -> bool:
         return False
     (first, scale), (second, other_scale) = split_scale(first), split_scale(second)
     mine, theirs = (
-        [standard_unit(part.strip()) or "" for part in unit.split("/")] for unit in (first, second)
+        [standard_unit(part.strip()) or "" for part in (standard_unit(unit) or "").split("/")]
+        for unit in (first, second)
     )
-    familiar = {*_SPELLINGS.values(), ""}
     if len(mine) != len(theirs) or {*mine, *theirs} == {"lb", "£"}:  # both are pounds
         return False
     if scale != other_scale:
-        return {*mine, *theirs} <= familiar
-    differing = any(a != b and {a, b} <= familiar for a, b in zip(mine, theirs))
+        return {*mine, *theirs} <= _FAMILIAR
+    differing = any(a != b and {a, b} <= _FAMILIAR for a, b in zip(mine, theirs))
     return differing and not (len(mine) == 2 and _ratio(*mine) == _ratio(*theirs))
 
 
@@ -81,6 +101,15 @@ def split_scale(unit: str) -> tuple[str, str | None]:
     return unit, None
 
 
+@lru_cache(maxsize=1024)
 def standard_unit(unit: str | None) -> str | None:
     lower = (unit or "").lower()
-    return _SPELLINGS.get(lower) or _SPELLINGS.get(lower.removesuffix("s")) or unit
+    for power, pattern in _POWERS.items():
+        match = pattern.fullmatch(lower)
+        if match and (match[1] or match[2]) in _SPELLINGS:
+            raised = _SPELLINGS[match[1] or match[2]] + power
+            return _OTHERS.get(raised, raised)
+    for spelling in (lower, lower.removesuffix("s")):
+        if standard := _SPELLINGS.get(spelling) or _OTHERS.get(spelling):
+            return standard
+    return unit
