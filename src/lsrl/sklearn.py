@@ -25,6 +25,8 @@ except ImportError as error:
 _ARRAY = {"accept_sparse": "csr", "dtype": (np.float64, np.float32, np.int64)}
 # The share of a column that earlier ones must leave unexplained, as in R's lm.
 _LEAST_NEW = 1e-7
+# By the bytes in a number, the share of the widest column's span that is taken for rounding.
+_NOISE = {4: 1e-6, 8: 1e-10}
 
 
 class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -49,23 +51,28 @@ class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.level = level
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A column that adds nothing to those before it is left out, and has a coefficient of 0."""
+        """A column that is only noise, or adds nothing to those before it, has a coefficient of 0."""
         if self.errors == "serial":
             raise UsageError('errors="serial" needs a column of times. Use lsrl.fit, with time=.')
         y_header = name_of(y, "y")
-        X, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_ARRAY)
+        # One row has no line through the origin that lsrl would analyse.
+        fewest = 1 if self.fit_intercept else 2
+        X, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=fewest, **_ARRAY)
         X, weights = _dense(X), _weights(sample_weight, len(y))
-        self.used_features_ = np.arange(X.shape[1])
+        rows = X if weights is None else X[weights > 0]
+        self.used_features_ = _varying(rows, is_centred=self.fit_intercept)
         try:
             self.fit_ = self._analysis(X, y, weights, y_header)
         except UnfittableError:
-            rows = X if weights is None else X[weights > 0]
-            self.used_features_ = _independent(rows - rows[0].astype(float) * self.fit_intercept)
-            if not len(self.used_features_):
-                raise
+            rows = rows[:, self.used_features_].astype(float)
+            independent = _independent(rows - rows[0] if self.fit_intercept else rows)
+            self.used_features_ = self.used_features_[independent]
             self.fit_ = self._analysis(X, y, weights, y_header)
-        self.intercept_ = self.fit_.intercept
         self.coef_ = np.zeros(X.shape[1])
+        if self.fit_ is None:
+            self.intercept_ = float(np.average(y, weights=weights)) if self.fit_intercept else 0.0
+            return self
+        self.intercept_ = self.fit_.intercept
         self.coef_[self.used_features_] = self.fit_.model.solution.coefficients[-len(self.used_features_) :]
         return self
 
@@ -73,6 +80,8 @@ class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """Outside the data too, since some held-out rows always lie there."""
         check_is_fitted(self)
         X = _dense(validate_data(self, X, reset=False, **_ARRAY))
+        if self.fit_ is None:
+            return np.full(len(X), self.intercept_)
         return self.fit_.predict(X[:, self.used_features_], extrapolate=True)
 
     def __sklearn_tags__(self) -> Any:
@@ -80,7 +89,9 @@ class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         return tags
 
-    def _analysis(self, X: Any, y: Any, weights: Floats | None, y_header: str) -> Fit:
+    def _analysis(self, X: Any, y: Any, weights: Floats | None, y_header: str) -> Fit | None:
+        if not len(self.used_features_):
+            return None
         features = getattr(self, "feature_names_in_", [f"x{at}" for at in range(X.shape[1])])
         names = {f"@{place}": features[at] for place, at in enumerate(self.used_features_, start=1)}
         # A target that was worked out from a column keeps that column's name.
@@ -117,6 +128,19 @@ def _weights(given: Any, count: int) -> Floats | None:
     if weights.min() < 0 or not weights.any():
         raise DataError("No weight may be negative, and at least one weight must be above zero.")
     return weights
+
+
+def _varying(rows: Any, *, is_centred: bool) -> Ints:
+    """The columns that vary by more than the widest one's rounding, which a step such as PCA leaves."""
+    high, low = rows.max(axis=0), rows.min(axis=0)
+    if rows.dtype.kind != "f":
+        return np.flatnonzero(high != low if is_centred else rows.any(axis=0))
+    spans = high - low if is_centred else np.maximum(high, -low)
+    is_noise = spans <= _NOISE[rows.dtype.itemsize] * spans.max()
+    # Rounding leaves fractions, so whole numbers are meant, even beside nanoseconds.
+    for at in np.flatnonzero(is_noise & (spans > 0)):
+        is_noise[at] = (rows[:, at] % 1).any()
+    return np.flatnonzero(~is_noise)
 
 
 def _independent(columns: Floats) -> Ints:

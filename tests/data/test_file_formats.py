@@ -88,22 +88,6 @@ def test_json_that_is_no_table_gets_a_message(text):
         lsrl.fit("t.json", x="x", y="y")
 
 
-@pytest.mark.parametrize("version", [114, 118])
-def test_a_stata_file_is_named_with_the_way_out(version):
-    FRAME.to_stata("t.dta", version=version)
-    with pytest.raises(lsrl.DataError, match=r"Stata.*export delimited"):
-        lsrl.fit("t.dta")
-
-
-@pytest.mark.parametrize(
-    ("start", "program"), [(b"$FL2@(#) IBM", "SPSS"), (bytes(12) + b"\xc2\xea\x81\x60\xb3\x14", "SAS")]
-)
-def test_spss_and_sas_files_are_named(start, program):
-    Path("t.bin").write_bytes(start + bytes(200))
-    with pytest.raises(lsrl.DataError, match=f"{program}.*CSV"):
-        lsrl.fit("t.bin")
-
-
 def test_a_zone_that_is_an_offset_does_not_keep_parquet_from_opening():
     when = pa.array([day * 86_400 - 19_800 for day in range(5)], pa.timestamp("s", "+05:30"))
     parquet.write_table(pa.table(FRAME).append_column("when", when), "t.parquet")

@@ -1,5 +1,7 @@
 """The running example in the layouts of Stata and SAS, and other models that look like it."""
 
+import re
+
 import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
@@ -144,3 +146,23 @@ def test_a_damaged_standard_error_of_the_estimate_is_not_read_up_to_the_damage()
     assert lsrl.from_output(text.format("1.169")).residual_sd == 1.169
     with pytest.raises(lsrl.DataError, match="Cannot read the number"):
         lsrl.from_output(text.format("1é.169"))
+
+
+@pytest.mark.parametrize("layout", ["SAS", "SAS with labels", "SAS's GLM"])
+@pytest.mark.parametrize("last", ["t Value\tPr > |t|", "t\nValue\tPr >\n|t|"])
+def test_sas_headings_may_wrap_inside_their_cells(layout, last):
+    text = re.sub(r" +Parameter +Standard\n", "", LAYOUTS[layout])
+    text = re.sub(r"Estimate +(Standard )?Error.*", f"Parameter\nEstimate\tStandard\nError\t{last}", text)
+    fit = lsrl.from_output(text)
+    assert (fit.slope, fit.intercept, fit.n) == approx((1480 / 903, 48628 / 903, 8), rel=1e-4)
+
+
+def test_spss_with_decimal_commas():
+    fit = lsrl.from_output(
+        "Model\tR\tR Square\tAdjusted R Square\tStd. Error of the Estimate\n1\t,950a\t,902\t,886\t1,169\n"
+        "a. Predictors: (Constant), Size\nModel\tUnstandardized Coefficients\n"
+        "1\t(Constant)\t53,852\t2,009\t\t26,799\t<,001\n\tSize\t-1,639\t,220\t-,950\t-7,449\t,000"
+    )
+    assert (fit.slope, fit.intercept, fit.r_squared, fit.residual_sd) == approx(
+        (-1.639, 53.852, 0.902, 1.169)
+    )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import groupby, islice
 
+from lsrl.advice import option
 from lsrl.data.layout.sample import THOUSANDS, Grid, filled_width, is_comment
 from lsrl.data.naming import matching, quote
 from lsrl.data.request import Request
@@ -12,14 +13,19 @@ from lsrl.data.values.spelling import VALUES, spelling_of
 from lsrl.exceptions import DataError
 
 _MOST_ROWS_ACROSS = 12
+_MOST_LINES = 48
+# With fewer, labels that take turns are more likely the groups of an upright table.
+_FEWEST_IN_A_BLOCK = 4
+_CONTINUED = re.compile(r" ?\(?\bcont(inued|'?d)?\.?\)?$", re.IGNORECASE)
+_NUMBERED_THING = re.compile(r"exam|test|quiz|midterm|paper|trial|judge", re.IGNORECASE)
 _LABELLED_VALUE = re.compile(r"(.*[^\d\s])\s*[:=]\s*([-+$.]?\d.*)")
 
 
 def turned(grid: Grid, request: Request) -> Grid | None:
     """A table typed across the page, with one variable per row, turned upright. None for any other table."""
     filled = (row for row in grid if sum(map(bool, row)) > 1 and not is_comment(row))
-    rows = list(islice((row for row in filled if "".join(row).strip("-=:+ ")), _MOST_ROWS_ACROSS + 1))
-    if not 2 <= len(rows) <= _MOST_ROWS_ACROSS or request.options.header_row is not None:
+    rows = list(islice((row for row in filled if "".join(row).strip("-=:+ ")), _MOST_LINES + 1))
+    if not 2 <= len(rows) <= _MOST_LINES or request.options.header_row is not None:
         return None
     if not any(row[0] for row in rows):  # the bars at each end of a Markdown row
         rows = [row[1 : filled_width(row)] for row in rows]
@@ -29,13 +35,9 @@ def turned(grid: Grid, request: Request) -> Grid | None:
         and all(len(row) > 3 and all(map(_is_number, row)) for row in rows)
     ):
         rows = rows if request.xs[1:] else [["x", *rows[0]], ["y", *rows[1]]]  # two cases would be no table
-    rows = list(map(_with_label, _parted(rows)))
-    series = [
-        row
-        for row in rows
-        if spelling_of(row[0]).kind == "text" and kind_of_texts(row[1:]) in VALUES and len(row) > 2
-    ]
-    if len(series) < 2 or any(_is_value(row[0]) for row in rows):
+    rows = _in_one_block(_with_numbers(list(map(_with_label, _parted(rows)))), request)
+    series = list(filter(_is_series, rows))
+    if len(series) < 2 or len(rows) > _MOST_ROWS_ACROSS or any(_is_value(row[0]) for row in rows):
         return None
     if names := request.names:
         is_across = all(matching(name, [row[0] for row in series]) for name in names)
@@ -44,12 +46,105 @@ def turned(grid: Grid, request: Request) -> Grid | None:
         is_across = is_bare and min(map(len, series)) - 1 > len(series)
     if not is_across:
         return None
+    _require_whole_labels(series, request)
     lengths = {row[0]: filled_width(row) - 1 for row in series}
     if len({len(row) for row in series}) > 1:
         require_equal_lengths(lengths)
     width = max(lengths.values()) + 1
     kept = [row for row in rows if row in series or filled_width(row) == width]
     return [list(column) for column in zip(*((row + [""] * width)[:width] for row in kept))]
+
+
+def _is_series(row: list[str]) -> bool:
+    return len(row) > 2 and spelling_of(row[0]).kind == "text" and kind_of_texts(row[1:]) in VALUES
+
+
+def _with_numbers(rows: Grid) -> Grid:
+    """Rows called Exam and Exam are Exam 1 and Exam 2: the number that tells them apart is no value."""
+    labelled = []
+    for label, group in groupby(rows, key=lambda row: row[0]):
+        alike = list(group)
+        numbers = {row[1] for row in alike if _is_series(row) and row[1].isdecimal()}
+        if len(numbers) == len(alike) > 1:
+            alike = [[f"{label} {row[1]}", *row[2:]] for row in alike]
+        labelled += alike
+    return labelled
+
+
+def _require_whole_labels(series: Grid, request: Request) -> None:
+    """In "Quiz 1 62 70" above "Exam 2 68 71", only the typist knows where the values start."""
+    for row in series:
+        is_small = len(row[1]) == 1 and all(len(cell) > 1 for cell in row[2:])
+        if not (_NUMBERED_THING.fullmatch(row[0]) and is_small):
+            return
+    if request.options.separator is None:
+        label, number = series[0][:2]
+        raise DataError(
+            t"The {number} after {quote(label)} may be part of its name, or its first value. Join it to the "
+            t"name, as in {label}{number}, or, if it is a value, give {option('separator')}."
+        )
+
+
+def _in_one_block(rows: Grid, request: Request) -> Grid:
+    """A table that was too wide for its page goes on below, under the same labels or under none."""
+    labels = [_label_of(row) for row in rows]
+    end = next((at for at, label in enumerate(labels) if at and label in ("", *labels[:at])), None)
+    if end is None:
+        return rows
+    if not labels[end] and any(labels[end:]) and len(set(filter(None, labels))) == sum(map(bool, labels)):
+        return _unwrapped(rows, labels, request)
+    start = labels.index(labels[end]) if labels[end] else next(iter(_series_places(rows[:end])), 0)
+    block, later = rows[start:end], rows[end:]
+    # A row as wide as these, above them, is the header of an upright table.
+    has_header = any(len(row) >= len(block[0]) for row in rows[:start])
+    if has_header or not _runs_across(block, request):
+        return rows
+    joined = [row[: filled_width(row)] for row in block]
+    for at, (row, label) in enumerate(zip(later, labels[end:])):
+        place = at % len(block)
+        if not place:
+            require_equal_lengths({each[0]: len(each) - 1 for each in joined})
+        if label not in ("", labels[start + place]):
+            if place or _is_series(row):
+                return rows
+            break  # a note below the table
+        joined[place] += _values_of(row)
+    require_equal_lengths({each[0]: len(each) - 1 for each in joined})
+    return joined
+
+
+def _unwrapped(rows: Grid, labels: list[str], request: Request) -> Grid:
+    """Each variable's values run on over the lines below its label."""
+    labelled = [row for row, label in zip(rows, labels) if label]
+    if not (labels[0] and all(map(_is_series, labelled)) and _runs_across(labelled, request)):
+        return rows
+    joined: Grid = []
+    for row, label in zip(rows, labels):
+        if label:
+            joined.append([label])
+        joined[-1] += _values_of(row)
+    return joined
+
+
+def _series_places(rows: Grid) -> list[int]:
+    return [at for at, row in enumerate(rows) if _is_series(row)]
+
+
+def _runs_across(block: Grid, request: Request) -> bool:
+    series = list(filter(_is_series, block))
+    if len(series) < 2:
+        return False
+    if request.names:
+        return all(matching(name, [row[0] for row in series]) for name in request.names)
+    return filled_width(series[0]) > max(_FEWEST_IN_A_BLOCK, len(series) + 1)
+
+
+def _label_of(row: list[str]) -> str:
+    return "" if _is_value(row[0]) else _CONTINUED.sub("", row[0])
+
+
+def _values_of(row: list[str]) -> list[str]:
+    return row[0 if _is_value(row[0]) else 1 : filled_width(row)]
 
 
 def require_equal_lengths(lengths: Mapping[str, int]) -> None:
@@ -65,7 +160,7 @@ def _parted(rows: Grid) -> Grid:
     is_numbered = (
         set(values) <= set("1234") and max(map(len, labels)) > 1 and not labels[0].endswith((")", ":", "="))
     )
-    if is_numbered or not all(labels) or len(set(labels)) < len(labels) or not all(map(_is_number, values)):
+    if is_numbered or not all(labels) or labels[0] == labels[1] or not all(map(_is_number, values)):
         return rows
     return [[label, value, *row[1:]] for label, value, row in zip(labels, values, rows)]
 

@@ -1,9 +1,8 @@
 """Typed tables that arrive a piece at a time: Parquet, Arrow, lazy frames and DuckDB."""
 
 import math
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from lsrl.data import limits
 from lsrl.data.naming import matching
 from lsrl.data.progress import report_progress
 from lsrl.data.rows.summary_labels import FOOT_ROWS, shows_summary
+from lsrl.data.sources.dictionaries import declared_in_file
 from lsrl.data.sources.memory import as_column
 from lsrl.data.sources.offsets import offsets_as_zones
 from lsrl.data.table import BLOCKS_PER_PIECE, HEAD_CELLS, Block, Table, check_width
@@ -27,6 +27,8 @@ _MOST_ROWS_AT_ONCE = 1_000_000
 
 class LazyTable(Table):
     is_large = True
+    declared: Mapping[str, tuple[str, ...]] = frozendict()
+    """By header, the categories that the source had before Polars read it."""
     _rows = math.inf
 
     def __init__(self, scan: Callable[[], pl.LazyFrame]) -> None:
@@ -49,7 +51,7 @@ class LazyTable(Table):
         return "compact date" if self.has_compact_dates(index) else kind_of(as_column(first, ""))
 
     def declared_levels(self, index: int) -> tuple[str, ...] | None:
-        return declared_levels(self._head.to_series(index))
+        return self.declared.get(self.headers[index], declared_levels(self._head.to_series(index)))
 
     def is_column(self, index: int, beside: int) -> bool:
         dtype = self._head.dtypes[index]
@@ -79,39 +81,19 @@ class LazyTable(Table):
             chosen = chosen.slice(self.piece.span.start, self.piece.count)
         return chosen.collect_batches(chunk_size=_BLOCK_ROWS) if self.is_large else [chosen.collect()]
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            with offsets_as_zones():
-                yield
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-            raise DataError(f"Cannot read {self.name}: {str(error).partition(chr(10))[0]}") from error
+    def _reading(self) -> AbstractContextManager[None]:
+        return _reading(self.name)
 
 
-class TypedFile(LazyTable):
+class FrameFile(LazyTable):
+    """A file of typed columns."""
+
     is_file = True
     first_row = 1
 
-    def __init__(self, path: Path, name: str, form: str, wanted: Sequence[str]) -> None:
-        self.name = name
-        self._is_held = form in ("json", "arrow stream") or path.stat().st_size <= limits.HELD_BYTES
+    def __init__(self, frame: pl.LazyFrame, name: str, *, is_held: bool) -> None:
+        self.name, self._is_held = name, is_held
         with self._reading():
-            if form == "json":
-                frame = _from_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf")).lazy()
-            elif form == "json lines":
-                is_pattern = re.search(r"[*?\[]", str(path))
-                lines = path.read_bytes() if self._is_held or is_pattern else path
-                frame = pl.scan_ndjson(lines, infer_schema_length=None)
-            elif form == "arrow stream":
-                frame = pl.read_ipc_stream(path.read_bytes()).lazy()
-            else:
-                # A partitioned data set keeps some columns in the names of its folders, as in year=2024.
-                keys = [folder.partition("=")[0] for folder in path.parent.parts if "=" in folder]
-                scan = pl.scan_parquet if form == "parquet" else pl.scan_ipc
-                is_partitioned = any(matching(each, keys) for each in wanted)
-                self._is_held &= not is_partitioned
-                content = path.read_bytes() if self._is_held else path
-                frame = scan(content, glob=False, hive_partitioning=is_partitioned)
             self._rows = frame.select(pl.len()).collect().item() or 1
         self.is_large = self._rows > _MOST_ROWS_AT_ONCE
         super().__init__(frame.lazy)
@@ -138,15 +120,28 @@ class TypedFile(LazyTable):
         return ends[0][-1] is None or any(map(shows_summary, ends))
 
 
-def _from_json(content: bytes) -> pl.DataFrame:
-    """A list of records, perhaps under one key; or an object of columns, as lists or by row label."""
-    frame = pl.read_json(content, infer_schema_length=None)
-    nested = [column for column in frame if column.dtype.is_nested()] if content.lstrip()[:1] == b"{" else []
-    columns = [
-        each.explode()
-        if each.dtype == pl.List
-        else pl.Series(each.name, list(each[0].values()), strict=False)
-        for each in nested
-    ]
-    records = [column for column in columns if column.dtype == pl.Struct]
-    return records[0].struct.unnest() if records else pl.DataFrame(columns) if columns else frame
+def open_typed(path: Path, name: str, form: str, wanted: Sequence[str]) -> Table:
+    """Parquet or Arrow."""
+    is_held = form == "arrow stream" or path.stat().st_size <= limits.HELD_BYTES
+    with _reading(name):
+        if form == "arrow stream":
+            frame = pl.read_ipc_stream(path.read_bytes()).lazy()
+        else:
+            # A partitioned data set keeps some columns in the names of its folders, as in year=2024.
+            keys = [folder.partition("=")[0] for folder in path.parent.parts if "=" in folder]
+            scan = pl.scan_parquet if form == "parquet" else pl.scan_ipc
+            is_partitioned = any(matching(each, keys) for each in wanted)
+            is_held &= not is_partitioned
+            frame = scan(path.read_bytes() if is_held else path, glob=False, hive_partitioning=is_partitioned)
+        table = FrameFile(frame, name, is_held=is_held)
+        table.declared = declared_in_file(path, form, frame.collect_schema())
+    return table
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        with offsets_as_zones():
+            yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise DataError(f"Cannot read {name}: {str(error).partition(chr(10))[0]}") from error

@@ -17,8 +17,8 @@ from lsrl.exceptions import DataError
 FORMATTED_ROWS = 2000
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
 # [$€-407] is a currency, but [$-407] only a language.
-_CURRENCY = re.compile(r"(?<!\[)[$€£¥₹]")
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_CURRENCY = re.compile(r"R\$|(?<!\[)[$€£¥₹]")
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "BRL": "R$"}
 _ODS_MARKS = re.compile(rb"""=\s*["'](?:percentage|currency|filter|of:=)|rows-repeated\s*=\s*["']\d{4}""")
 
 Place = tuple[int, int]
@@ -49,11 +49,17 @@ class Markup:
     """Formulas with no value, and whether each sums up its own column."""
 
 
+CLOCK = Format("")
+"""Hours and minutes, or minutes and seconds, with no date."""
+
+
 def format_of(code: str) -> Format | None:
     code = re.sub(r"[_*].", "", code)  # padding
+    if re.fullmatch(r"(h+:mm(:ss)?|m+:ss)(\.0+)?(;@)?", _LITERAL.sub("", code), re.IGNORECASE):
+        return CLOCK
     if "%" in code:
         return Format("%", is_scaled="%" in _LITERAL.sub("", code))
-    sign = _CURRENCY.search(code)
+    sign = _CURRENCY.search(re.sub(r'["\\]', "", code))
     return Format(sign[0]) if sign else None
 
 

@@ -15,6 +15,7 @@ from lsrl.data.sources.copies import fingerprint, own_copy, shares_memory
 from lsrl.data.sources.offsets import offsets_as_zones
 from lsrl.data.table import HEAD_CELLS, Block, Table
 from lsrl.data.values.cells import declared_levels, kind_of, level_name, library_of, subset
+from lsrl.data.values.same_level import in_order
 from lsrl.exceptions import DataError, LsrlError, UsageError
 
 _BLOCK_ROWS = 1 << 20
@@ -107,7 +108,9 @@ def as_column(values: Any, name: str) -> Any:
     library = library_of(values)
     if library in ("pandas", "polars") and hasattr(values, "dtype"):
         if library == "pandas" and not hasattr(values, "iloc"):  # an index, or the array inside a series
-            return sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
+            values = sys.modules["pandas"].Series(values).rename_axis(_UNLABELLED)
+        if hasattr(getattr(values.dtype, "pyarrow_dtype", None), "ordered"):
+            return _as_categorical(values)
         if library == "polars" and values.name[:1] in ("^", "*"):  # Polars would take it for a pattern
             return values.alias("")
         return values
@@ -136,12 +139,23 @@ def _from_arrow(values: Any, name: str) -> Any:
         ) from error
     if not hasattr(values.type, "ordered") or not (values.type.ordered or series.dtype.is_numeric()):
         return series
-    given = [value for chunk in getattr(values, "chunks", [values]) for value in chunk.dictionary.to_pylist()]
-    names = {value: level_name(value) for value in given if value is not None}
+    chunks = getattr(values, "chunks", [values])
+    given = [value for chunk in chunks for value in chunk.dictionary.drop_null().to_pylist()]
+    # An unordered dictionary may list its values as the rows first showed them.
+    names = {value: level_name(value) for value in (given if values.type.ordered else sorted(given))}
     levels = pl.Enum(list(dict.fromkeys(names.values())))
     return (series if series.dtype.is_numeric() else series.cast(str)).replace_strict(
         names, return_dtype=levels
     )
+
+
+def _as_categorical(series: Any) -> Any:
+    """A pandas series of an Arrow dictionary. It stays in pandas, to be paired by its index."""
+    column = series.array.__arrow_array__().to_pandas()
+    if not column.cat.ordered:
+        levels = {level_name(each): each for each in column.cat.categories}
+        column = column.cat.set_categories([levels[name] for name in in_order(list(levels))])
+    return column.set_axis(series.index).rename(series.name)
 
 
 def _from_list(values: list[Any]) -> Any:

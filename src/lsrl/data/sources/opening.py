@@ -1,12 +1,14 @@
 """Tells what kind of source something is, and opens it."""
 
 import glob
+import gzip
 import os
 import re
 import shutil
 import stat
 import tempfile
 import weakref
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -24,7 +26,10 @@ from lsrl.data.sources.memory import MemoryTable, named_columns
 from lsrl.data.table import Table
 from lsrl.exceptions import DataError, UsageError
 from lsrl.forks import require_working_polars
-lazy from lsrl.data.sources.lazy import LazyTable, TypedFile
+lazy from lsrl.data.sources.dictionaries import declared_in_table
+lazy from lsrl.data.sources.json_file import open_json
+lazy from lsrl.data.sources.lazy import LazyTable, open_typed
+lazy from lsrl.data.sources.packages import PackageFile
 lazy from lsrl.data.sources.stream import StreamTable
 lazy from lsrl.data.sources.text_stream import TextStream
 lazy from lsrl.data.sources.text_table import open_text
@@ -33,6 +38,9 @@ lazy from lsrl.data.sources.workbook import open_workbook
 _SUFFIXES = {".csv", ".tsv", ".gz", ".parquet", ".pq", ".arrow", ".feather", ".ipc"}
 # These may as well be a folder's notes, so they are read only if they have the columns.
 _MAYBE_TABLES = {".txt", ".dat", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
+_MAYBE_TABLES |= {".dta", ".sav", ".zsav", ".sas7bdat", ".xpt"}
+_R_SUFFIXES = {".rdata", ".rda", ".rds"}
+_START_BYTES = 1 << 16
 
 _SIGNATURES = {
     b"PK\x03\x04": "zipped workbook",
@@ -45,22 +53,23 @@ _SIGNATURES = {
     b"$FL2": "SPSS",
     b"$FL3": "SPSS",
     bytes(12) + b"\xc2\xea\x81\x60": "SAS",
-    b"HEADER RECORD*******": "SAS",
+    b"HEADER RECORD*******": "SAS transport",
+    b"RDX2\n": "R",
+    b"RDX3\n": "R",
+    b"X\n\0\0\0": "R",
 }
 WORKBOOKS = ("zipped workbook", "old workbook")
 TYPED_FILES = ("parquet", "arrow", "arrow stream")
-_WAYS_OUT = {
-    "Stata": "export delimited, or read it with pandas.read_stata",
-    "SPSS": "File > Export > CSV Data, or read it with pandas.read_spss",
-    "SAS": "PROC EXPORT, or read it with pandas.read_sas",
-}
+_PACKAGES = ("Stata", "SPSS", "SAS", "SAS transport")
+_JSON = ("json", "json lines")
 
 
 def form_of(start: bytes) -> str:
     """By a file's first bytes, since its name may mislead."""
-    if re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', start):
-        return "json lines" if re.match(rb".*\}\s*\n\s*\{", start) and b"[" not in start[:4] else "json"
-    if re.match(rb"[\x69-\x73][\x01\x02]\x01\x00", start):  # before version 13
+    text = start[:_START_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16 too
+    if re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text):
+        return "json lines" if re.match(rb"\s*\{.*\}\s*\n\s*\{", text) else "json"
+    if re.match(rb"[\x66-\x73][\x01\x02]\x01", start):  # before version 13
         return "Stata"
     return next((form for signature, form in _SIGNATURES.items() if start.startswith(signature)), "text")
 
@@ -114,20 +123,32 @@ class File:
     @property
     def form(self) -> str:
         with self.path.open("rb") as stream:
-            form = form_of(stream.read(1 << 16))
+            form = form_of(stream.read(_START_BYTES))
+        if form == "gzip":
+            with suppress(EOFError, zlib.error, gzip.BadGzipFile), gzip.open(self.path) as packed:
+                inside = form_of(packed.read(_START_BYTES))
+                form = inside if inside in (*_JSON, "R") else form
+        if form == "text" and self.path.suffix.lower() in _R_SUFFIXES:  # R also packs with xz and bzip2
+            return "R"
         return "parquet" if form == "text" and self.path.suffix == ".parquet" else form
 
     def _open(self, request: Request) -> Table:
-        if (form := self.form) in WORKBOOKS:
+        form = self.form
+        if form in WORKBOOKS:
             return open_workbook(self.path, self.name, request)
-        if form in _WAYS_OUT:
+        if form in _JSON:
+            return open_json(self.path, self.name, request, has_lines=form == "json lines")
+        if form == "R":
             raise DataError(
-                f"lsrl does not read {form} files such as {self.name}. Save it as CSV with {_WAYS_OUT[form]}."
+                f"lsrl does not read R's own files, such as {self.name}. In R, open it with load() or "
+                'readRDS(), and save the data frame with write.csv(data, "data.csv", row.names = FALSE).'
             )
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
-        if form in (*TYPED_FILES, "json", "json lines"):
-            return TypedFile(self.path, self.name, form, [*request.names, *request.by, *request.where])
+        if form in _PACKAGES:
+            return PackageFile(self.path, self.name, form, request.options.encoding)
+        if form in TYPED_FILES:
+            return open_typed(self.path, self.name, form, [*request.names, *request.by, *request.where])
         stream = TextStream(self.path, self.name, request.options.encoding, is_gzip=form == "gzip")
         return open_text(stream, request)
 
@@ -221,7 +242,9 @@ def table_of(data: Any) -> Table:
     if isinstance(data, list | tuple) and data and all(hasattr(each, "columns") for each in data):
         raise UsageError("Join the data frames into one first, or fit each and use lsrl.merge.")
     if hasattr(data, "__arrow_c_stream__") and not hasattr(data, "dtype"):
-        return LazyTable(partial(pl.scan_arrow_c_stream, data))
+        table = LazyTable(partial(pl.scan_arrow_c_stream, data))
+        table.declared = declared_in_table(data)
+        return table
     raise UsageError(
         f"The data must be a path, a data frame or a dict of columns, not {type(data).__name__}. "
         "To give the values themselves, name them: x=..., y=...."

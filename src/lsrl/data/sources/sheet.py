@@ -1,5 +1,6 @@
 """One sheet of a workbook, as its reader sees it."""
 
+import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +13,7 @@ from lsrl.data.layout.sample import Grid
 from lsrl.data.layout.table_layout import HEAD_ROWS, Layout
 from lsrl.data.request import ReadOptions, Request
 from lsrl.data.rows.codes import looks_like_code
-from lsrl.data.sources.markup import FORMATTED_ROWS, Format, Markup, Place, check_span
+from lsrl.data.sources.markup import CLOCK, FORMATTED_ROWS, Format, Markup, Place, check_span
 from lsrl.data.sources.printed import GridTable, layout_of, table_across
 from lsrl.data.table import Table
 from lsrl.data.values.cells import text_of
@@ -23,16 +24,19 @@ from lsrl.exceptions import DataError
 _HEAD_CELLS = 100_000
 # Finding the merged cells takes a second reading of the sheet.
 _MOST_CELLS_MERGED = 500_000
+# Of the two calendars that workbooks use, by their first years.
+_DAY_ZERO = {1900: dt.datetime(1899, 12, 31), 1904: dt.datetime(1904, 1, 1)}
 
 Cells = list[list[Any]]
 
 
 def open_sheet(book: CalamineWorkbook, markup: Markup, sheet_name: str, name: str, request: Request) -> Table:
-    formats = markup.formats
+    formats = {place: found for place, found in markup.formats.items() if found != CLOCK}
     sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=False)
     height, width = (edge + 1 for edge in sheet.end or (0, 0))
     check_span(height, width, name)
     rows: Cells = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    _mend_durations(rows, {column for (_, column), found in markup.formats.items() if found == CLOCK})
     uncalculated = defaultdict[int, list[int]](list)
     for (row, column), is_sum in markup.uncalculated.items():
         if row < len(rows) and column < width:
@@ -56,6 +60,19 @@ def open_sheet(book: CalamineWorkbook, markup: Markup, sheet_name: str, name: st
     table = GridTable(rows, replace(layout, units=units), name)
     table.hidden, table.uncalculated = [row + 1 for row in markup.hidden], uncalculated
     return table
+
+
+def _mend_durations(rows: Cells, columns: set[int]) -> None:
+    """Under a format such as h:mm, 30 hours is loaded as six in the morning on the calendar's first day."""
+    for row in rows if columns else ():
+        for column in columns:
+            cell = row[column] if column < len(row) else None
+            if isinstance(cell, dt.date) and cell.year in _DAY_ZERO:
+                moment = cell if isinstance(cell, dt.datetime) else dt.datetime.combine(cell, dt.time())
+                elapsed = moment - _DAY_ZERO[cell.year]
+                # Spreadsheets count a 29 February 1900 that never was.
+                has_false_day = cell.year == 1900 and cell.month > 2
+                row[column] = elapsed + dt.timedelta(days=has_false_day)
 
 
 def _column_formats(formats: Mapping[Place, Format], rows: Cells, start: int) -> dict[int, Format]:

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from lsrl.data.sources.copies import own_copy
+from lsrl.data.sources.dictionaries import declared_in_table, joined
 from lsrl.data.sources.lazy import LazyTable
 from lsrl.exceptions import DataError, UsageError
 from lsrl.forks import require_working_polars
@@ -21,11 +22,15 @@ class StreamTable(LazyTable):
         require_working_polars()
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         with self._reading():
-            scans = [self._spooled(at, frame) for at, frame in enumerate(_gathered(pieces))]
+            scans = [self._spooled(at, frame) for at, frame in enumerate(_gathered(map(self._noted, pieces)))]
         if not scans:
             raise DataError("Cannot fit: the stream has no rows. Has it been read already?")
         self.is_large = self._folder is not None
         super().__init__(partial(pl.concat, scans, how="vertical_relaxed"))
+
+    def _noted(self, piece: Any) -> Any:
+        self.declared = joined(dict(self.declared), declared_in_table(piece))
+        return piece
 
     def _spooled(self, number: int, frame: pl.DataFrame) -> pl.LazyFrame:
         if not number and frame.height < _SPOOLED_ROWS:  # it is all there is

@@ -39,7 +39,7 @@ class TextStream:
             self.chunk_share = min(CHUNK_BYTES * packing / (path.stat().st_size or 1), 1)
             if not (encoding := encoding or encoding_of(prefix)):
                 raise DataError(f"Cannot read {name}: it is not text, a workbook, JSON, Parquet or Arrow.")
-            self.encoding = _known(encoding)
+            self.encoding = known_encoding(encoding)
             text = codecs.getincrementaldecoder(self.encoding)().decode(prefix, final=self.is_whole)
         if self.is_whole:
             self._content = prefix
@@ -143,7 +143,7 @@ def encoding_of(prefix: bytes, candidates: Sequence[str] = _ENCODINGS) -> str | 
     return chardet.detect(words, max_bytes=len(prefix), include_encodings=candidates)["encoding"]
 
 
-def _known(encoding: str) -> str:
+def known_encoding(encoding: str) -> str:
     try:
         "".encode(encoding)
     except LookupError, ValueError:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from lsrl.advice import option
 from lsrl.data import limits
@@ -45,7 +45,12 @@ class _Book:
 
     @property
     def sheets(self) -> list[str]:
-        return [sheet.name for sheet in self.cells.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        """A very hidden sheet belongs to some add-in. Its user cannot even unhide it."""
+        return [
+            sheet.name
+            for sheet in self.cells.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible != SheetVisibleEnum.VeryHidden
+        ]
 
 
 @contextmanager
@@ -109,16 +114,20 @@ def _choose_sheet(book: _Book, name: str, request: Request) -> Table:
         sheets = [sheets[found[0]]]
     if len(sheets) == 1:
         return book.table(sheets[0], name, request)
-    tables, faults = {}, []
+    tables, named, faults = {}, {}, []
     for sheet in sheets:
         try:
             table = book.table(sheet, f"{name}, sheet {quote(sheet)}", request)
         except DataError as fault:
             faults.append(fault)
             continue
-        if len(usable_columns(table)) > request.needs_y:
+        numbers = len(usable_columns(table))
+        if numbers > request.needs_y:
             tables[sheet] = table
-    named = {s: t for s, t in tables.items() if all(matching(column, t.headers) for column in request.names)}
+        # A column that is named may be a category, so only y need hold numbers.
+        is_enough = numbers >= request.needs_y if request.names else sheet in tables
+        if is_enough and all(matching(column, table.headers) for column in request.names):
+            named[sheet] = table
     if len(named or tables) == 1:
         return next(iter((named or tables).values()))
     if not tables and faults:

@@ -12,7 +12,7 @@ from lsrl.data import limits
 from lsrl.data.sources.markup import FORMATTED_ROWS, Markup, Place, check_span, format_of
 
 _CHUNK_BYTES = 4 << 20
-_BUILT_IN = {"9": "0%", "10": "0.00%"}
+_BUILT_IN = {"9": "0%", "10": "0.00%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss"}
 _FORMULA = re.compile(rb"f>\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v>0?</|</(?:\w+:)?c>)")
 _ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'][A-Z]*(\d{1,9})""")
 _WIDE_COLUMN = re.compile(rb""" r=["']([A-Z]{2,3})\d""")

@@ -7,14 +7,24 @@ from lsrl.teach.pasted.text import NUMBER
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _HEADER = "Term Coef SE t p"
 _P = rf"<? ?{NUMBER}"
+# Copied from a web page, a heading breaks wherever it was wrapped in its cell.
+_SAS_HEADINGS = "|".join(
+    heading.replace(" ", r"\s")
+    for heading in (
+        r"(?:DF )?(?:Parameter )?(?:Estimate )?(?:Standard )?(?:Error )?t Value Pr > t\b",
+        "Number of Observations Used",
+        "R-Square Coeff Var Root MSE",
+    )
+)
 
 
 def from_package(text: str) -> str:
     """Any other text is left as it is."""
     if re.search(r"^_cons ", text, _FLAGS):
         return _stata(text)
-    if re.search(r"\bt Value Pr > t\b", text):
-        return _sas(text)
+    unwrapped = re.sub(_SAS_HEADINGS, lambda heading: heading[0].replace("\n", " "), text)
+    if re.search(r"\bt Value Pr > t\b", unwrapped):
+        return _sas(unwrapped)
     return _spss(text) if re.search(r"\bUnstandardi[sz]ed\b", text, _FLAGS) else text
 
 

@@ -15,6 +15,8 @@ _PLAIN = str.maketrans(
     | {"²": "^2", "³": "^3", "ᴇ": "e", "₀": "0", "₁": "1", "₂": "2", "≈": "=", "＝": "=", "|": " "}
 )
 _WITH_COMMA = re.compile(r"(?<![0-9.])[0-9.]+(?:,[0-9][0-9.]*)+")
+# SPSS leaves out the zero of 0,950.
+_BARE_COMMA = re.compile(r"(?<![^\s<-]),(?=[0-9])")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?")
 
 
@@ -36,6 +38,8 @@ def tidy(text: str) -> str:
 
 
 def _without_commas(text: str) -> str:
+    if not re.search(r"\.[0-9]", text):
+        text = _BARE_COMMA.sub("0,", text)
     found = [number.rstrip(".") for number in _WITH_COMMA.findall(text)]
     if not found:
         return text
