@@ -20,7 +20,6 @@ from lsrl.data.values.typed import loose_values
 from lsrl.model.errors import ErrorOptions, OtherColumn
 
 _MONTHS = {name[:3].lower(): at for at, name in enumerate(SEASONS["month"], start=1)}
-_NAMES_ENOUGH = 0.75
 
 
 def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
@@ -41,7 +40,7 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
     else:
         times = [at for at in dict.fromkeys([*selection.xs, *others]) if _may_be_time(table, at)]
     texts = [at for at in others if at not in selection.categories and table.kind(at) == "text"]
-    naming = max(texts, key=lambda at: _share_told_apart(table, at), default=None)
+    naming = next((at for at in texts if _tells_rows_apart(table, at)), None)
     return OtherColumns(
         places={name(at): OtherColumn(table.headers[at], at) for at in (*labels, *times)},
         labels=tuple(map(name, labels)),
@@ -55,11 +54,11 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
     )
 
 
-def _share_told_apart(table: Table, at: int) -> float:
-    """Of the first rows. It is rough, so that a name with a few repeats is not passed over for a remark."""
-    cells = [str(cell) for cell in table.head(at) if cell is not None]
-    names = [cell for cell, count in Counter(cells).items() if count == 1 and is_a_name(cell)]
-    return min(len(names) / (len(table.head(at)) or 1), _NAMES_ENOUGH)
+def _tells_rows_apart(table: Table, at: int) -> bool:
+    """Whether most of its first cells are names that no other has."""
+    cells = table.head(at)
+    counts = Counter(str(cell) for cell in cells if cell is not None)
+    return 2 * sum(count == 1 and is_a_name(cell) for cell, count in counts.items()) > len(cells)
 
 
 def _may_be_time(table: Table, at: int) -> bool:

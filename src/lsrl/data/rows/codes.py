@@ -88,6 +88,9 @@ def span_of(values: Floats, ends: Floats | None = None) -> LowValues:
 def _lowest(values: Floats, low: float) -> tuple[Counter[float], float]:
     """The first few values from `low` up that are negative and whole, and the value after them."""
     found: Counter[float] = Counter()
+    # Where whole numbers run on without a gap, only the few rows at the bottom need be searched.
+    if _is_negative_and_whole(low) and (values == low + _MOST_UNFAMILIAR).any():
+        values = values[values <= low + _MOST_UNFAMILIAR]
     while _is_negative_and_whole(low) and len(found) < _MOST_UNFAMILIAR:
         found[low] = int(np.count_nonzero(values == low))
         values = values[values > low]

@@ -15,6 +15,7 @@ import polars as pl
 from lsrl.advice import option
 from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import Request
+from lsrl.data.selection import usable_columns
 from lsrl.data.sources.lazy import FrameFile
 from lsrl.data.sources.text_stream import encoding_of, known_encoding
 from lsrl.data.table import HEAD_CELLS, Table, check_width
@@ -40,12 +41,16 @@ def open_json(path: Path, name: str, request: Request, *, has_lines: bool) -> Ta
         documents = list(_documents(_text(path, encoding)))
     except (ValueError, RecursionError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DataError(f"Cannot read {name} as JSON: it is cut short or damaged ({error}).") from error
-    tables = _tables(documents[0] if len(documents) == 1 else documents, request.names)
+    try:
+        tables = _tables(documents[0] if len(documents) == 1 else documents, request.names)
+    except RecursionError:
+        raise DataError(f"Cannot read {name}: it is nested too deeply to be a table.") from None
     key = _chosen(tables, name, request)
     if len(tables) > 1:
         name = f"{name}, key {quote(key)}"
     table = FrameFile(_frame(tables[key], name).lazy(), name, is_held=True)
-    table.spare = matching(_ROW_LABELS, table.headers)
+    if _ROW_LABELS in table.headers and len(usable_columns(table)) > 2:
+        table.spare = [table.headers.index(_ROW_LABELS)]
     return table
 
 
