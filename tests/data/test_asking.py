@@ -188,6 +188,8 @@ def test_a_number_that_may_end_a_label_is_asked_about():
     "text",
     [
         "x 1 2 3 4\ny 2 4 5 4\n\nx 5\ny 5\n",
+        "x 1 2 3 4\ny 2 4 5 4\n5\n5\n",
+        "x 1 2 3 4\ny 2 4 5 4\nx (cont.) 5\ny (cont.) 5\n",
         "x 1 2 3 4\ny 2 4 5 4\nx 5 1 2 3\ny 5 2 4 5\nx 4 5\ny 4 5\n",
         "x 1 2 3 4 5\ny 2 4 5 4 5\n\n1 2 3 4 5\n2 4 5 4 5\n",
         "x 1 2 3 4 5\ny 2 4 5 4 5\n 1 2 3 4 5\n 2 4 5 4 5\n",

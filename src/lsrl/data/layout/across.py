@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import groupby, islice
+from itertools import groupby
 
 from lsrl.advice import option
 from lsrl.data.layout.sample import THOUSANDS, Grid, filled_width, is_comment
@@ -23,8 +23,7 @@ _LABELLED_VALUE = re.compile(r"(.*[^\d\s])\s*[:=]\s*([-+$.]?\d.*)")
 
 def turned(grid: Grid, request: Request) -> Grid | None:
     """A table typed across the page, with one variable per row, turned upright. None for any other table."""
-    filled = (row for row in grid if sum(map(bool, row)) > 1 and not is_comment(row))
-    rows = list(islice((row for row in filled if "".join(row).strip("-=:+ ")), _MOST_LINES + 1))
+    rows = _first_lines(grid)
     if not 2 <= len(rows) <= _MOST_LINES or request.options.header_row is not None:
         return None
     if not any(row[0] for row in rows):  # the bars at each end of a Markdown row
@@ -53,6 +52,22 @@ def turned(grid: Grid, request: Request) -> Grid | None:
     width = max(lengths.values()) + 1
     kept = [row for row in rows if row in series or filled_width(row) == width]
     return [list(column) for column in zip(*((row + [""] * width)[:width] for row in kept))]
+
+
+def _first_lines(grid: Grid) -> Grid:
+    """Without comments, rules and titles. One lone number may be a year or a page, but two are a case."""
+    lines = (row for row in grid if "".join(row).strip("-=:+ ") and not is_comment(row))
+    rows: Grid = []
+    lone = 0
+    for row in lines:
+        if sum(map(bool, row)) > 1:
+            rows.append(row)
+        elif rows and _is_value("".join(row)):
+            rows.append(row)
+            lone += 1
+        if len(rows) > _MOST_LINES:
+            return rows
+    return rows if lone > 1 else [row for row in rows if sum(map(bool, row)) > 1]
 
 
 def _is_series(row: list[str]) -> bool:
@@ -144,7 +159,8 @@ def _label_of(row: list[str]) -> str:
 
 
 def _values_of(row: list[str]) -> list[str]:
-    return row[0 if _is_value(row[0]) else 1 : filled_width(row)]
+    cells = row[0 if _is_value(row[0]) else 1 : filled_width(row)]
+    return [cell for cell in cells if not _CONTINUED.fullmatch(cell)]
 
 
 def require_equal_lengths(lengths: Mapping[str, int]) -> None:
