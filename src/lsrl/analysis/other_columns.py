@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 lazy import polars as pl
 
-from lsrl.analysis.row_sample import OtherColumns, RowBlock, TimeColumn
+from lsrl.analysis.row_sample import OtherColumns, RowBlock, TimeColumn, is_a_name
 from lsrl.analysis.time_names import calendar_length, is_named_like_time
 from lsrl.core.column import Column
 from lsrl.core.seasons import SEASONS
@@ -39,7 +39,8 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
         times = [asked.time.place]
     else:
         times = [at for at in dict.fromkeys([*selection.xs, *others]) if _may_be_time(table, at)]
-    names = [at for at in selection.labels[:1] if at in others and at not in selection.categories]
+    texts = [at for at in others if at not in selection.categories and table.kind(at) == "text"]
+    naming = next((at for at in texts if _tells_rows_apart(table, at)), None)
     return OtherColumns(
         places={name(at): OtherColumn(table.headers[at], at) for at in (*labels, *times)},
         labels=tuple(map(name, labels)),
@@ -47,10 +48,17 @@ def other_columns(source: Source, asked: ErrorOptions) -> OtherColumns:
             name(at): TimeColumn(table.kind(at).removeprefix("compact "), at in selection.xs) for at in times
         },
         categories=frozenset(map(name, selection.categories)),
-        name_column=name(names[0]) if names else None,
+        name_column=None if naming is None else name(naming),
         options=source.request.options,
-        is_printed=table.is_printed,
+        declared=frozenset(name(at) for at in labels if table.declared_levels(at) is not None),
     )
+
+
+def _tells_rows_apart(table: Table, at: int) -> bool:
+    """Whether most of its first cells are names that no other has."""
+    cells = table.head(at)
+    counts = Counter(str(cell) for cell in cells if cell is not None)
+    return 2 * sum(count == 1 and is_a_name(cell) for cell, count in counts.items()) > len(cells)
 
 
 def _may_be_time(table: Table, at: int) -> bool:
