@@ -47,7 +47,7 @@ def test_every_kind_of_model_is_set_beside_its_fit_to_all_rows(model):
     fit = lsrl.fit(DATA, y="y", exclude=7, **model)
     report = fit.report()
     assert f"All rows: {lsrl.fit(DATA, y='y', **model).equation}" in report
-    assert "row 7" in first_plot(report)
+    assert any("row 7" in base64.b64decode(each).decode() for each in re.findall(r'base64,([^"]*)', report))
 
 
 def test_a_row_that_cannot_be_read_is_only_listed():

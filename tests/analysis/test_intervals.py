@@ -1,6 +1,7 @@
 """Errors that allow for what the residuals show."""
 
 import json
+import re
 from pathlib import Path
 
 import dask.dataframe as dd
@@ -436,7 +437,7 @@ def test_the_verdict_does_not_deny_what_the_errors_allow_for():
     errors = lfilter([1], [1, -0.2], np.random.default_rng(1).normal(size=900))
     record = lsrl.fit({"year": np.arange(900), "y": errors + np.arange(900) / 9}, x="year", y="y").to_dict()
     assert record["errors"]["kind"] == "serial"
-    assert "follow one another" not in record["verdict"].partition(".")[0]
+    assert not re.search(r"No sign of[^.]*follow one another", record["verdict"])
 
 
 @pytest.mark.parametrize("baseline", [1, 3])

@@ -162,3 +162,24 @@ def test_a_yes_or_no_gets_probabilities():
 def test_a_y_that_only_passes_through_zero_and_one_is_no_probability():
     fit = lsrl.fit(x=range(20), y=[0] * 8 + [1, 0, 0, 1] + [1] * 7 + [2])
     assert fit.predictions([0, 19])["status"].to_list() == ["ok", "ok"]
+
+
+@pytest.mark.parametrize("words", [("no", "yes"), ("FALSE", "TRUE"), ("Died", "Lived")])
+@pytest.mark.parametrize("is_file", [False, True])
+def test_a_y_of_two_words_is_fitted_as_zero_and_one(words, is_file):
+    ones = np.arange(3000) > 2500
+    ones[2700:2800] = False
+    data = pl.DataFrame({"x": range(3001), "y": [*(words[each] for each in ones.tolist()), "NA"]})
+    data.write_csv("t.csv")
+    fit = lsrl.fit("t.csv" if is_file else data, x="x", y="y")
+    slope, intercept = np.polyfit(range(3000), ones, 1)
+    assert (fit.slope, fit.n) == (approx(slope), 3000)
+    fit.save("model.json")
+    assert f"probability that y is {words[1]}" in lsrl.load("model.json").sentences.slope
+    residuals = fit.predictions("t.csv" if is_file else data)["residual"]
+    assert residuals[2600] == approx(1 - intercept - 2600 * slope)
+
+
+def test_a_y_of_three_words_is_refused():
+    with pytest.raises(lsrl.DataError, match="holds text"):
+        lsrl.fit(x=range(6), y=list("abcabc"))

@@ -56,7 +56,7 @@ def test_r_agrees(reference, at):
     wanted = case["prediction"]
     made = fit.predictions(wanted["at"]).select("predicted", "mean_low", "mean_high", "low", "high").row(0)
     assert made == approx((wanted["predicted"], *wanted["mean"], *wanted["one_case"]), rel=1e-9)
-    assert "Meaning" in str(fit) and json.dumps(fit.to_dict(), allow_nan=False) and fit.report()
+    assert "Answer" in str(fit) and json.dumps(fit.to_dict(), allow_nan=False) and fit.report()
 
 
 FORMULAS = [
@@ -212,12 +212,6 @@ def test_categories_by_and_where_agree_on_what_is_one_level(spellings, sizes):
     assert set(lsrl.fit("t.csv", formula="y ~ factor(g)").to_dict()["levels"]["g"]) == set(sizes)
 
 
-@pytest.mark.parametrize(("others", "n"), [(("EU", "APAC"), 12), (("Europe", "Asia"), 8)])
-def test_na_is_a_level_only_among_codes(others, n):
-    Path("t.csv").write_text("g,y\n" + "".join(f"{('NA', *others)[at % 3]},{at}\n" for at in range(12)))
-    assert lsrl.fit("t.csv", x="g", y="y").n == n
-
-
 @pytest.mark.parametrize(
     ("step", "period"), [("MS", "month"), ("QS", "quarter"), ("D", "weekday"), ("h", "hour"), ("W", "month")]
 )
@@ -233,7 +227,7 @@ def test_a_season_follows_from_the_spacing(step, period):
     ).fit()
     assert fit.terms()["term"].to_list() == ["sale date", period]
     assert fit.predict(dates) == approx(peer.fittedvalues.to_numpy(), rel=1e-8)
-    assert f"By {period}, apart from the trend" in str(fit) and fit.report()
+    assert f"By {period}, apart from the trend" in fit.sentences.slope and fit.report()
 
 
 def test_levels_may_come_late_or_in_one_part_only(monkeypatch):

@@ -75,8 +75,8 @@ def _select(spec: Specification, names: list[str], arguments: Namespace) -> int:
     refuse(arguments, ("against", "without", "reverse"), "does not go with --best")
     if are_saved(names):
         raise UsageError("--best needs the data itself: a saved model keeps no rows to try a search on.")
-    if spec.y and not (spec.x or spec.formula):
-        spec = replace(spec, y=None, formula=f"{term_text((Factor(0),), [spec.y])} ~ .")
+    if spec.y and len(spec.y) == 1 and not (spec.x or spec.formula):
+        spec = replace(spec, y=None, formula=f"{term_text((Factor(0),), spec.y)} ~ .")
     selection = selection_of(spec)
     save_if_asked(selection.best, arguments)
     deliver(arguments, selection, selection.plot)

@@ -27,7 +27,7 @@ COMMANDS = {
     "from-output": "the line from a calculator's or a program's output",
     "predict": "predict from a saved model, for values or a whole file",
     "test": "test a slope against any value, to one side or both",
-    "compare": "set predictors, shapes, rows or saved models side by side",
+    "compare": "set predictors, shapes, rows or saved models side by side; or choose predictors",
     "calibrate": "estimate x from readings of y",
     "merge": "join saved models of separate rows into the model of them all",
     "review": "name the mistakes in a written interpretation",

@@ -13,7 +13,6 @@ from lsrl.cli.output import as_json, as_text, check_outputs, notice, wrote
 from lsrl.cli.saved import loaded
 lazy from lsrl.api.asking import names_a_file
 lazy from lsrl.data.sources.opening import files_of
-lazy from lsrl.data.verbatim import VerbatimSource
 lazy from lsrl.exceptions import UsageError
 lazy from lsrl.inference.scoring import open_for_scoring, score
 lazy from lsrl.model.model import Model
@@ -95,7 +94,7 @@ def _score_files(model: Model, arguments: Namespace) -> int:
     check_outputs(arguments, [*model.inputs, *(file.path for file in files)])
     counts: Counter[str] = Counter()
     typed = arguments.json or bool(arguments.output and is_parquet(Path(arguments.output)))
-    source = VerbatimSource(open_for_scoring(model, files, arguments.sheet, read_options_of(arguments)))
+    source = open_for_scoring(model, files, arguments.sheet, read_options_of(arguments))
     frames = scored_frames(score(model, source, extrapolate=arguments.extrapolate), counts, typed=typed)
     with source.progress("Predicting"):
         if arguments.output:

@@ -76,6 +76,8 @@ class Request:
     """For the xs that are settled. In a fit, the others go by their cells."""
     transforms: tuple[tuple[int, str], ...] = ()
     """Each with the position of its x, or -1 for y."""
+    y_words: tuple[str, ...] = ()
+    """Those for 0 and for 1, where they are settled."""
     needs_y: bool = True
     is_tolerant: bool = False
     """An unusable value spoils its own group, and does not stop the rest."""

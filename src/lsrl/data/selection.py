@@ -14,6 +14,7 @@ from lsrl.data.values.spelling import EXACT
 from lsrl.data.variable import Variable, split_brackets, split_unit
 from lsrl.data.weights import require_inverse_variances, weight_rule
 from lsrl.exceptions import DataError
+lazy from lsrl.data.values.yes_or_no import two_words
 
 _MOST_LABEL_COLUMNS = 3
 _MOST_COLUMNS_SEARCHED = 60
@@ -32,6 +33,8 @@ class Selection:
     where: dict[int, tuple[str, ...]]
     categories: tuple[int, ...] = ()
     """The xs that are read as levels."""
+    y_words: tuple[str, ...] = ()
+    """Where y is a yes or no in words, those for 0 and for 1."""
 
     @cached_property
     def fitted(self) -> list[int]:
@@ -92,7 +95,8 @@ class Selection:
                     )
                 )
             else:
-                variables.append(Variable(name=name, unit=unit or self.table.units.get(index)))
+                order = self.y_words if index == self.y else ()
+                variables.append(Variable(name=name, unit=unit or self.table.units.get(index), order=order))
         return variables
 
     def pinned(self, request: Request) -> Request:
@@ -104,9 +108,8 @@ class Selection:
 
         xs = request.xs or tuple(map(name, self.xs))
         settled = {at: index in self.categories for at, index in enumerate(self.xs)}
-        return replace(
-            request, is_category=settled, xs=xs, y=request.y or (None if self.y is None else name(self.y))
-        )
+        y = request.y or (None if self.y is None else name(self.y))
+        return replace(request, is_category=settled, xs=xs, y=y, y_words=self.y_words)
 
 
 def select(table: Table, request: Request) -> Selection:
@@ -141,7 +144,12 @@ def select(table: Table, request: Request) -> Selection:
     if is_role and rule == "x" and categories:
         raise DataError(f"Weights of {request.weights} need numbers for x. Give a column of weights instead.")
     power = power if is_role or weights is not None else 0
-    return Selection(table, xs, y, weights, power, by, where, categories)
+    y_words = request.y_words
+    if y is not None and table.kind(y) != "text":
+        y_words = ()
+    elif y is not None and request.needs_y and not y_words:
+        y_words = two_words(table, y, request.options.missing)
+    return Selection(table, xs, y, weights, power, by, where, categories, y_words)
 
 
 def _is_category(

@@ -101,6 +101,7 @@ class Source:
             pinned,
             xs=(pinned.y or "",),
             y=pinned.xs[0],
+            y_words=(),
             transforms=tuple((-1 - at, name) for at, name in pinned.transforms),
         )
         other.selection = select(self.selection.table, other.request)
@@ -125,8 +126,18 @@ class Source:
         if self._is_dask:
             raise UsageError("To predict for a Dask data frame, apply fit.predictions to each partition.")
         for part, selection in enumerate(self._selections()):
-            columns = list(range(len(selection.table.headers))) if all_columns else []
-            yield from cleanings(selection, self.request, self._plan, part, columns)
+            table = selection.table
+            columns = list(range(len(table.headers))) if all_columns else []
+            if not (all_columns and table.separator and table.is_large):
+                yield from cleanings(selection, self.request, self._plan, part, columns)
+                continue
+            # To weigh each number's spelling costs more than to parse twice: for numbers, and for text.
+            spelt = (block for block in table.blocks([], columns) if block.count)
+            parsed = cleanings(selection, self.request, self._plan, part, [])
+            for cleaning, block in zip(parsed, spelt, strict=True):
+                texts = {at: block.columns[at] for at in selection.measured}
+                cleaning.block = replace(cleaning.block, columns={**cleaning.block.columns, **texts})
+                yield cleaning
 
     def progress(self, label: str) -> AbstractContextManager[None]:
         """Around one pass."""

@@ -16,9 +16,10 @@ from lsrl.data.naming import listing, matching, quote, unknown
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.sources.memory import as_column, name_of, named_columns, paired_by_label, predictor_columns
 from lsrl.data.values.categories import category_of, marked_rows
-from lsrl.data.values.cells import Numbers, library_of
+from lsrl.data.values.cells import Numbers, declared_levels, is_text, library_of
 from lsrl.data.values.same_level import find_level
 from lsrl.data.values.typed import is_of_kind, read_column, typed_value
+from lsrl.data.values.yes_or_no import as_zero_or_one
 from lsrl.data.variable import Variable, require_same_unit, split_unit
 from lsrl.data.weights import usable_weights, weight_rule
 from lsrl.exceptions import DataError, UsageError
@@ -85,6 +86,10 @@ def read_values(model: Model, slot: int, values: Any, count: int = 1, *, is_leni
     if variable.kind == "category":
         raw = as_column([values] if is_scalar(values) else values, variable.name)
         return known_levels(model, slot, category_of(raw[np.zeros(count, int)] if is_scalar(values) else raw))
+    if variable.order:  # a yes or no in words
+        raw = as_column([values] * count if is_scalar(values) else values, variable.name)
+        if is_text(raw) or declared_levels(raw):
+            return as_zero_or_one(raw, variable.order, (), variable.name)
     if isinstance(values, str):
         values = read_typed(model, slot, values)
     values = [values] * count if is_scalar(values) else values

@@ -37,6 +37,7 @@ def open_for_scoring(
         weights=weighting.rule if weighting and weighting.column else None,
         sheet=sheet,
         is_category={at: x.kind == "category" for at, x in enumerate(model.xs)},
+        y_words=model.y.order,
         needs_y=False,
         is_lenient=is_lenient or options.skip_bad_cells,
         doubts_points=model.formats.get("decimal") == "comma",

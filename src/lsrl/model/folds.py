@@ -52,7 +52,7 @@ def _visit_clusters(folding: Folding, cluster: OtherColumn, markers: tuple[str, 
     place = cluster.among(table.headers)
     if place is None:
         raise DataError(f"There is no column {quote(cluster.header)} in {table.name}.")
-    labels = category_of(batch.cells(place), markers, table.head(place) if table.is_printed else None)
+    labels = category_of(batch.cells(place), markers)
     if not labels.column.levels:
         return folding.by_hash(batch.rows, _row_hashes(batch))
     hashes = hashes_of([labels.column])

@@ -49,7 +49,8 @@ def has_dot(text: str) -> bool:
 
 def names_in(text: str) -> list[str]:
     """Those of columns, y first, in a formula that may have a dot."""
-    return [name for name in parse(text, ["\0"]).places if name != "\0"]
+    stand_ins = ["\0", "\1"]
+    return [name for name in parse(text, stand_ins).places if name not in stand_ins]
 
 
 def _tokens(text: str) -> list[_Token]:

@@ -13,7 +13,7 @@ from lsrl.analysis.row_sample import RowSample
 from lsrl.analysis.time_names import is_named_like_time
 from lsrl.core.column import Column, Mask
 from lsrl.core.terms import Factor, Term
-from lsrl.data.values.categories import category_of
+from lsrl.data.values.categories import category_of, marked_rows
 from lsrl.data.variable import Variable, split_unit
 from lsrl.model.model import Model
 
@@ -143,8 +143,8 @@ def _interactions(now: Trial) -> Iterator[Trial]:
 def _categories(now: Trial, sample: RowSample, headers: Iterable[str]) -> Iterator[Trial]:
     for header in headers:
         labels = sample.labels[header]
-        category = category_of(labels, head=labels.drop_nulls().head(200).cast(str).to_list())
-        if category.missing is not None:  # the fit would lose those rows
+        category = category_of(labels)
+        if category.missing is not None or marked_rows(category) is not None:  # the fit would lose those rows
             continue
         factor, (name, unit) = Factor(len(now.xs), "factor"), split_unit(header)
         added = Predictor(Variable(name=name, unit=unit, kind="category"), header, category.column)

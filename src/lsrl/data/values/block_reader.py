@@ -19,6 +19,7 @@ from lsrl.data.values.spelling import EXACT, VALUES, spelling_of
 from lsrl.data.variable import split_unit
 from lsrl.exceptions import DataError
 lazy from lsrl.data.values.text_column import TextColumn, read_text_column
+lazy from lsrl.data.values.yes_or_no import as_zero_or_one
 
 _DAY, _MONTH = r"(0[1-9]|[12]\d|3[01])", r"(0[1-9]|1[0-2])"
 _RUN_TOGETHER = re.compile(rf"\d\d{_MONTH}{_DAY}|[0-3]?\d{_DAY}(19|20)\d\d|[0-3]?\d\.{_MONTH}")
@@ -48,6 +49,9 @@ class BlockReader:
     def read(self, slot: int, heeded: Mask | None, used: Mask | None) -> Numbers:
         """Only the rows that are `used` show what kind of value the column holds."""
         table, index = self._table, self._selection.measured[slot]
+        if index == self._selection.y and (words := self._selection.y_words):
+            raw, markers = self._block.columns[index], self._request.options.missing
+            return as_zero_or_one(raw, words, markers, table.headers[index])
         cells = cells_of(self._block.columns[index])
         if table.has_compact_dates(index):
             numbers = self._from_text(compact_text(self._block.columns[index]), "compact date", slot, heeded)
