@@ -101,6 +101,9 @@ def test_after_a_log_means_are_in_the_units_of_y_and_differences_are_percentages
     pairs = fit.differences("race")
     assert figures(fit.adjusted_means("race"), "mean", "low", "high") == approx(np.array(means), rel=1e-8)
     assert 1 + figures(pairs, "percent", "percent_low", "percent_high") / 100 == approx(np.array(ratios))
+    assert figures(pairs, "estimate", "low", "high")[0] == approx(
+        [-451.36435416, -846.03329361, -56.69541471]
+    )
     assert pairs["p_value"].to_list() == approx([0.02818024039, 0.08917492228, 0.5670246545], rel=1e-6)
 
 
@@ -183,3 +186,23 @@ def test_a_y_of_two_words_is_fitted_as_zero_and_one(words, is_file):
 def test_a_y_of_three_words_is_refused():
     with pytest.raises(lsrl.DataError, match="holds text"):
         lsrl.fit(x=range(6), y=list("abcabc"))
+
+
+def test_a_model_with_no_clear_check_is_still_printed():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        y = rng.poisson(np.repeat([15, 2, 4, 16], 12))
+        assert "Answer" in str(lsrl.fit(x=np.repeat(list("abcd"), 12), y=y))
+
+
+def test_levels_are_not_compared_where_they_have_no_rows():
+    rng = np.random.default_rng(0)
+    g, x = np.repeat(["low", "high"], 30), rng.uniform(size=60)
+
+    def text(gap, **options):
+        data = {"g": g, "x": x + gap * (g == "high"), "y": 9 * x + 3 * (g == "high") + rng.normal(size=60)}
+        return " ".join(str(lsrl.fit(data, formula="y ~ x * g", **options)).split())
+
+    assert "On average over x" not in text(3) and "On average over x" in text(0)
+    assert "That is an extrapolation" in text(3, focus="g")
+    assert "That is an extrapolation" not in text(0, focus="g")

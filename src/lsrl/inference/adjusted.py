@@ -1,6 +1,5 @@
 """Adjusted means, and the differences between them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -27,14 +26,14 @@ class Mean:
     """On the fitted scale."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Difference:
     """Of the adjusted mean at `level` from that at `versus`. Its figures are on the fitted scale."""
 
     level: Any
     versus: Any
-    base: float
-    """The adjusted mean at `versus`."""
+    bases: tuple[Floats, Floats]
+    """The surface's basis at each of them."""
     test: Coefficient
     margin: float
     p_value: float
@@ -46,16 +45,32 @@ class Difference:
         return self.test.estimate, self.test.estimate - self.margin, self.test.estimate + self.margin
 
     def in_units(self, model: Model) -> list[float]:
-        """`ends` in y's own units."""
+        """`ends` in y's own units. After a transform of y, the interval is by the delta method."""
         if not model.terms.response:
             return list(self.ends)
-        invert = model.terms.y_transform.invert
         with np.errstate(all="ignore"):
-            return [float(invert(self.base + each) - invert(self.base)) for each in self.ends]
+            means, slopes = self._means(model)
+            return self._about(model, means[0] - means[1], slopes).tolist()
 
     def in_percent(self, model: Model) -> list[float]:
-        base = float(model.terms.y_transform.invert(self.base))
-        return [100 * each / base if base else math.nan for each in self.in_units(model)]
+        """From the log of the two means' ratio, for which a fit of log y has an exact interval."""
+        with np.errstate(all="ignore"):
+            if model.terms.response == "log":
+                return (100 * np.expm1(self.ends)).tolist()
+            means, slopes = self._means(model)
+            return (100 * np.expm1(self._about(model, np.log(means[0] / means[1]), slopes / means))).tolist()
+
+    def _means(self, model: Model) -> tuple[Floats, Floats]:
+        """In y's own units, and how fast each changes with its fitted value."""
+        transform = model.terms.y_transform
+        means = transform.invert(np.array([level_of(model, each) for each in self.bases]))
+        return means, np.nan_to_num(np.ones(2) / transform.derivative(means))
+
+    def _about(self, model: Model, estimate: float, slopes: Floats) -> Floats:
+        gradient = slopes[0] * self.bases[0] - slopes[1] * self.bases[1]
+        error = combination_test(model, estimate, gradient).std_error
+        margin = self.margin and self.margin * np.divide(error, self.test.std_error)
+        return np.array([estimate, estimate - margin, estimate + margin])
 
 
 def mean_at(model: Model, point: Point) -> Mean:
@@ -80,7 +95,7 @@ def difference(
 
 def _difference(model: Model, level: Any, versus: Any, to: Floats, start: Floats) -> Difference:
     test = combination_test(model, value_of(model, to - start), to - start)
-    return Difference(level, versus, level_of(model, start), test, test.high - test.estimate, test.p_value)
+    return Difference(level, versus, (to, start), test, test.high - test.estimate, test.p_value)
 
 
 def differences(

@@ -12,7 +12,7 @@ from lsrl.core.distributions import FTest
 from lsrl.core.seasons import SEASONS
 from lsrl.core.terms import Terms
 from lsrl.inference.combinations import basis_at, value_of
-from lsrl.inference.contrasts import partners_of, typical_values
+from lsrl.inference.contrasts import partners_of, range_where, typical_values
 from lsrl.inference.directions import exact_directions, orthonormal, y_coordinates
 from lsrl.inference.term_tests import hypothesis_test
 from lsrl.model.model import Model
@@ -108,11 +108,23 @@ def size_of(model: Model, predictor: Subject) -> float:
     return 2 * math.sqrt(np.average((means - np.average(means, weights=shares)) ** 2, weights=shares))
 
 
+def unshared_partner(model: Model, category: Subject) -> Subject | None:
+    """A number that it interacts with, and whose middle value some level does not reach."""
+    for partner in partners_in(model.terms, category) if category.levels and model.moments.ranges else ():
+        if partner.levels or is_indicator(model, partner):
+            continue
+        middle = typical_values(model, partner.scales[0])[1]
+        ranges = (range_where(model, partner.variable, category.at(level)) for level in category.levels)
+        if any(not low <= middle <= high for low, high in ranges):
+            return partner
+    return None
+
+
 def leading(model: Model) -> list[tuple[Subject, FTest]]:
     """Those that clearly matter, the largest first. Blocks never lead, unless there is nothing else."""
     predictors = predictors_in(model.terms)
     predictors = [each for each in predictors if not each.is_blocks] or predictors
-    tests = [(each, joint_test(model, each)) for each in predictors]
+    tests = [(each, joint_test(model, each)) for each in predictors if not unshared_partner(model, each)]
     clear = [(each, test) for each, test in tests if test.p_value < 1 - model.level]
     return sorted(clear, key=lambda each: -size_of(model, each[0]))
 

@@ -24,6 +24,7 @@ from lsrl.inference.predictors import (
     leading,
     partners_in,
     predictors_in,
+    unshared_partner,
 )
 from lsrl.inference.sensitivity import Answer
 from lsrl.inference.term_tests import hypothesis_test
@@ -52,6 +53,7 @@ from lsrl.words.answer import (
     step_for,
     subject_name,
     unadjusted_sentence,
+    unshared_sentence,
 )
 from lsrl.words.equation import equation, equation_notes
 from lsrl.words.errors import allowance
@@ -150,6 +152,8 @@ def _about(model: Model, subject: Subject, headline: Headline, answers: _Answers
     if not subject.levels and is_curved(model.terms, subject) and not partners:
         said.append(turns_sentence(model, subject.scales[0], {}).strip())
     items: list[Item] = [Paragraph(" ".join(filter(None, said)))]
+    if partner := unshared_partner(model, subject):
+        items.append(Paragraph(unshared_sentence(model, subject, partner), "flag"))
     if subject.levels and not subject.is_blocks:
         by = next((each for each in partners if each.levels and len(each.levels) <= 4), None)
         if by or len(subject.levels) > 2:
@@ -278,7 +282,7 @@ def _checks(analysis: Analysis) -> list[Item]:
     notes += [each.message for each in findings if (each.kind, each.status) == ("chi_squared", "clear")]
     if not items or any(each.status == "clear" for each in results):
         notes.append(of_the_rows_kept(model, verdict(model, [each for each in results if not each.flagged])))
-    return items + [Paragraph(note) for note in notes]
+    return items + [Paragraph(note) for note in notes if note]
 
 
 def _method(analysis: Analysis, *, in_full: bool) -> list[Item]:

@@ -25,6 +25,7 @@ from lsrl.words.numbers import short_p
 from lsrl.words.values import bare_value, level_text
 
 _MOST_ROWS_EACH = 9
+_MOST_LEVELS_BESIDE_A_FOCUS = 4
 
 
 def predictor_table(model: Model) -> Grid:
@@ -48,11 +49,14 @@ def answer_cells(model: Model, answer: Answer) -> list[str]:
 
 
 def _rows(model: Model, subject: Subject) -> Iterator[list[str]]:
-    if subject.is_blocks:
+    is_beside_the_point = model.focus not in (None, subject.variable) and not partners_in(
+        model.terms, subject
+    )
+    if subject.is_blocks or (is_beside_the_point and len(subject.levels) > _MOST_LEVELS_BESIDE_A_FOCUS):
         found = headline_of(model, subject).of(model)
         assert found is not None
         p = joint_test(model, subject).p_value
-        span = answer_cells(model, Answer.of(found, model, model))[0].lstrip("+")
+        span = answer_cells(model, Answer.of(found, model, model))[0].lstrip("+-")
         yield [f"{len(subject.levels)} levels", f"span {span}", "", "" if math.isnan(p) else short_p(p)]
         return
     partners = [each for each in partners_in(model.terms, subject) if not each.is_blocks]

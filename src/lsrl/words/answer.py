@@ -58,8 +58,12 @@ def step_for(model: Model, subject: Subject) -> Increment:
     x = model.xs[subject.variable]
     if scale.transform or x.kind != "number" or subject == focus_of(model) or len(model.terms.numbers) == 1:
         return step_of(model, scale, slope)
-    sd = model.solution.sd(model.terms.design.positions[model.terms.scales.index(scale),])
+    at = model.terms.design.positions[model.terms.scales.index(scale),]
+    sd = model.solution.sd(at)
     size = float(rounded(sd, places_for(sd, 1)))
+    # Whole numbers have whole sums, and nobody has half a child more.
+    if model.moments.sums[0][at].denominator == model.moments.sums[at][at].denominator == 1:
+        size = max(size, 1)
     return Increment(size, f"increase of {with_unit(as_given(size), x.unit, is_difference=True)} in {x.name}")
 
 
@@ -115,10 +119,13 @@ def headline_sentences(model: Model, subject: Subject, headline: Headline, *, is
     _, low, high = figures(model, answer)
     if not math.isfinite(answer.low):
         return f"{text}. The data cannot support an interval for that."
+    pairs = math.comb(len(subject.levels), 2)
     if not is_first:
-        return f"{text} ({low} to {high})."
+        allowing = f", allowing for all {pairs:,} pairs" if pairs > 1 else ""
+        return f"{text} ({low} to {high}{allowing})."
+    interval = "Tukey interval" if pairs > 1 else "interval"
     verb = "excludes" if answer.excludes_zero else "includes"
-    return f"{text}. The {level_text(model)} interval, {low} to {high}, {verb} zero."
+    return f"{text}. The {level_text(model)} {interval}, {low} to {high}, {verb} zero."
 
 
 def _opening(model: Model, subject: Subject, *, is_first: bool) -> str:
@@ -136,6 +143,13 @@ def _opening(model: Model, subject: Subject, *, is_first: bool) -> str:
 
 def unadjusted_sentence(model: Model, answer: Answer) -> str:
     return f"Unadjusted, it is {_compared(model, answer)}."
+
+
+def unshared_sentence(model: Model, subject: Subject, partner: Subject) -> str:
+    return (
+        f"That is an extrapolation: some level of {subject_name(model, subject)} has no rows near the "
+        f"average {subject_name(model, partner)}. Compare levels only at values that both reach."
+    )
 
 
 def overall_sentence(model: Model, subject: Subject, test: FTest) -> str:

@@ -227,9 +227,10 @@ def _outcome(result: BoundedOutcome, model: Model) -> str:
             f"{model.y.name} is a yes or no, so the predictions are probabilities, and a straight line can "
             "leave the range 0 to 1. Logistic regression is the usual model."
         )
+    share = percent(round(result.below_zero, 2), is_perfect=True)
     return (
-        f"{model.y.name} looks like a count, but for {percent(round(result.below_zero, 2))} of the rows the "
-        "interval for one case reaches below zero. Poisson regression is the usual model."
+        f"{model.y.name} is never below zero, but for {share} of the rows the "
+        "interval for one case reaches there. If it is a count, Poisson regression is the usual model."
     )
 
 

@@ -29,10 +29,10 @@ def verdict(model: Model, results: Sequence[Result]) -> str:
             and not is_near_miss(result)
             and not (result.kind == "repeats" and model.error_options.cluster)
         ]
-        clear = joined([each for each in subjects if each not in hinted], "or")
-        return f"No sign of {clear}{caveat(model)}." + "".join(
-            f" There is some sign of {each}, which the intervals allow for." for each in hinted
-        )
+        said = [f"There is some sign of {each}, which the intervals allow for." for each in hinted]
+        if clear := [each for each in subjects if each not in hinted]:
+            said.insert(0, f"No sign of {joined(clear, 'or')}{caveat(model)}.")
+        return " ".join(said)
     if model.is_poor:
         return f"This {shape} is a poor summary of the data. Read the rest with that in mind."
     found = joined([SUBJECTS[kind] for kind in flagged])
