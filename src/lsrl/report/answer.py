@@ -63,7 +63,7 @@ from lsrl.words.numbers import joined, percent, rounded
 from lsrl.words.predictions import range_sentences
 from lsrl.words.rows import title
 from lsrl.words.sensitivity import alternative_label, holding_sentence
-from lsrl.words.sentences import r_squared_sentence
+from lsrl.words.sentences import r_squared_figures, r_squared_sentence, residual_sd_sentence
 from lsrl.words.slopes import turns_sentence
 from lsrl.words.uncertainty import error_notes
 from lsrl.words.values import fitted_name, level_text, y_places
@@ -259,6 +259,8 @@ def _whole_model(analysis: Analysis, *, in_full: bool, inference: bool) -> list[
         items += [Paragraph(each, "aside") for each in notes]
     if focus_of(model):
         items.append(Paragraph(_how_well(analysis)))
+    if (inference or in_full) and not math.isnan(model.r_squared):
+        items.append(Paragraph(f"{r_squared_figures(model)}. {residual_sd_sentence(model)}"))
     if analysis.sample and len(model.terms.terms) > 2:
         described = "Each predictor's comparison, with its interval."
         items.append(Plot(partial(draw, "coefficients", model, scene_of(analysis)), described))

@@ -20,10 +20,10 @@ from lsrl.words.equation import equation, equation_notes
 from lsrl.words.errors import why_these_errors
 from lsrl.words.findings import findings_of, near_misses
 from lsrl.words.method import method_paragraph
-from lsrl.words.numbers import correlation
 from lsrl.words.sentences import (
     intercept_sentence,
     r_sentence,
+    r_squared_figures,
     r_squared_sentence,
     r_squared_symbol,
     residual_sd_sentence,
@@ -42,11 +42,7 @@ def checklist(
     model = analysis.model
     shape, meant = shape_name(model), meanings(model)
     symbol = r_squared_symbol(model)
-    r_squared = f"{symbol} = {correlation(model.r_squared, model.is_perfect)}"
-    if model.terms.count > 1 and not math.isnan(model.adjusted_r_squared):
-        r_squared += (
-            f" (adjusted for the number of terms, {correlation(model.adjusted_r_squared, model.is_perfect)})"
-        )
+    r_squared = r_squared_figures(model)
     is_flagged = any(result.flagged for result in analysis.results)
     judgement = of_the_rows_kept(model, words.verdict(model, analysis.results))
     verdict = Paragraph(judgement, "flag" if is_flagged else "plain")

@@ -208,6 +208,15 @@ def r_squared_sentence(model: Model) -> str:
     return f"{share} of the {weighted}variation in {y} is explained by the {form} relationship with {xs}."
 
 
+def r_squared_figures(model: Model) -> str:
+    text = f"{r_squared_symbol(model)} = {correlation(model.r_squared, model.is_perfect)}"
+    if model.terms.count > 1 and not math.isnan(model.adjusted_r_squared):
+        text += (
+            f" (adjusted for the number of terms, {correlation(model.adjusted_r_squared, model.is_perfect)})"
+        )
+    return text
+
+
 def r_squared_symbol(model: Model) -> str:
     return "r²" if model.terms.is_line else "R²" if model.terms.intercept else "uncentred R²"
 
