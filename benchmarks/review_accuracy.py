@@ -15,6 +15,11 @@ import lsrl
 
 BATCHES = Path(__file__).parent.parent / "tests" / "fixtures"
 GRADES = ("complete", "partial", "wrong", "unsure")
+TARGETS = (
+    ("wrong", False, "complete", "at most 1%"),
+    ("right", True, "wrong", "at most 1%"),
+    ("right", True, "complete", "at least 75%"),
+)
 
 
 def reviews(path, key):
@@ -36,8 +41,12 @@ def report_answers(results, show):
         grades = Counter(review.grade for item, review in results if item["is_right"] == is_right)
         for grade in GRADES:
             print(f"  {label} answers graded {grade}: {share(grades[grade], grades.total())}")
+    print("  targets:")
+    for label, is_right, grade, target in TARGETS:
+        grades = [review.grade for item, review in results if item["is_right"] == is_right]
+        print(f"    {label} ones {grade}: {share(grades.count(grade), len(grades))}, {target}")
     for item, review in results if show else ():
-        if review.grade not in (("complete", "partial") if item["is_right"] else ("wrong",)):
+        if review.grade not in (("complete",) if item["is_right"] else ("wrong", "unsure")):
             why = [(each.kind, each.words) for each in review.mistakes] or review.summary
             print(f"    {'right' if item['is_right'] else 'wrong'}, {item['about']}: {item['text']}")
             print(f"      {why}")

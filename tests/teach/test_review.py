@@ -100,7 +100,7 @@ def test_answers_on_the_running_example(shoes, text, expected):
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("There is a strong positive correlation.", "missing_context"),
+        ("Shoe size and height are strongly related: r = 0.95 inches per size.", "r_has_no_unit"),
         ("For each extra shoe size, height rises by about 1.64 inches.", "say_predicted"),
     ],
 )

@@ -61,7 +61,7 @@ def test_a_workbook_and_a_lone_column_are_read(cli, students):
 
 
 def test_each_of_several_columns_is_marked_against_its_own_question(cli, students):
-    write([["name", "a", "b"], ["A", "strong, positive, linear", "Yes, r proves it."]])
+    write([["name", "a", "b"], ["A", "size and height: strong, positive, linear", "Yes, r proves it."]])
     both = ["--answers", "answers.csv", "--column", "a", "--column", "b"]
     ran = cli(
         "review", students, *both, "--about", "association", "--about", "cause", "--json", "-o", "out.csv"

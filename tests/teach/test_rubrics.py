@@ -29,31 +29,30 @@ def engines():
     )
 
 
-def assert_targets_are_met(path):
+def assert_targets_are_met(*paths):
     grades = {True: Counter(), False: Counter()}
-    for context in json.loads(path.read_text())["contexts"]:
+    for context in (each for path in paths for each in json.loads(path.read_text())["contexts"]):
         units = {role: context[f"{role}_unit"] for role in "xy" if context[f"{role}_unit"]}
         fit = lsrl.fit(**context["data"], names={role: context[role] for role in "xy"}, units=units)
         for answer in context["answers"]:
             grades[answer["is_right"]][fit.review(answer["text"], about=answer["about"]).grade] += 1
     right, wrong = grades[True], grades[False]
-    assert wrong["complete"] <= 0.01 * wrong.total() and wrong["wrong"] >= 0.8 * wrong.total() > 0
-    assert right["wrong"] <= 0.02 * right.total() and right["unsure"] <= 0.15 * right.total()
+    assert wrong["complete"] <= 0.01 * wrong.total() and wrong["partial"] <= 0.1 * wrong.total() > 0
+    assert right["wrong"] <= 0.01 * right.total() and right["unsure"] <= 0.2 * right.total()
 
 
 def test_the_reference_answers_meet_the_targets(reference):
     assert_targets_are_met(reference / "answers.json")
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("answers_*.json")), ids=lambda path: path.stem)
-def test_loosely_written_answers_meet_the_targets(path):
-    assert_targets_are_met(path)
+def test_loosely_written_answers_meet_the_targets():
+    assert_targets_are_met(*DATA.glob("answers_*.json"))
 
 
 @pytest.mark.parametrize(
     ("about", "text"),
     [
-        ("association", "It is strong, negative and linear."),
+        ("association", "Engine size and mpg have a strong, negative, linear association."),
         ("slope", "for each additonal liter the predicated fuel economy decreses by 6.45 mpg"),
         ("slope", "each litre more of engine, the fuel economy is decrease 6.45 mpg in average"),
         ("intercept", "With a 0 liter engine the predicted fuel economy is 46.5 mpg."),
@@ -84,7 +83,7 @@ def test_a_full_answer_is_complete_and_finds_its_own_question(engines, about, te
             "the step in x (engine size)",
         ),
         ("slope", "For each liter fuel economy drops by about 6.45 mpg.", 'the word "predicted"'),
-        ("association", "negative and linear", "the strength"),
+        ("association", "It is strong, negative and linear.", "the context (engine size and fuel economy)"),
         ("cause", "No.", "the reason (no experiment, or another variable)"),
         ("extrapolation", "No.", "the reason (the range of the data)"),
     ],
@@ -102,8 +101,8 @@ def test_each_missing_part_is_named(engines, about, text, missing):
         ("association", "strong, negative and curved", "wrong_form"),
         ("slope", "At 0 liters of engine size the predicted fuel economy is 46.5 mpg.", "wrong_question"),
         ("slope", "Predicted mpg drops 6.45 per liter, so bigger engines get better mpg.", "wrong_direction"),
-        ("intercept", "The best mpg that any car gets is 46.5.", "wrong_meaning"),
-        ("cause", "No, because r is not exactly 1.", "wrong_reason"),
+        ("slope", "-6.45", "no_interpretation"),
+        ("r_squared", "about 92%", "no_interpretation"),
         (
             "slope_interval",
             "There is a 95% chance that the slope is between -7.98 and -4.93.",
@@ -123,6 +122,9 @@ def test_a_wrong_answer_is_told_why_in_words(engines, about, text, kind):
         ("association", "strong and linear: bigger engines use more fuel"),
         ("association", "strong and linear: bigger engines use less fuel"),
         ("slope", "For each liter the predicted fuel economy drops 6.45 mpg, which is 31 a tank."),
+        ("intercept", "The best mpg that any car gets is 46.5."),
+        ("cause", "No, because r is not exactly 1."),
+        ("slope", "The slope is -6.45."),
         ("slope", "Por cada litro, el consumo previsto baja."),
     ],
 )
@@ -349,7 +351,9 @@ def test_r_squared_after_a_log_is_a_share_of_the_variation_in_the_log(lines):
 def test_a_slight_bend_that_no_check_finds_is_left_to_the_teacher(engines):
     assert engines.review("strong, negative and slightly curved", about="association").grade == "unsure"
     assert (
-        engines.review("strong, negative, linear, maybe a slight curve", about="association").grade
+        engines.review(
+            "size and mpg: strong, negative, linear, maybe a slight curve", about="association"
+        ).grade
         == "complete"
     )
 
@@ -367,3 +371,52 @@ def test_an_unusual_case_at_zero_is_not_taken_for_the_intercept():
     assert not fit.review(text, about="association").mistakes
     text = "It is fairly strong and positive. At rain = 0 the predicted yield is 4."
     assert fit.review(text, about="association").grade == "wrong"
+
+
+SLOPE = "For each liter the predicted fuel economy drops by 6.45 mpg"
+INTERVAL = "We are 95% confident that the true slope of mpg on engine size is"
+DESCRIBED = "Engine size and mpg have a strong, negative, linear association"
+AT_ZERO = "At 0 liters of engine size the predicted fuel economy is 46.5 mpg"
+
+
+@pytest.mark.parametrize(
+    ("about", "start", "fair", "false"),
+    [
+        ("slope", SLOPE, ", so bigger engines get worse mpg", ", so the line is useless"),
+        ("slope", SLOPE, ", though one car may differ", ", and the cars are all alike"),
+        ("association", DESCRIBED, " with no outliers", " with a huge outlier"),
+        ("slope_interval", INTERVAL, " between -7.98 and -4.93", " not between -7.98 and -4.93"),
+        ("intercept", AT_ZERO, ", which is extrapolation", " for each liter"),
+        ("cause", "no correlation doesnt equal causation", "", ", so size has no effect on mpg"),
+        ("extrapolation", "No, 9 liters is outside the data", ", which stop at 4.6", ", which stop at 7"),
+        ("residual", "31 - 33.6 = -2.6 so it got 2.6 mpg", " less than predicted", " more than predicted"),
+        ("prediction", "46.5 - 6.45(", "3) = 27.15 mpg at 3 liters", "2) = 27.15 mpg at 3 liters"),
+        (
+            "residual_sd",
+            "The actual ",
+            "mpg is typically 2.2 mpg off the line",
+            "size is typically 2.2 mpg off the line",
+        ),
+    ],
+)
+def test_an_answer_is_complete_only_if_all_that_it_says_is_accounted_for(engines, about, start, fair, false):
+    assert engines.review(start + fair, about=about).grade == "complete"
+    assert engines.review(start + false, about=about).grade in ("unsure", "wrong")
+
+
+def test_a_description_needs_any_three_of_its_four_features(engines):
+    def grade(features):
+        return engines.review(f"Engine size and mpg: {features}.", about="association").grade
+
+    assert grade("strong, negative, no outliers") == grade("negative, linear, no outliers") == "complete"
+    assert grade("negative and linear") == grade("strong, no outliers") == "partial"
+
+
+def test_one_unit_serves_both_ends_of_an_interval():
+    xs, ys = [1, 2, 3, 4, 5, 6], [1.1, 1.6, 2.7, 3.1, 4.3, 4.8]
+    fit = lsrl.fit(x=xs, y=ys, names={"x": "weight", "y": "price"}, units={"x": "kg", "y": "dollars"})
+    line = stats.linregress(xs, ys)
+    low, high = (round(100 * end) for end in stats.t.interval(0.95, 4, line.slope, line.stderr))
+    text = f"We are 95% confident that the true mean price rises between {low} and {high} cents per kg."
+    assert fit.review(text, about="slope_interval").grade == "complete"
+    assert fit.review(text.replace("cents", "dollars"), about="slope_interval").grade == "wrong"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lsrl.analysis.analysis import Analysis
 from lsrl.exceptions import DataError, UsageError
+from lsrl.teach.review.accounting import check_clauses, check_numbers
 from lsrl.teach.review.cause import check_cause
 from lsrl.teach.review.direction import judge_direction
 from lsrl.teach.review.facts import Facts
@@ -13,7 +14,7 @@ from lsrl.teach.review.model_answer import model_answer
 from lsrl.teach.review.passage import Passage
 from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics import association, cases, closeness, residual, slope, verdicts
-from lsrl.teach.review.rubrics.shared import check_certainty, check_remarks
+from lsrl.teach.review.rubrics.shared import check_certainty
 from lsrl.teach.review.verdict import KINDS, QUESTIONS, Verdict
 
 __all__ = ["KINDS", "MOST_CHARACTERS", "Facts", "Verdict", "review_cell", "review_text"]
@@ -35,7 +36,7 @@ _NO_QUESTION = "Could not tell what this answer is about. Name the variables, an
 _NO_RUBRIC = "lsrl has no rubric for this on a fit of this kind."
 _ANOTHER_FIT = (
     "if|suppose|imagine ~6 removed|remove|swapped|switched|swap|switch|instead|converted",
-    "without|removing|dropping|excluding ~3 outlier*|point|points",
+    "without|removing|dropping|excluding the|that|this|those ~2 outlier*|point|points",
     "other|another|different|second|separate|reverse class|study|sample|line|model|regression|data*",
     "if|when the? r|r2|slope|correlation is|was|were|= positive|negative|#_,",
 )
@@ -53,7 +54,14 @@ def review_text(analysis: Analysis, text: str, about: str | None = None) -> Verd
     return review_cell(Facts(analysis), text, about)
 
 
-def review_cell(facts: Facts, text: str, about: str | None, case: Sequence[float] | None = None) -> Verdict:
+def review_cell(
+    facts: Facts,
+    text: str,
+    about: str | None,
+    case: Sequence[float] | None = None,
+    *,
+    asks_range: bool = False,
+) -> Verdict:
     """A blank or overlong answer gets a verdict that says so. `case` is the x that the question names."""
     if about is not None and (not isinstance(about, str) or about not in QUESTIONS):
         raise UsageError(f"There is no question called {about!r}. The questions are: {', '.join(QUESTIONS)}.")
@@ -65,8 +73,11 @@ def review_cell(facts: Facts, text: str, about: str | None, case: Sequence[float
     if about:
         asked = Reading(facts, whole)
         asked.about, asked.is_asked, asked.case = about, True, case
+        asked.asks_range = asks_range
         # Further sentences may speak of other figures, and are held to their own rubrics.
         asides = [each for each in readings if each.about in _OF_A_FIGURE and each.about != about]
+        for each in asides:
+            each.is_aside = True
         readings = [asked, *asides] if len(readings) > 1 else [asked]
     for reading in readings:
         _mark(reading)
@@ -121,12 +132,20 @@ def _mark(reading: Reading) -> None:
         check_certainty(reading)
     if reading.is_asked and about in _OF_A_FIGURE:
         _check_question(reading)
-    for each in reading.quantities:
-        is_read = each.is_accounted or not each.precision or reading.passage.denies(each.at)
-        if reading.parts and not is_read and not reading.is_true_figure(each):
-            reading.doubt(each, "what {} stands for")
-    if about not in ("cause", "extrapolation") and all(part.is_found for part in reading.parts):
-        check_remarks(reading)
+        _check_interpreted(reading)
+    if reading.parts and not reading.mistakes and not reading.is_aside:
+        check_numbers(reading)
+        check_clauses(reading)
+
+
+def _check_interpreted(reading: Reading) -> None:
+    passage = reading.passage
+    if passage.starting(0, "about? # V|%?3 .? $") and not reading.mistakes:
+        reading.accuse(
+            "no_interpretation", OPENING, "A number alone is no interpretation. Say what it means."
+        )
+    elif passage.starting(0, "the? slope|intercept|r2|s|it =|is about? # V|%?3 .? $"):
+        reading.doubts.append("It gives the figure, and does not say what it means.")
 
 
 def _check_question(reading: Reading) -> None:

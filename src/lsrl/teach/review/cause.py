@@ -62,7 +62,12 @@ def check_cause(reading: Reading) -> None:
         is_excused = passage.supposes(hit.at) or passage.has(OTHER_CAUSES, within=passage.clause(hit.at))
         is_quoted = passage.follows(hit.at, "saying|claiming|who_says|who_thinks|who_claims ~4")
         if not is_excused and not is_quoted and not passage.starting(hit.last + 1, "is|can|does not"):
-            reading.accuse("causal", hit, why_not_cause(reading))
+            # Why a pattern might not go on is a fair thing to guess at.
+            is_guess = reading.about == "extrapolation" or passage.has(
+                "probably|would", within=passage.clause(hit.at)
+            )
+            blame = reading.suspect if is_guess else reading.accuse
+            blame("causal", hit, why_not_cause(reading))
 
 
 def why_not_cause(reading: Reading) -> str:

@@ -92,6 +92,8 @@ def judge_direction(reading: Reading, *, is_subject: bool = False) -> bool:
     for sign, hit in claims:
         if sign * reading.facts.only_slope < 0:
             reading.accuse("wrong_direction", hit, why_direction(reading))
+        elif sign * reading.facts.only_slope > 0:
+            reading.accept(hit)
     if is_subject and not claims and len(moves := moves_in(reading)) > 1:
         reading.doubt(Hit(moves[-1].at, moves[-1].at), "which way {} goes")
     return bool(claims) and not reading.found("wrong_direction")
@@ -113,6 +115,7 @@ def _worded(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
             f"{_LINK} is|was|looks|seems|be {degree} @{worded}",
             f"{_LINK} between ~7 is|was {degree} @{worded}",
             f"line slopes|goes|trends|going @{worded}|{'up' if sign > 0 else 'down'}",
+            f"@{'upward' if sign > 0 else 'downward'} {degree} line",
             *(_TOGETHER if sign > 0 else _APART),
         )
         for hit in reading.passage.asserted(*patterns, *[worded] * is_subject):
@@ -137,4 +140,5 @@ def _paired(reading: Reading, is_subject: bool) -> Iterator[tuple[int, Hit]]:
             first = own.pop(0)
             if (first.variable == RESPONSE) != (own[0].variable == RESPONSE):
                 second = own.pop(0)
+                reading.checked.add(first.at)
                 yield first.sign * second.sign, Hit(second.at, second.at)

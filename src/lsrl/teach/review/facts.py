@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lsrl.analysis.analysis import Analysis
+from lsrl.analysis.checks.finding import UnusualRows
 from lsrl.core.column import Column
 from lsrl.core.distributions import Coefficient
 from lsrl.inference.coefficients import coefficient_tests
@@ -113,6 +114,13 @@ class Facts:
         return {result.kind for result in results if result.flagged}
 
     @cached_property
+    def has_odd_point(self) -> bool:
+        """Whether some case is flagged, or is at least far enough out for the fit to mention it."""
+        results = self._analysis.results if self.rows else []
+        odd = [each for each in results if isinstance(each, UnusualRows)]
+        return any(each.flagged or each.nearest is not None or len(each.beyond_two) for each in odd)
+
+    @cached_property
     def rows(self) -> list[tuple[list[float], float]]:
         """Each case's predictors and y."""
         sample = self._analysis.sample
@@ -126,7 +134,7 @@ class Facts:
         """True numbers, which an answer may mention in passing."""
         model, solution = self.model, self.model.solution
         figures = [0, 1, model.n or 0, *solution.coefficients, model.residual_sd, model.r]
-        figures += [model.r_squared, 100 * model.r_squared, 100 - 100 * model.r_squared]
+        figures += [model.r_squared]
         figures += [end for at in range(len(model.xs)) for end in model.x_range(at) or ()]
         figures += [solution.mean(1), solution.mean(-1)] if model.knows_centre else []
         figures += [math.log(2) / solution.slope] if model.terms.response and solution.slope else []

@@ -18,7 +18,13 @@ from lsrl.teach.review.tokens import Token
 _CLAUSE_STARTS = (
     "but|however|although|though|yet|whereas|while|instead|so|therefore|thus|hence|meaning|since|"
     "because|which|—|.",
-    *(",|:|-|and it|they|there|this|we|you|i|that_is|that_means|only|just|rather", ", and"),
+    *(",|:|-|and it|its|they|there|this|we|you|i|that_is|that_means|only|just|rather", ", and"),
+)
+_PIECE_STARTS = (
+    ",|:|(|plus_the|plus_it",
+    "#|%|and @also",
+    "#|V|%|line @and",
+    "@and ~3 is|are|was|has|have|will|can|not",
 )
 _DENIALS = (
     "not|no|never|nor|neither|none|nothing|nobody|whether|unclear|tempting|impossible|hardly|rarely|few|"
@@ -30,6 +36,8 @@ _NOT_DENIALS = (
     *("who|if|when ~2 do|does|did|has|have|had|can not|no", "X nobody|nothing|none"),
     *("no way ~2 not", "nothing else", "no ~2 to doubt", "no problem*|issue*", "no more ,|and? no less"),
 )
+# "No correlation" is a claim, but "no correlation does not mean causation" only lacks its comma.
+_NO_LINK = "~1 correlation|relationship|association|one .|,|between|at|here|so|because|in|with|can|knows"
 _DISOWNED = (
     "is|be|are|was ~1 wrong|incorrect|false|mistake|mistaken|misleading|unjustified|untrue|backwards",
     "is|be|was not ~1 true|justified|shown|proven|proved|supported|established|the_case|what|something",
@@ -45,6 +53,7 @@ _LOG_OF = (
 )
 _OUTDOORS = "#|V|°|degrees|cold*|cool*|warm*|hot*|freezing|air|the it_is|it_gets? @outside", "@outside X|air"
 _OF_THE_DATA = "of|what|those|these|that|our|this", "~3 range|data*|domain|sample|values|observ*", "the ~1 X"
+_R_FOR_ARE = "we|they|you|there|points|dots|X|Y|predictions @r"
 _ABBREVIATIONS = re.compile("vs|about|e|g|i|sq|ft|lbs?|in|min|hrs?|yrs?|oz")
 
 
@@ -109,6 +118,17 @@ class Passage:
         ends = sorted({0, len(self), *(hit.at + 1 for hit in self.find("."))})
         return list(starmap(range, pairwise(ends)))
 
+    @cached_property
+    def pieces(self) -> list[range]:
+        """The clauses, cut at commas too, so that a remark cannot shelter behind its neighbour."""
+        starts = {*self._starts, *(hit.at for hit in self.find(*_PIECE_STARTS))}
+        starts -= {hit.at for hit in self.find("between ~5 @and", "# V|%? @and #", "X @and Y", "Y @and X")}
+        starts |= {each.start for each in self.sentences}
+        return list(starmap(range, pairwise(sorted(starts))))
+
+    def piece(self, at: int) -> range:
+        return next(each for each in self.pieces if at in each)
+
     def denies(self, at: int) -> bool:
         """A denial covers the rest of its clause; "that is wrong" covers all that came before."""
         start = self.clause(at).start
@@ -131,14 +151,19 @@ class Passage:
     def _starts(self) -> list[int]:
         starts = {hit.first for hit in self.find(*_CLAUSE_STARTS)}
         # These do not end a denial: "it does not mean that sales fell because of the heat".
-        starts -= {hit.at for hit in self.find("@because|instead of", "not ~1 @so|yet|because", "@so much")}
+        starts -= {
+            hit.at
+            for hit in self.find(
+                "@because|instead of", "not ~1 @so|yet|because", "@so much", "or|is|are|its @so"
+            )
+        }
         starts -= {hit.at for hit in self.find("no|not|any ~2 @meaning", f"not {_REPORTING} ~12 @because")}
         return sorted({0, len(self), *starts})
 
     @cached_property
     def _denials(self) -> list[int]:
         harmless = {at for hit in self.find(*_NOT_DENIALS) for at in range(hit.first, hit.last + 1)}
-        if self.starting(0, "no") and not self.starting(1, "~1 correlation|relationship|association|one"):
+        if self.starting(0, "no") and not self.starting(1, _NO_LINK):
             harmless.add(0)  # it answers the question
         return [hit.first for hit in self.find(_DENIALS) if hit.first not in harmless]
 
@@ -169,6 +194,9 @@ def passage_of(text: str, tokens: list[Token], logged: Collection[int]) -> Passa
     for hit in draft.find("cause"):
         if _is_because(draft, hit.at):
             kept[hit.at].word = kept[hit.at].symbol = "because"
+    for hit in draft.find(_R_FOR_ARE):
+        if not draft.starting(hit.at + 1, "is|was|=|of|value|squared|#|being|shows|equals"):
+            kept[hit.at].word = kept[hit.at].symbol = "are"
     for hit in draft.find(*_OUTDOORS) if draft.has("outside") else ():
         is_weather = kept[hit.at].variable is not None or any(each.unit == "degree" for each in kept)
         if is_weather and not draft.starting(hit.at + 1, *_OF_THE_DATA):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lsrl.teach.review.lexicon import COMPARATIVE, DOWN, PREDICTED, ROUGHLY, UP
 from lsrl.teach.review.mentions import Mentions
@@ -113,6 +114,10 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
         is_late = any(each.is_of_x and each.precision and each.at < quantity.at for each in found)
         if is_late and quantity.variable == RESPONSE and passage.starting(quantity.at, "a|an"):
             quantity.role, quantity.precision = "change", 1
+    # In "between 60 and 96 cents", one unit serves both.
+    for first, second in pairwise(found):
+        if not first.unit and second.at == first.at + 2 and passage.starting(first.at + 1, "and|to|or|-"):
+            first.unit, first.variable = second.unit, second.variable
     # The week of "miles per week" is part of a unit, and no step.
     units = {None, "own", *(each.unit for each in mentions.measures.values())}
     spurious = [q for q in found if not q.precision and q.unit not in units and passage.follows(q.at, "# X")]

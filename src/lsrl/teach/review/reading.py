@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from lsrl.teach.review.arithmetic import workings_in
 from lsrl.teach.review.facts import Facts
 from lsrl.teach.review.passage import Hit, Passage
 from lsrl.teach.review.quantities import Quantity, quantities_in
 from lsrl.teach.review.tokens import RESPONSE, SCALES
 from lsrl.teach.review.verdict import Criterion, Remark
+from lsrl.teach.review.vocabulary import strange_words
 
 __all__ = ["OPENING", "RESPONSE", "Hit", "Passage", "Quantity", "Reading"]  # what the rules work with
 
 OPENING = Hit(0, 0)
+_MOST_STRANGE = 2
 _SCALED = re.compile(r"000'?s|\b(?:k|mil|mn|bn)\b", re.IGNORECASE)
 
 
@@ -20,7 +23,16 @@ class Reading:
         self.facts, self.model, self.passage = facts, facts.model, passage
         self.whole = whole or passage  # the answer of which this passage is a piece
         self.quantities = quantities_in(passage, facts.mentions)
+        self.workings = list(workings_in(passage))
+        operands = {at for working in self.workings for at in working.operands}
+        for each in self.quantities:
+            if each.at in operands:
+                each.role = "aside"
+        self.checked: set[int] = set()  # the words that a rule has read and found fair
+        self.prose_from = len(passage)  # where the figures end, and the writer's own reasons begin
         self.about: str | None = None
+        self.is_aside = False  # whether it is part of an answer to another question
+        self.asks_range = False  # whether the question also asks if its x is an extrapolation
         self.is_asked = False  # whether the question is known, and not guessed
         self.case: Sequence[float] | None = None  # its predictors, where one case is discussed
         self.actual: float | None = None
@@ -36,6 +48,15 @@ class Reading:
     def has(self, *patterns: str) -> bool:
         return self.passage.has(*patterns)
 
+    def accepts(self, *patterns: str) -> bool:
+        """Whether any of these is said. They are fair things to say, so their words count as checked."""
+        hits = list(self.passage.find(*patterns))
+        self.accept(*hits)
+        return bool(hits)
+
+    def accept(self, *hits: Hit) -> None:
+        self.checked.update(at for hit in hits for at in range(hit.first, hit.last + 1))
+
     def before(self, quantity: Quantity, pattern: str) -> bool:
         return bool(self.passage.follows(quantity.at, pattern))
 
@@ -45,6 +66,13 @@ class Reading:
     def having(self, *roles: str) -> list[Quantity]:
         """The numbers in these roles that the writer stands by."""
         return [each for each in self.quantities if each.role in roles and not self.passage.denies(each.at)]
+
+    @property
+    def rates(self) -> list[Quantity]:
+        """The steps in x. In "$17 an hour", the hour is only part of y's unit."""
+        own = self.facts.mentions.measures[0].unit
+        steps = [each for each in self.having("step") if each.is_of_x]
+        return [each for each in steps if each.unit == own or not self.passage.starting(each.at, "a|an")]
 
     def gives(self, quantity: Quantity, truth: float, slack: float = 0, *, share: float = 0.02) -> bool:
         """Whether a number, taken in the unit that was written, is this amount of y."""
@@ -66,7 +94,10 @@ class Reading:
 
     def is_true_figure(self, quantity: Quantity) -> bool:
         by = self.facts.mentions.factors(quantity.variable or 0, quantity.unit)
-        return any(quantity.is_near(each, 0, 0.005, [1, *by]) for each in self.facts.figures)
+        figures, share = self.facts.figures, 100 * self.model.r_squared
+        if quantity.unit == "%" or self.about == "r_squared":
+            figures = [*figures, share, 100 - share]
+        return any(quantity.is_near(each, 0, 0.005, [1, *by]) for each in figures)
 
     def names(self, variable: int) -> bool:
         signs, own = self.facts.mentions.signs, (*self.model.xs, self.model.y)[variable]
@@ -77,12 +108,33 @@ class Reading:
     def need(self, name: str, evidence: object) -> None:
         self.parts.append(Criterion(name, bool(evidence)))
 
+    def need_in_own_words(self, name: str, evidence: object) -> None:
+        """For a part that may be put in words that no rule knows, as "at sea level" is for x = 0."""
+        self.need(name, evidence)
+        strange = set(strange_words(self.passage, range(len(self.passage)))) - self.checked
+        if not evidence and len(strange) > 1:
+            self.doubts.append(f"Could not tell whether it gives {name}.")
+
     def accuse(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
         """Where there is nothing to point at, there is no mistake. The same goes for advice and doubts."""
         if isinstance(where, Quantity) and self.before(where, "a V"):  # "a dollar eighty" is no eighty
             self.doubt(where, "what {} stands for")
+        elif where and self.is_asked and not self._is_clear(where):
+            self.doubt(where, "whether {} is a mistake")
         elif where and not self.found(kind):
             self.mistakes.append(Remark(kind, self.words(where), why))
+
+    def suspect(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
+        """For what is likely a mistake, but contradicts nothing outright. It is named, but costs no mark."""
+        if self.is_asked:
+            self.doubt(where, "whether {} is a mistake")
+            self.advise(kind, where, why)
+        else:
+            self.accuse(kind, where, why)
+
+    def _is_clear(self, where: Hit | Quantity) -> bool:
+        """A clause that is largely in unknown words may not mean what its known ones suggest."""
+        return len(strange_words(self.passage, self.passage.piece(where.at))) <= _MOST_STRANGE
 
     def advise(self, kind: str, where: Hit | Quantity | None, why: str) -> None:
         self.advice += [Remark(kind, self.words(where), why)] if where else []

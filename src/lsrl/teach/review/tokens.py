@@ -34,10 +34,10 @@ _SPELLINGS = (
     "can not=cannot cant can't; will not=won't wont; going to=gonna; that is=thats that's; it is=it's;"
     "there is=theres there's; because=bc cuz coz cos bcuz bcs becuz cus; correlation=corr; you=u; your=ur;"
     "variation=variability variance variations; residual=residuals resid; slope=gradient; people=ppl;"
-    "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
-    "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
+    "with=w; i am=im; they are=theyre; you will=youll; i would=id; should have=shouldve; you would=youd; it will=itll; negative=neg;"
+    "positive=pos; though=tho; probably=prob prolly probly; definitely=def; predicted=pred est; yes=yeah yep yea ya yup;"
     "no=nope nah; is not=aint ≠; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; really=rly;"
-    "relationship=relation; intercept=int; because=b/c; years old=yo; want to=wanna; have to=gotta"
+    "linear=linearish lineal; relationship=relation; intercept=int; because=b/c; years old=yo; want to=wanna; have to=gotta"
 )
 _SAME = {
     written: meant.strip()
@@ -79,7 +79,18 @@ def tokens_of(text: str) -> list[Token]:
                 whole[0].symbol, whole[0].value, whole[0].precision = "#", value + 0.5, 0.5
             elif not (tokens and _absorbs(tokens[-back], token)):
                 tokens.append(token)
+            elif token.word in SCALES:
+                _share_scale(tokens, SCALES[token.word])
     return tokens
+
+
+def _share_scale(tokens: list[Token], scale: float) -> None:
+    """In "between 2 and 3 thousand", both are thousands."""
+    if len(tokens) < 3 or tokens[-2].symbol not in ("and", "to") or tokens[-3].symbol != "#":
+        return
+    first, second = tokens[-3], tokens[-1]
+    if abs(first.value) * math.sqrt(scale) < abs(second.value):
+        first.value, first.precision = first.value * scale, first.precision * scale
 
 
 def _read(match: re.Match[str]) -> Iterator[Token]:
@@ -141,6 +152,8 @@ def _absorbs(last: Token, token: Token) -> bool:
     elif last.word in ("a", "per", "each", "every", "extra", "additional") and token.word in SCALES:
         token.symbol, token.value, token.precision = "#", SCALES[token.word], 1
         return False
+    elif last.symbol == "#" and token.word == "ish":
+        pass
     elif f"{last.word} {token.word}" in ("per cent", "percentage point", "percentage points"):
         last.word = last.symbol = "%"
     else:

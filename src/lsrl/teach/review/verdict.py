@@ -33,6 +33,7 @@ KINDS = {
     "wrong_meaning": "Gives a figure the wrong meaning",
     "wrong_reason": "Wrong verdict or reason",
     "wrong_question": "Answers another question",
+    "no_interpretation": "Gives only a number",
 }
 
 

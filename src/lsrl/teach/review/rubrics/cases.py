@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lsrl.teach.review.figures import is_intercept
-from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
+from lsrl.teach.review.lexicon import COMPARATIVE, DOWN, PREDICTED, UP
 from lsrl.teach.review.passage import Hit
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import OPENING, Reading
@@ -14,9 +14,12 @@ from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.values import case_text, range_text, y_text
 
 NO_X = (
-    *("no|without|zero any? X", "brand_new|an_empty", "X nobody|nothing|none|free", "not ~2 X at_all"),
-    *("new|newborn ~2 is|are|should|would|will|has|have|costs|starts", "who|you|they do|does|did not ~1 X"),
-    "never X",
+    *("no|without|zero ~1 X", "brand_new|an_empty", "X nobody|nothing|none|free", "not ~2 X at_all"),
+    *(
+        "new|newborn ~2 is|are|should|would|will|has|have|costs|starts",
+        "who|you|they|it|that do|does|did not ~1 X",
+    ),
+    *("never X", "before ~3 X|start*|begin*", "starting|initial ~1 Y|value", "at the very? start|beginning"),
 )
 _AT_START = "no|not|never|none|nobody|nothing|without|new|start*|begin*|before|initial*|base*|axis|cross*"
 _SWEEPING = "of_all|every|the_average|shortest|longest|lowest|highest|smallest|best|minimum|max*|least|most"
@@ -25,8 +28,13 @@ _CONDITIONAL = "intercept|if|when|at|with|for|would|should"
 _PLACES = "inside|within|between|middle|in|outside|beyond|past|far"
 _CAUTION = (
     "extrapolat*|outside|beyond|anchor*|meaningless|impossible|unrealistic|nonsense|silly|nobody|can_not",
+    "stretch|grain_of_salt|ridiculous|absurd|unreliable|far_from|far_below|out_of_range|ignore",
     "not|no|never ~4 sense|meaning*|realistic|possible|data|range|reliable|exist|useful|one",
+    "not|no|never ~3 real|such|practical|mean_anything|mean_much|trust*",
+    "idk ~4 trust*|accurate|reliable",
 )
+_SENSIBLE = "sense|reasonable|realistic|believable|meaningful|plausible|sensible"
+_DATA_START = ("data|range|smallest|lowest|closest|youngest|lightest|shortest|least ~6 #",)
 _HEDGE = "really|an|a|be|even|considered|count_as?3"
 _NO_CAUTION = (
     f"is|are|was|its|would|does|.|,|so|and not {_HEDGE} extrapolati*|extrapolated|outside|beyond",
@@ -130,7 +138,10 @@ def judge_prediction(reading: Reading) -> tuple[Quantity | None, bool]:
     is_of_logs = reading.takes_log(RESPONSE) or reading.takes_log(0)
     if not is_of_logs and not (is_row and not reading.is_asked and not reading.has("predict*")):
         why = f"For {case_text(model, cases[0])}, the predicted {model.y.name} is {y_text(model, truth)}."
-        reading.accuse("wrong_number", amount, why)
+        # Beside a verdict on extrapolation, a bare number may be anything.
+        is_clear = amount.variable == RESPONSE or reading.about != "extrapolation"
+        blame = reading.accuse if is_clear else reading.suspect
+        blame("wrong_number", amount, why)
     return amount, False
 
 
@@ -144,9 +155,26 @@ def mark_prediction(reading: Reading) -> None:
     if reading.case and not reading.model.x_range() and reading.model.knows_centre:
         is_far = abs(reading.case[0] - reading.model.solution.mean(1)) > 3 * reading.model.solution.sd(1)
         reading.advise("far_from_mean", amount if is_far else None, "That x is likely outside the data.")
+    _check_level(reading, [amount] if amount else [])
     reading.need("the predicted value", is_right)
     need_unit(reading, [amount] if amount else [])
-    need_predicted(reading, amount if is_right or reading.has("will") else None)
+    need_predicted(reading, amount if is_right or reading.has("will") else None, is_implied=reading.is_asked)
+    if reading.case and reading.model.x_range():
+        is_outside = any(reading.facts.is_outside(*each) for each in enumerate(reading.case))
+        if is_outside and not reading.accepts(*_CAUTION):
+            reading.doubt(amount, "whether {} is meant to be trusted, since it is an extrapolation")
+        elif not is_outside:
+            reading.accepts(*_INSIDE, "inside|within|in the ~1 range|data", *_NO_CAUTION)
+    reading.accepts("estimates the average|median among such cases")
+
+
+def _check_level(reading: Reading, amounts: list[Quantity]) -> None:
+    """The line's height is a value of y, and neither a change in it nor a limit."""
+    for each in amounts:
+        if each.role == "change" and reading.after(each, COMPARATIVE):
+            reading.doubt(each, "why {} is given as a change")
+        elif each.is_bound:
+            reading.doubt(each, "why {} is given as a limit")
 
 
 def mark_intercept(reading: Reading) -> None:
@@ -163,9 +191,16 @@ def mark_intercept(reading: Reading) -> None:
             reading.accuse("swapped_roles" if is_swapped else "wrong_number", each, why)
     claimed = [each for each in numbers if not each.is_of_x and not each.is_bound and not amounts]
     reading.accuse("wrong_number", max(claimed, key=lambda each: bool(each.variable), default=None), why)
-    if amounts and (reading.says(*_NOT_A_VALUE) or not (is_at_zero or _is_vague(reading))):
+    is_rate = any(not reading.after(each, "Y") for each in reading.rates)
+    if amounts and reading.says(*_NOT_A_VALUE):
         reading.accuse("wrong_meaning", Hit(amounts[0].at, amounts[0].at), why)
-    reading.need(f"that x is 0 ({reading.x_name})", is_at_zero)
+    elif amounts and (is_rate or not (is_at_zero or _is_vague(reading))):
+        reading.suspect("wrong_meaning", Hit(amounts[0].at, amounts[0].at), why)
+    reading.accepts(*NO_X)
+    for each in zeros:
+        each.is_accounted = True
+    reading.need_in_own_words(f"that x is 0 ({reading.x_name})", is_at_zero)
+    _check_level(reading, amounts)
     reading.need("the amount", amounts)
     need_unit(reading, amounts)
     need_predicted(reading, next((each for each in amounts if is_at_zero and each.role != "intercept"), None))
@@ -181,6 +216,19 @@ def _judge_warning(reading: Reading, *, has_amount: bool) -> None:
     for hit in passage.asserted(*_INSIDE):  # "it holds only if it is within the range" is a warning
         denials += [] if passage.has("only|if|when|unless", within=passage.clause(hit.at)) else [hit]
     denial, is_warned = next(iter(denials), None), reading.whole.has(*_CAUTION)
+    reading.accept(*denials)
+    reading.accepts(*_CAUTION, *_DATA_START)
+    comments = [
+        hit.at
+        for hit in passage.find(*_CAUTION, _SENSIBLE, "could|might|maybe|probably|basically", "no ~3 #")
+    ]
+    figures = [each.at for each in reading.quantities if each.is_accounted and each.value]
+    if comments:
+        reading.prose_from = max([passage.piece(min(comments)).start, *figures[:1]])
+    if not facts.is_outside(0, 0, (high - low) / 2):
+        reading.accepts(_SENSIBLE)
+    if reading.asks_range and not facts.is_outside(0, 0, (high - low) / 2):
+        reading.need("whether that is an extrapolation", is_warned or denial)
     if facts.is_outside(0, 0, (high - low) / 2):
         why = f"The data cover {reading.x_name} from {range_text(model)}, so 0 is an extrapolation."
         reading.accuse("extrapolation", denial, why)

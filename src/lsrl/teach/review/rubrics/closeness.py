@@ -1,5 +1,7 @@
 """How closely the line fits: r², and the standard deviation of the residuals."""
 
+from itertools import islice
+
 from lsrl.teach.review.figures import judge_r_squared
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, DOWN, EXPLAINED, MODEL, PREDICTED, UP, VARIATION
 from lsrl.teach.review.passage import Hit
@@ -7,17 +9,24 @@ from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.shared import need_unit
 from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.vocabulary import is_plain
 from lsrl.words.sentences import r_squared_symbol
 
 _RIGHT = "accura*|correct*|right|exact*|perfect*|precise*|reliab*|spot_on|chance|probability|sure|certain"
 _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|remainder"
+_GOOD_FIT = "good|great|strong fit|model|predictor"
+_ACCOUNTS = f"{EXPLAINED}|due_to|down_to|comes_from|predictable|predicted_by|predicted_from"
+_OF_THE_REST = (
+    "rest|remainder|remaining|other|leftover ~8 other|else|unexplained|random*|not|chance|factor*|things|stuff|probably|maybe",
+    *("# % ~12 not", "other # %? ~4 like|such_as|could|might|maybe|probably"),
+)
 _COUNTED = (
     "all|every|each|most ~4 lie*|fall*|is|are|sit*|land* ~1 on the ~2 line",
     "r2 ~5 %|percentage|proportion|fraction|many of? the? data? point*|dots|observations",
     *("line ~1 through|touches|hits ~1 all|every|most", "r2 ~5 how often|accurate"),
     "how many ~5 on the line",
 )
-_TYPICAL = "typical*|usual*|average|general*|normally|tend*|expect*|mostly|normal"
+_TYPICAL = "typical*|usual*|average|general*|normally|tend*|expect*|mostly|normal|commonly|give_or_take"
 _MOVED_BY = f"{UP}|{DOWN.replace('|off', '')} by"
 _SWEEPING = "all|every|each|always|exactly|maximum|max|biggest|largest|at_most|the_most|worst|total"
 _ONE_SIDED = (
@@ -26,6 +35,8 @@ _ONE_SIDED = (
 )
 _NOT_A_MISS = ("deviation of ~2 Y|X", "average ~2 Y|is|gets|has", "each|every|per|another ~1 X", "Y # V on")
 _MISS = "off|away|miss*|error*|differ*|deviat*|residual|wrong|far|from|vary|varies|within|distance"
+_MISS += "|out|apart|between|above_or_below|over_or_under|higher_or_lower|more_or_less"
+_AS_INPUT = "use|uses|using|used|from|on|with|given|knowing|know|by|=|its|their|for_a|for_the ~3"
 
 
 def mark_r_squared(reading: Reading) -> None:
@@ -36,7 +47,10 @@ def mark_r_squared(reading: Reading) -> None:
     not_a_count = f"{why} It does not count points or right predictions."
     for each in shares:
         if kind := _misreading(reading, each):
-            reading.accuse(kind, Hit(each.at, each.at), not_a_count if kind == "points_on_line" else why)
+            if kind == "points_on_line":
+                reading.accuse(kind, Hit(each.at, each.at), not_a_count)
+            else:
+                reading.suspect(kind, Hit(each.at, each.at), why)
     if not model.is_perfect and not reading.has("if|would"):
         reading.accuse("points_on_line", reading.says(*_COUNTED), not_a_count)
     if rights == [True] and reading.after(shares[0], f"~9 not ~1 {EXPLAINED}", "~9 unexplained"):
@@ -46,13 +60,20 @@ def mark_r_squared(reading: Reading) -> None:
         reading.accuse("wrong_direction", hit, "r² is never negative, so it cannot show a direction.")
     hit = reading.says("variation in|of the? predicted Y")
     reading.advise("predicted_variation", hit, f"It is the variation in the actual {model.y.name}.")
+    if any(rights):
+        reading.accepts(*_OF_THE_REST)
+    if model.r_squared < 0.5:
+        reading.accepts("most ~4 unexplained|not", "not much|a_lot", f"not ~2 {_GOOD_FIT}")
+    elif model.r_squared > 0.7:
+        reading.accept(*reading.passage.asserted(_GOOD_FIT))
+    reading.accepts(_ACCOUNTS)
     reading.need("the percentage", any(rights))
     is_of_y = reading.has(VARIATION) and reading.names(RESPONSE) and not hit
     reading.need(f"the variation in y ({model.y.name})", is_of_y)
     if model.terms.response:
         reading.need(f"that it is the variation in ln({model.y.name})", reading.takes_log(RESPONSE))
     is_by_x = reading.has(f"{MODEL}|linear") or reading.names(0)
-    reading.need(f"what explains it ({reading.x_name})", reading.has(EXPLAINED) and is_by_x)
+    reading.need_in_own_words(f"what explains it ({reading.x_name})", reading.has(_ACCOUNTS) and is_by_x)
 
 
 def shares_in(reading: Reading) -> list[Quantity]:
@@ -92,10 +113,32 @@ def mark_residual_sd(reading: Reading) -> None:
     misread = misread or (None if reading.has("or|either|both|sometimes") else says(*_ONE_SIDED))
     if not is_about_line and not reading.has("off|away|miss*|error*"):
         misread = misread or says(*_NOT_A_MISS)
-    reading.accuse("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
+    reading.suspect("wrong_meaning", misread, f"It measures misses on both sides of the line. {why}")
     of_x = None if reading.has("Y") else says(f"{ACTUAL}|predicted X", "X is|are")
     reading.accuse("swapped_roles", of_x, why)
+    if reading.is_asked:
+        reading.suspect("swapped_roles", _x_as_subject(reading), why)
+    reading.accept(*islice(reading.passage.find(_TYPICAL), 1))
     reading.need("the amount", amounts)
     need_unit(reading, amounts)
     reading.need("that it is a typical size", reading.has(_TYPICAL))
-    reading.need("that it is the error of a prediction", is_about_line and reading.has(_MISS))
+    is_miss = reading.has(_MISS) if is_about_line else reading.has("off|miss*|error*|out_by")
+    reading.need("that it is the error of a prediction", is_miss)
+
+
+def _x_as_subject(reading: Reading) -> Hit | None:
+    """The errors are in y, so x may be named only as what the predictions start from."""
+    passage = reading.passage
+    for hit in passage.find("X"):
+        token = passage.tokens[hit.at]
+        if (
+            token.unit
+            or is_plain(token)
+            or passage.follows(hit.at, "X")
+            or passage.starting(hit.at, "X X? Y")
+        ):
+            continue
+        is_predicted = passage.follows(hit.at, f"{ACTUAL}|{PREDICTED} the|of|number|amount?3")
+        if is_predicted or not passage.follows(hit.at, _AS_INPUT):
+            return hit
+    return None

@@ -1,6 +1,7 @@
 """How far, and which way, a case lies from the line."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lsrl.teach.review.direction import SIGNS
 from lsrl.teach.review.lexicon import ACTUAL, COMPARATIVE, MODEL, PREDICTED, inflected
@@ -27,7 +28,6 @@ _ERRS = (
     f"{PREDICTED}|{MODEL} ~6 too @{_TOO_MUCH}|low|few|little|small|short",
 )
 _GAP = f"{COMPARATIVE}|{_ABOVE}|{_BELOW}|off|away|too"
-_SUM = "residual ~8 # V? -? # V? ="
 SIDES = (*_COMPARED, *_ERRS)
 _SIGNS = SIGNS | dict.fromkeys(_ABOVE.split("|"), 1) | dict.fromkeys(_BELOW.split("|"), -1)
 
@@ -54,7 +54,8 @@ def mark_residual(reading: Reading) -> None:
     cases = cases_in(reading)
     sizes = [each for each in numbers if _is_size(reading, each)]
     slack = reading.facts.slack(cases[0]) if cases else 0
-    residuals = _residuals(reading, cases, [each for each in numbers if each not in sizes])
+    others = [each for each in numbers if each not in sizes]
+    residuals = _worked(reading, cases) or _residuals(reading, cases, others)
     is_known = bool(residuals)
     if not cases and not residuals:  # its size alone may pick the case out
         residuals = [y - reading.facts.predicted(xs) for xs, y in reading.facts.rows[:60]]
@@ -63,11 +64,15 @@ def mark_residual(reading: Reading) -> None:
     truths = [truth for _, truth in pairs] or (residuals if is_known else [])
     for each in numbers:
         each.is_accounted |= any(reading.gives(each, truth, slack) for truth in truths)
+    for xs, y in reading.facts.rows[:60] if truths and not cases else ():
+        if y - reading.facts.predicted(xs) in truths:  # the case that its residual picked out
+            for each in numbers:
+                each.is_accounted |= each.value in (*xs, y) or is_prediction(reading, each, xs)
     sides = list(sides_in(reading))
     stated: list[tuple[int, Hit | Quantity]] = []
     for hit in passage.asserted("@positive|negative residual", "residual|its|it is|was? @positive|negative"):
         stated.append((1 if passage.starting(hit.at, "positive") else -1, hit))
-    sums = [each for each, _ in pairs if reading.before(each, "# V? -? # V? =")]
+    sums = [each for each, _ in pairs if _is_difference(reading, each)]
     for each in (each for each in numbers if each.role == "residual" or each in sums):
         if each.value and not reading.after(each, f"(? {_GAP}"):
             stated.append((1 if each.value > 0 else -1, each))
@@ -84,15 +89,41 @@ def mark_residual(reading: Reading) -> None:
         elif against and all(sign * each < 0 for each in against):
             reading.accuse("wrong_direction", where, why)
     misread = None if sides else reading.says("above|below|than|from ~3 average|mean|others|everyone")
-    reading.accuse("wrong_meaning", misread, f"A residual is measured from the prediction. {why}")
+    reading.suspect("wrong_meaning", misread, f"A residual is measured from the prediction. {why}")
     reading.need("the size", pairs)
     need_unit(reading, [each for each, _ in pairs])
-    reading.need("the side of the prediction on which the case lies", sides)
+    reading.accept(*(where for _, where in (*sides, *stated) if isinstance(where, Hit)))
+    # Actual minus predicted, with its sign, says which side as plainly as words do.
+    is_signed = is_known and (sums or (stated and reading.has(f"{PREDICTED}|said|says")))
+    reading.need("the side of the prediction on which the case lies", sides or is_signed)
+
+
+def _is_difference(reading: Reading, quantity: Quantity) -> bool:
+    return any(each.is_difference and each.result == quantity.at for each in reading.workings)
+
+
+def _worked(reading: Reading, cases: list[list[float]]) -> list[float]:
+    """From a subtraction of a prediction and an actual value, in whichever order they were taken."""
+    by_place = {each.at: each for each in reading.quantities}
+    for working in (each for each in reading.workings if each.is_difference):
+        if not by_place.keys() >= set(working.operands):
+            continue
+        first, second = (by_place[at] for at in working.operands)
+        second = replace(second, value=abs(second.value))
+        for actual, predicted in ((first, second), (second, first)):
+            rows = [xs for xs, y in reading.facts.rows if y == actual.value]
+            for case in cases[:1] or rows:
+                if is_prediction(reading, predicted, case):
+                    reading.case, reading.actual = case, actual.value
+                    for each in reading.quantities:
+                        each.is_accounted |= each.value in case
+                    return [actual.value - reading.facts.predicted(case)]
+    return []
 
 
 def _is_size(reading: Reading, quantity: Quantity) -> bool:
     is_gap = reading.after(quantity, f"V?2 {_GAP}") or reading.passage.starting(quantity.at + 1, _GAP)
-    is_result = reading.before(quantity, _SUM) or reading.before(quantity, "by about|like|around?")
+    is_result = _is_difference(reading, quantity) or reading.before(quantity, "by about|like|around?")
     return bool(is_gap) or is_result or quantity.role == "residual"
 
 

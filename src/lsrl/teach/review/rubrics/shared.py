@@ -1,8 +1,6 @@
 """The parts that several rubrics ask for: the unit, "predicted" and the context."""
 
-from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import MODEL, PREDICTED, UNITS, stem
-from lsrl.teach.review.passage import Hit
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.tokens import RESPONSE, SCALES
@@ -17,13 +15,6 @@ _CERTAIN = (
     *("every|each time .|,", "every|each time $", "know|tell* you? exactly"),
     "every|all|any|anyone|anybody|everyone|everybody ~8 will",
     *("every*|all ~9 than every*|all|any*", "completely determin*"),
-)
-_CONCLUDING = "so|therefore|thus|proves|proving", "which|this|that means", "and this|that", "V|#|%|, @meaning"
-_READ = (
-    "extrapolat*|outside|anchor*|meaningless|impossible|silly|overest*|underest*|overpre*|underpre*|residual|outlier*",
-    "stretch|unexplained|other_things|other_factors|idk|be_compared",
-    *("not|no ~4 sense|meaning*|realistic|possible|exist|caus*", "strong*|moderate*|weak|linear|predicted"),
-    "above|below|under|over|than|too ~3 line|expect*|high|low",
 )
 
 
@@ -42,6 +33,8 @@ def need_unit(reading: Reading, amounts: list[Quantity]) -> None:
         is_scaled = amount and stem(y.unit.lower()) in SCALES.keys() & reading.words(amount).lower().split()
         unit = mentions.measures[RESPONSE].unit or "own"
         is_elsewhere = any(token.unit == unit and token.symbol != "X" for token in passage.tokens)
+        # Calories are counted in calories, so to name them is to give the unit.
+        is_elsewhere |= stem(y.unit.lower()) in map(stem, y.name.lower().split()) and reading.names(RESPONSE)
         is_given = (
             amount and (has_own or is_scaled or is_elsewhere) and not has_unrelated_unit(reading, amount)
         )
@@ -51,11 +44,19 @@ def need_unit(reading: Reading, amounts: list[Quantity]) -> None:
 def has_unrelated_unit(reading: Reading, amount: Quantity) -> bool:
     """Whether it is in a known unit of another kind than y's, such as feet for cubic feet."""
     mentions, key = reading.facts.mentions, stem(amount.unit or "")
-    own = mentions.measures[RESPONSE]
+    own, written = mentions.measures[RESPONSE], (reading.model.y.unit or "").lower()
+    if " per " in written and amount.last > amount.at and _is_other_rate(reading, amount):
+        return True  # "words per second", for words per minute
     # Pounds may be money, "m" millions, and a point a step on any scale.
     is_loose = key in ("%", "point") or (key in ("pound", "meter") and own.dimension == "money")
     is_of_y = reading.passage.tokens[amount.last].symbol == "Y" or RESPONSE in mentions.sharing(amount.unit)
     return bool(reading.model.y.unit) and key in UNITS and not (is_loose or is_of_y)
+
+
+def _is_other_rate(reading: Reading, amount: Quantity) -> bool:
+    if not reading.after(amount, "per") or amount.last + 2 >= len(reading.passage):
+        return False
+    return reading.passage.tokens[amount.last + 2].symbol == "U"
 
 
 def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:
@@ -67,13 +68,14 @@ def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:
     return amount.is_of_x and reading.passage.tokens[amount.last].symbol == "X" and not is_convertible
 
 
-def need_predicted(reading: Reading, amount: Quantity | None) -> None:
-    """Without "predicted" an answer is partial. It is wrong once it promises the outcome."""
+def need_predicted(reading: Reading, amount: Quantity | None, *, is_implied: bool = False) -> None:
+    """Without "predicted" an answer is partial. Where the question `is_implied` to ask for one, a hedge does."""
     passage = reading.passage
     # "The line says" speaks of a prediction, and "the slope of the line means" does not.
     is_said = reading.whole.has(_AS_PREDICTION) or any(
         not passage.follows(hit.at, "slope|intercept of|for the|this ~2") for hit in passage.find(MODEL)
     )
+    is_said |= is_implied and (reading.has(_SOFTENED) or bool(reading.workings))
     reading.need('the word "predicted"', is_said)
     # Unasked, a sentence states a fact. A figure that is jotted down or worked out does not.
     is_jotted = (
@@ -86,7 +88,7 @@ def need_predicted(reading: Reading, amount: Quantity | None) -> None:
         if amount.is_rough or reading.has(_SOFTENED):
             reading.advise("say_predicted", amount, 'Say "predicted": "about" alone may be read as rounding.')
         elif is_stated or reading.has("will|going_to|everyone|everybody|anyone|all", "really does"):
-            reading.accuse("deterministic", amount, _why_uncertain(reading))
+            reading.suspect("deterministic", amount, _why_uncertain(reading))
 
 
 def check_certainty(reading: Reading) -> None:
@@ -101,7 +103,8 @@ def check_certainty(reading: Reading) -> None:
             or (is_hedged and passage.starting(hit.last, "will"))
             or passage.has(_AS_PREDICTION, within=range(hit.at, min(hit.at + 4, clause.stop)))
         ):
-            reading.accuse("deterministic", hit, _why_uncertain(reading))
+            blame = reading.accuse if passage.has("#|Y", within=clause) else reading.suspect
+            blame("deterministic", hit, _why_uncertain(reading))
 
 
 def _why_uncertain(reading: Reading) -> str:
@@ -111,15 +114,4 @@ def _why_uncertain(reading: Reading) -> str:
 def need_context(reading: Reading) -> None:
     names = f"{reading.x_name} and {reading.model.y.name}"
     has_x = any(map(reading.names, range(len(reading.model.xs))))
-    reading.need(f"the context ({names})", has_x and reading.names(RESPONSE))
-
-
-def check_remarks(reading: Reading) -> None:
-    """A conclusion added to a full answer may be false. Unless some rule has read it, it is a doubt."""
-    passage, moved = reading.passage, [move.at for move in moves_in(reading) if move.variable is not None]
-    for hit in passage.find(*_CONCLUDING):
-        rest = range(hit.at, passage.clause(min(hit.last + 1, len(passage) - 1)).stop)
-        has_figure = any(each.value and each.precision and each.at in rest for each in reading.quantities)
-        is_read = has_figure or sum(at in rest for at in moved) > 1 or passage.has(*_READ, within=rest)
-        if hit.at > 2 and not is_read and not passage.follows(hit.at, "or"):
-            reading.doubt(Hit(hit.last, hit.last), "whether {} follows")
+    reading.need_in_own_words(f"the context ({names})", has_x and reading.names(RESPONSE))

@@ -10,16 +10,23 @@ from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.shared import has_foreign_unit, need_context, need_predicted, need_unit
 from lsrl.teach.review.tokens import RESPONSE
+from lsrl.teach.review.vocabulary import strange_words
 from lsrl.words.numbers import significant
 from lsrl.words.values import level_text
 
 UNIT_STEP = Quantity(-1, -1, 1, 0, "step")
-_NO_CHANGE = (f"{UP}|{DOWN} to @#", "predicted Y of_the_*? is @# V|%? .? $", "Y is|are|gets multiplied by #")
+_NO_CHANGE = (
+    f"{UP}|{DOWN} the|predicted|Y?4 to @#",
+    "predicted Y of_the_*? is @# V|%? .? $",
+    "Y is|are|gets multiplied by #",
+)
 _MISREAD = (
     *("# % of|chance|probability|likely", "probability|chance ~8 # %", "slope is|= # .? $"),
     *("any|individual|single|particular|specific ~2 will|is|has", "confident ~3 slope of our|the sample"),
     "confident|sure ~3 sample_slope|our_slope|estimated_slope|correlation|r|intercept",
 )
+_EITHER_SIDE = "±|+_/|plus_or_minus|give_or_take"
+_REPEATED = "intervals|samples ~8 captur*|contain*|include*|catch*|cover*|have|hold*"
 
 
 def mark_slope(reading: Reading) -> None:
@@ -49,6 +56,7 @@ def mark_slope(reading: Reading) -> None:
         each.is_accounted = True
     misread = reading.says(*_NO_CHANGE) if reading.facts.is_plain and steps else None
     reading.accuse("wrong_meaning", misread, "The slope is how much is added to the prediction at each step.")
+    reading.accepts("doubl* ~2 X", "X ~1 doubl*", "slope is positive|negative")
     ways = [_judge_way(reading, *pair) for pair in pairs if not reading.found("swapped_roles")]
     is_flat = not reading.facts.slope() and reading.has("not change")
     reading.need("the direction", is_flat or any(ways) or judge_direction(reading, is_subject=not pairs))
@@ -136,7 +144,15 @@ def _judge_way(reading: Reading, step: Quantity, amount: Quantity) -> bool:
         return False
     of_x = [move.sign for move in moves if move.variable == predictor and move not in before + after]
     is_right = min(ways) * min(of_x, default=1) * reading.facts.slope(predictor) >= 0
-    reading.accuse("wrong_direction", None if is_right else amount, why_direction(reading, predictor))
+    # "Each pound that you take out" is a step down, in words that no rule knows.
+    trailing = range(step.last + 1, min(passage.piece(max(step.at, 0)).stop, step.last + 4, len(passage)))
+    is_plain = step is UNIT_STEP or not (
+        strange_words(passage, trailing) or passage.has("out|off|away", within=trailing)
+    )
+    blame = reading.accuse if is_plain else reading.suspect
+    blame("wrong_direction", None if is_right else amount, why_direction(reading, predictor))
+    if is_right:
+        reading.checked.update(move.at for move in before + after)
     return is_right
 
 
@@ -149,12 +165,17 @@ def mark_slope_interval(reading: Reading) -> None:
     sizes = [s.value * by for s in steps or [UNIT_STEP] for by in reading.facts.mentions.factors(0, s.unit)]
     found = [(test, *_parts_of(reading, test, numbers, sizes)) for test in reading.facts.slope_tests]
     given = [each for each in found if each[1] and each[2]] or [each for each in found if each[3]] or found
-    test, lows, highs, _ = given[0]
+    test, lows, highs, margins = given[0]
+    centres = [each for each in numbers if reading.gives(each, test.estimate)]
+    has_ends = (lows and highs) or (centres and margins and reading.has(_EITHER_SIDE))
+    for each in lows + highs:
+        if each.value and reading.passage.denies(each.at):
+            reading.doubt(each, "why {} is denied")
     for each in [*levels, *steps, *(each for _, *parts in given for part in parts for each in part)]:
         each.is_accounted = True
     strays = [each for each in levels if not math.isclose(each.value, 100 * model.level)]
     is_rate, is_clear = steps or reading.has("slope|rate"), not test.low < 0 < test.high
-    misread = None if reading.has("intervals ~6 captur*|contain*|include*") else reading.says(*_MISREAD)
+    misread = None if reading.has(_REPEATED) else reading.says(*_MISREAD)
     if lows and highs:
         if is_clear and (lows[0].value < 0 or bool(reading.says(f"{DOWN}|{LESS}"))) != (test.high < 0):
             reading.accuse("wrong_direction", lows[0], why_direction(reading))
@@ -162,13 +183,14 @@ def mark_slope_interval(reading: Reading) -> None:
         reading.accuse("swapped_roles", in_x, why_swapped(reading))
         of_y = ("Y|average ~5 between|from", "confident|sure that? between")
         misread = misread or (None if is_rate else reading.says(*of_y))
-    elif not reading.has("±|/|plus_or_minus|give_or_take"):
+    elif not reading.has(_EITHER_SIDE):
         strays += [each for each in numbers if not each.is_accounted and each.role == "aside" and each.value]
     reading.accuse("wrong_number", next(iter(strays), None), why)
     reading.accuse("wrong_meaning", misread, f"The interval is about the true slope. {why}")
     reading.need(f"the confidence ({level_text(model)})", levels and reading.has("confiden*|sure|certain"))
-    reading.need("both ends of the interval", lows and highs)
-    is_general = reading.has("true|population|real|actual|average|mean|predicted|expected")
+    reading.need("both ends of the interval", has_ends)
+    reading.accepts(_REPEATED, "repeat* ~6 times|samples", "confiden*", "interval")
+    is_general = reading.has("true|population|real|actual|average|mean|predicted|expected|for_all")
     reading.need("that it is about the true slope", is_rate and is_general)
     need_context(reading)
     # Where two intervals disagree about 0 and the answer may mean either, both conclusions are fair.
@@ -191,8 +213,11 @@ def _parts_of(
 def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
     """An answer need not say whether the interval holds 0, but if it does it must be right."""
     passage, claims = reading.passage, []
-    for hit in passage.find("contain*|include*|has|have|captur* ~1 @#", "@# is not? in|inside|within"):
+    for hit in passage.find(
+        "contain*|include*|has|have|captur* ~1 @#", "@# is not? in|inside|within|plausible"
+    ):
         if not passage.tokens[hit.at].value:
+            reading.accept(hit)
             claims.append(passage.denies(hit.at) or bool(passage.starting(hit.at, "# is not")))
     is_null = reading.has("no|not|fail* ~3 evidence|relationship|association|correlation|significant")
     claims += [not is_null] if is_null or reading.says("convincing|significant") else []
@@ -201,6 +226,8 @@ def _judge_conclusion(reading: Reading, is_clear: bool) -> None:
         why = "leaves out 0, which is evidence of" if is_clear else "holds 0, so it cannot show or rule out"
         reading.accuse("wrong_reason", OPENING, f"The interval {why} a linear relationship.")
     elif claims:
+        reading.accepts("evidence|significan*|convincing|plausible", "could|might|may ~3 no|#")
+        reading.accepts("not|no ~3 evidence|relationship|significant|conclude|say", "# is not", "not ~2 #")
         reading.need("whether it holds 0", True)
 
 

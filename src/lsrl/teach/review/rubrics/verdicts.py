@@ -3,8 +3,8 @@
 from lsrl.teach.review.cause import OTHER_CAUSES, why_not_cause
 from lsrl.teach.review.lexicon import COMPARATIVE, MODEL, PREDICTED
 from lsrl.teach.review.passage import Hit, Passage
-from lsrl.teach.review.reading import OPENING, Reading
-from lsrl.teach.review.rubrics.cases import judge_prediction, values_of_x
+from lsrl.teach.review.reading import OPENING, RESPONSE, Quantity, Reading
+from lsrl.teach.review.rubrics.cases import is_prediction, judge_prediction, values_of_x
 from lsrl.words.values import range_text
 
 _TRUST = (
@@ -26,7 +26,11 @@ _OUTSIDE = (
     f"far|way|well|much|lot from|above|below|too|out|{COMPARATIVE}",
     "no|none|nobody|never|nothing|nowhere|not ~6 data|sample|than|near|close|observed|measured|tested",
     *("data|sample ~3 stop*|end*|start*|cover*|range*|run*|goes|go|went", "too far|high|large|big|old|low"),
-    "max*|biggest|largest|highest|oldest|longest|smallest|lowest|most ~6 #",
+    "max*|most|*est ~6 #|measured|recorded",
+    *(
+        "*er ~2 than any*|every*|all|the|what|we|they|our",
+        "that|so|this far|*y|old|big|high|large|long|low|small",
+    ),
 )
 _INSIDE = "interpolat*|inside|within|in_the_range|in_range|between|in_the_data|middle|both_sides"
 ANYWHERE = (
@@ -38,13 +42,20 @@ _AGREEING = ("it does_because|does_,|proves_it", "definitely|clearly ,", "i thin
 _USABLE = "can still|just? use|extend|extrapolate|predict|plug"
 _FIT = "r|r2|correlation|slope is|was|=|has|needs|of ~3 #|negative|positive|high|low|close|strong|caus*"
 _ONLY_LINKED = "only|just ~3 correlat*|associat*|related|relationship|together|link*|pattern|trend"
-_NO_PROOF = "not|no|never ~7 caus*|prove*|proof|conclude|mean|say|show|tell|know_*|necessarily|sure_*"
+_NO_PROOF = (
+    "not|no|never ~7 caus*|prove*|proof|conclude|establish*|mean|say|show|tell|know_*|necessarily|sure_*"
+)
 _RESERVED = ("not|no|never|but|though|only|alone|needs|would|hard|different", "prove*|show* ~3 link*|*relat*")
 _NO_RIVAL = ("nothing else could|can|explains|would", "no way ~2 not", "too ~3 to be a? coincidence|chance")
+_NEEDS_EXPERIMENT = "need*|take|takes|have_to|only|require* ~5 experiment*|random*"
+_ASSOCIATED = "show|shows|is an|a association|correlation|relationship|link"
+_HEDGED = "could|might|may|maybe|probably|possib*|perhaps"
+_CONCEDED = ("even|though|although|despite|matter|just_because ~6 r|r2|correlation|strong|high",)
 _NO_EXPERIMENT = (
-    f"observ*|experiment*|random*|assign*|survey*|control*|variable*|reverse*|{OTHER_CAUSES}",
-    "correlation|association|correlated|associated|related ~~6 not ~4 caus*",
-    *(_ONLY_LINKED, "could|might|may|maybe|also|too_."),
+    f"observ*|experiment*|random*|assign*|survey*|chose|picked|control*|variable*|reverse*|{OTHER_CAUSES}",
+    "correlation|association|correlated|associated|related ~~6 not ~4 caus*|mean|imply|prove*",
+    "correlation|association|r|relationship|link ~3 alone|on_its_own|by_itself",
+    *(_ONLY_LINKED, "association|correlation only", "could|might|may|maybe|also|too_."),
 )
 
 
@@ -81,24 +92,63 @@ def mark_extrapolation(reading: Reading) -> None:
     is_outside = bool(outside or anywhere or not (inside or is_within))
     is_outside = facts.is_outside(0, asked[0]) if asked else is_outside
     amount, _ = judge_prediction(reading)
-    for each in reading.quantities:
-        each.is_accounted |= not amount
-    verdict, is_aware = _trusts(reading.whole, is_outside), any(reading.whole.asserted(*_OUTSIDE))
+    ends = [each for each in reading.quantities if _is_end(reading, each)]
+    _account_for_values(reading, ends)
+    verdict, whole = _trusts(reading.whole, is_outside), reading.whole
+    # The "not" of "not safe, 90 is outside the data" is the verdict, and denies nothing after it.
+    is_aware = any(not whole.follows(hit.first, "not|no ~2") for hit in whole.find(*_OUTSIDE))
+    is_aware |= any(whole.asserted(*_OUTSIDE))
     is_outside |= verdict is False and not inside
     where, predictor = (outside[0].quantity, outside[0].predictor) if outside else (OPENING, 0)
     covered = f"The data cover {model.xs[predictor].name} from {range_text(model, predictor)}."
     is_predicted = amount or anywhere or (outside and reading.says(f"{PREDICTED}|will"))
     is_unwarned = verdict is None and is_predicted and not is_aware and not reading.has("but|though|however")
     is_misplaced = verdict is None and outside and reading.says("is|as|its interpolat*")
-    if is_outside and (verdict or is_unwarned or is_misplaced):
-        why = f"{covered} The pattern may not hold outside that range, however well it fits inside."
+    why = f"{covered} The pattern may not hold outside that range, however well it fits inside."
+    # With no value in the question or the answer, "yes" may be about one inside the data.
+    if is_outside and (verdict or is_misplaced) and (asked or outside or anywhere):
         reading.accuse("extrapolation", where, why)
+    elif is_outside and (verdict or is_unwarned):
+        reading.suspect("extrapolation", where, why)
     elif verdict is False and is_aware and not is_outside and reading.is_asked:
-        reading.accuse("wrong_reason", where, f"{covered} That value is inside the range.")
+        blame = reading.accuse if asked else reading.suspect
+        blame("wrong_reason", where, f"{covered} That value is inside the range.")
     elif verdict is False and not is_aware:
-        reading.accuse("wrong_reason", _other_reason(reading), f"What matters is the range. {covered}")
-    reading.need("the verdict", verdict is (not is_outside))
-    reading.need("the reason (the range of the data)", is_aware if is_outside else is_within)
+        reading.suspect("wrong_reason", _other_reason(reading), f"What matters is the range. {covered}")
+    is_warning = verdict is None and is_outside and is_aware and not reading.says(_TRUST, _USABLE)
+    reading.need("the verdict", verdict is (not is_outside) or is_warning)
+    is_aware |= reading.has("not ~4 in|inside|within|near ~5 range|data")
+    reading.need("the reason (the range of the data)", ends or (is_aware if is_outside else is_within))
+    if is_outside:
+        reading.accepts(
+            *_OUTSIDE, *_DISTRUST, _HEDGED, "no|not|never", "get|gets|give|gives|predict*|be|to ~2 negative"
+        )
+        trusting = reading.says("still|anyway|probably ~4 @accurate|reliable|right|fine|work|close|good")
+        reading.doubt(trusting, "whether {} trusts the line")
+    else:
+        reading.accepts(_INSIDE, _TRUST, "yes", "not ~2 outside|beyond|extrapolat*")
+    reading.accepts(*_CONCEDED)
+
+
+def _is_end(reading: Reading, quantity: Quantity) -> bool:
+    """Whether a number is the least or the greatest x."""
+    factors = reading.facts.mentions.factors(0, quantity.unit)
+    return any(
+        quantity.is_near(end, by=factors) for end in reading.model.x_range() or () if quantity.precision
+    )
+
+
+def _account_for_values(reading: Reading, ends: list[Quantity]) -> None:
+    """One value of x is asked about. Any other must be an end of the range, or the prediction there."""
+    others = [each for each in reading.quantities if each.precision and each not in ends]
+    case = reading.case or [each.value for each in values_of_x(reading) if each.quantity in others][:1]
+    values = [each for each in others if each.variable != RESPONSE]
+    asked = next((each.value for each in values if each.is_of_x), values[0].value if values else None)
+    for each in others:
+        is_predicted = len(case) == len(reading.model.xs) and is_prediction(reading, each, list(case))
+        each.is_accounted = each.value == asked or is_predicted or len(reading.model.xs) > 1
+    for each in ends:
+        each.is_accounted = True
 
 
 def mark_cause(reading: Reading) -> None:
@@ -114,8 +164,20 @@ def mark_cause(reading: Reading) -> None:
         else:
             reading.accuse("causal", OPENING, why_not_cause(reading))
     elif verdict is False and not has_reason:
-        reading.accuse("wrong_reason", _other_reason(reading), why_not_cause(reading))
-    reading.need("the verdict", verdict is False or is_denied)
+        reading.suspect("wrong_reason", _other_reason(reading), why_not_cause(reading))
+    reading.need("the verdict", verdict is False or is_denied or reading.has(_NEEDS_EXPERIMENT))
+    reading.accepts(*_NO_EXPERIMENT, _NO_PROOF, _NEEDS_EXPERIMENT, "no|not ,|.", _ASSOCIATED)
+    # That nothing is shown does not show that there is nothing.
+    too_far = reading.says(
+        "has|have no ~1 effect|impact|influence",
+        "nothing to do",
+        "experiments ~1 not",
+        "is|its just? a? coincidence",
+    )
+    if too_far and not reading.passage.supposes(too_far.at):
+        reading.doubt(too_far, "whether {} claims too much")
+    if not reading.has(*_CONCEDED):
+        reading.doubt(_as_reason(reading), "why {} matters")
     reading.need("the reason (no experiment, or another variable)", has_reason)
 
 
@@ -123,3 +185,8 @@ def _other_reason(reading: Reading) -> Hit | None:
     is_conceded = reading.has("even|though|although|despite|matter|but|just_because")
     reasons = reading.passage.find(_FIT, "weak|perfect|outlier*|sample_size|strong_enough")
     return None if is_conceded or not reading.is_asked else next(reasons, None)
+
+
+def _as_reason(reading: Reading) -> Hit | None:
+    """How strong the association is has no bearing on cause."""
+    return next(reading.passage.find("because|since ~6 weak|r|r2|perfect", "strong|high enough"), None)
