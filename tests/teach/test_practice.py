@@ -36,6 +36,12 @@ def printed_line(question):
     return float(a), float(sign + b)
 
 
+def chosen(question):
+    """The one choice that earns full marks."""
+    (text,) = (text for letter, text in question.choices.items() if question.mark(letter).is_right)
+    return text
+
+
 def accepts(question, value):
     return question.mark(f"{value:.10g}").is_right
 
@@ -148,7 +154,8 @@ def test_the_flaw_in_the_key_is_the_one_in_the_data(worksheets):
         residuals = [y - a - b * x for x, y in zip(xs, ys)]
         bend = abs(correlation([(x - mean(xs)) ** 2 for x in xs], residuals))
         *_, second, worst = sorted(map(abs, residuals))
-        seen.add(flaw := question.answer.partition(":")[0])
+        flaw = question.choices[question.short_answer].partition(",")[0]
+        seen.add(flaw)
         assert {"A curve": bend > 0.6, "An outlier": worst > 1.8 * second, "Neither": bend < 0.75}[flaw]
     assert seen == {"A curve", "An outlier", "Neither"}
 
@@ -236,7 +243,7 @@ def test_known_slips_are_named_on_invented_data(worksheets):
 
 def test_a_written_answer_is_marked_by_rubric_and_its_key_is_the_fits_own_sentence(example, students):
     question = example["slope_meaning"]
-    assert (question.is_written, question.is_numeric, question.mark("1.64").grade) == (True, False, "partial")
+    assert (question.is_written, question.is_numeric, question.mark("1.64").grade) == (True, False, "wrong")
     assert question.answer == lsrl.fit(students).sentences.slope
 
 
@@ -297,12 +304,22 @@ def test_the_slopes_test_and_interval_follow_the_printed_figures(worksheets):
         p, margin = 2 * stats.t.sf(abs(slope / error), n - 2), stats.t.ppf(0.975, n - 2) * error
         assert accepts(asked["slope_t"], slope / error)
         assert numbers(asked["slope_test"].prompt)[0] == pytest.approx(p, abs=1e-4)
-        yes, no = "yes, p is less than .05", "p > 0.05 so we fail to reject"
-        right, wrong = (yes, no) if p < 0.05 else (no, yes)
-        assert [asked["slope_test"].mark(each).grade for each in (right, wrong)] == ["complete", "wrong"]
-        for form in (f"({slope - margin:.4g}, {slope + margin:.4g})", f"{slope} ± {margin:.4g}"):
+        assert ("we reject the null" if p < 0.05 else "fail to reject the null") in chosen(
+            asked["slope_test"]
+        )
+        ends, critical = f"({slope - margin:.4g}, {slope + margin:.4g})", f"{margin / error:.3f}"
+        for form in (
+            *(ends, f"{ends} with df = {n - 2:g}", f"95% CI: {ends}, t* = {critical}"),
+            *(
+                f"{slope} ± {margin:.4g}",
+                f"{slope} ± {critical}({error})",
+                f"{slope} +/- {critical} × {error}",
+            ),
+            f"{slope} ± {critical}({error}) = {ends}",
+        ):
             assert asked["slope_interval"].mark(form).is_right, form
         assert not asked["slope_interval"].mark(f"{slope - error:.4g} to {slope + error:.4g}").is_right
+        assert not asked["slope_interval"].mark(f"{slope} ± 1.1({error})").is_right
         conclusions.add(p < 0.05)
     assert conclusions == {True, False}
 
@@ -320,32 +337,104 @@ def test_the_far_point_and_the_residual_plot_are_as_their_keys_say(worksheets):
     for asked in map(by_kind, worksheets):
         xs, ys = columns(asked["influence"].exhibit.table)
         is_steeper = abs(linear_regression(xs[:-1], ys[:-1]).slope) > abs(linear_regression(xs, ys).slope)
-        for way, is_so in (("steeper", is_steeper), ("flatter", not is_steeper)):
-            assert asked["influence"].mark(f"{way}, its way far to the right").is_right is is_so
+        assert re.match(f"{'Steeper' if is_steeper else 'Flatter'}: .* far from", chosen(asked["influence"]))
         xs, ys = columns(asked["residual_plot"].exhibit.sample.table)
         b, a = linear_regression(xs, ys)
         bend = abs(correlation([(x - mean(xs)) ** 2 for x in xs], [y - a - b * x for x, y in zip(xs, ys)]))
-        is_curved = asked["residual_plot"].mark("no bc theres a curved pattern").is_right
-        assert asked["residual_plot"].mark("yes its just random scatter").is_right is not is_curved
+        is_curved = chosen(asked["residual_plot"]) == "No: the residuals follow a curve."
         assert bend > 0.6 if is_curved else bend < 0.75
         seen |= {("steeper", is_steeper), ("curved", is_curved)}
     assert len(seen) == 4
 
 
-def test_a_flaw_that_is_denied_is_not_claimed(worksheets):
-    answers = {
-        "A curve": "it curves, dont use a line",
-        "An outlier": "no curve but one outlier, it could affect the slope",
-        "Neither": "no curve or outlier, a line is fine",
-    }
-    for question in (by_kind(worksheet)["flaw"] for worksheet in worksheets):
-        right = [flaw for flaw, answer in answers.items() if question.mark(answer).is_right]
-        assert right == [question.answer.partition(":")[0]]
+def test_a_choice_is_known_by_its_letter_or_its_words_and_anything_else_is_left_to_the_teacher(worksheets):
+    questions = [question for worksheet in worksheets for question in worksheet.questions if question.choices]
+    assert len({question.kind for question in questions}) == 7
+    assert {question.short_answer for question in questions} == set("ABCDEF")
+    for question in questions:
+        assert len(set(question.choices.values())) == len(question.choices) > 4
+        for letter, text in question.choices.items():
+            forms = (letter, f"({letter.lower()})", text, text.upper(), f"{letter}. {text}")
+            assert {question.mark(form).is_right for form in forms} == {text == chosen(question)}
+        for other in (
+            "A curve",
+            "There are no errors",
+            "We reject the alternative",
+            "a) or b)",
+            "A or B",
+            "Z",
+        ):
+            assert question.mark(other).grade == "unsure"
 
 
-def test_copying_a_claim_finds_none_of_its_errors(worksheets):
+def test_a_claims_diagnosis_fits_its_wording(worksheets):
+    words = {"causal": "a cause", "extrapolation": "outside the data"}
     for question in (by_kind(worksheet)["claim"] for worksheet in worksheets):
-        assert question.mark(re.search("“(.*)”", question.prompt)[1]).grade == "unsure"
+        cues = {"causal": " causes ", "extrapolation": "safely predict"}
+        for kind, cue in cues.items():
+            assert (cue in question.prompt) == (words[kind] in chosen(question))
+        grades = sorted(question.mark(letter).grade for letter in question.choices)
+        assert grades == ["complete", "partial", "partial", "wrong", "wrong"]
+
+
+def test_the_actual_y_is_the_printed_lines_prediction_plus_the_residual(worksheets):
+    for question in (by_kind(worksheet)["actual"] for worksheet in worksheets):
+        a, sign, b = re.search(rf"= ({NUMBER}) ([-+]) ({NUMBER}) ×", question.exhibit.text).groups()
+        x, residual = numbers(question.prompt)
+        predicted = float(a) + float(sign + b) * x
+        assert accepts(question, predicted + residual)
+        assert question.mark(f"{predicted - residual:.6g}").slip == "residual_subtracted"
+        assert question.mark(f"{predicted:.6g}").slip == "residual_left_out"
+
+
+def test_the_meanings_of_r_and_of_the_standard_error(worksheets):
+    for asked in map(by_kind, worksheets):
+        r = numbers(asked["r_meaning"].prompt)[-1]
+        assert chosen(asked["r_meaning"]).endswith("positive." if r > 0 else "negative.")
+        assert "typically differs from the true slope" in chosen(asked["slope_error_meaning"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [
+        ("predicted price = $23,648 - $1,611(age)", "complete"),
+        ("predicted price = -$1,611(age) + $23,648", "complete"),
+        ("predicted price = 23648 dollars - 1611 dollars per year × age", "complete"),
+        ("predicted price = 23648 - 1611 years", "complete"),
+        ("predicted price = -$1,611 + $23,648(age)", "wrong"),
+        ("predicted price = $23,648 + $1,611(age)", "wrong"),
+        ("predicted age = $23,648 - $1,611(price)", "wrong"),
+    ],
+)
+def test_an_equation_may_carry_units(answer, grade):
+    ages, scatter = [1, 2, 3, 4, 5, 6], [300, -300, 0, 0, -300, 300]
+    table = {"age (years)": ages, "price (dollars)": [23648 - 1611 * x + e for x, e in zip(ages, scatter)]}
+    (question,) = lsrl.practice(table, topics="equation", seed=1).worksheets[0].questions
+    assert question.mark(answer).grade == grade
+    assert (lsrl.fit(table).review(answer).grade == "wrong") == (grade == "wrong")
+
+
+def test_an_intercept_must_answer_both_halves_of_its_question():
+    table = {"age (years)": [0, 1, 2, 3, 4], "height (cm)": [2, 4, 5, 4, 5]}  # 2.8 + 0.6 × age
+    question = by_kind(lsrl.practice(table, topics="meaning", seed=1).worksheets[0])["intercept_meaning"]
+    half = "At age 0 the predicted height is 2.8 cm."
+    assert question.mark(half).message == "Partial: did not find whether that is an extrapolation."
+    assert question.mark(f"{half} That is not an extrapolation.").is_right
+
+
+@pytest.mark.parametrize(
+    ("x", "n", "words"),
+    [
+        (6.2, None, "0.05 standard deviations above the mean, so it is probably inside the data"),
+        (-2, None, "2 standard deviations below the mean, so this may be an extrapolation"),
+        (25.6, None, "4.9 standard deviations above the mean, so this is probably an extrapolation"),
+        (17.6, 10, "none of 10 cases can lie that far out"),  # 2.9 is more than 9 / √10
+        (17.2, 10, "this may be an extrapolation"),
+    ],
+)
+def test_a_prediction_from_summary_figures_says_how_far_out_it_is(x, n, words):
+    fit = lsrl.from_summary(r=0.5, mean_x=6, sd_x=4, mean_y=70, sd_y=10, n=n)
+    assert words in " ".join(str(fit.ask(x=x)).split())
 
 
 def test_a_large_table_gives_each_worksheet_its_own_rows():
@@ -467,63 +556,6 @@ def test_with_years_as_x_only_what_rounding_gives_is_accepted():
     between = re.search(rf"to ({NUMBER})(?:,| or) ({NUMBER})", question.accepted)
     assert question.mark(f"{mean(map(float, between.groups())):.2f}").grade == "unsure"
     assert re.search(r"[^.]\. Accept", made.markdown(key=True))
-
-
-def first_with(worksheets, kind, pattern):
-    return next(q for each in worksheets if re.match(pattern, (q := by_kind(each)[kind]).answer))
-
-
-@pytest.mark.parametrize(
-    ("answer", "grade"),
-    [
-        ("No. Since p > 0.05 we accept H0.", "wrong"),
-        ("No, p is above 0.05, so the null hypothesis is true.", "wrong"),
-        ("No, p > 0.05, which proves there is no relationship.", "wrong"),
-        ("No. p is large, so we have evidence that there is no association.", "wrong"),
-        ("No. The true slope is 0 because p > 0.05.", "partial"),
-        ("p > 0.05 so we fail to reject H0 and conclude that there is no relationship.", "partial"),
-        ("No, p > 0.05. We can't accept the alternative.", "complete"),
-        ("No, p > 0.05. That doesn't prove there is no relationship, and we never accept H0.", "complete"),
-        ("p > 0.05, so we fail to reject the null hypothesis that the true slope is 0.", "complete"),
-        ("p > 0.05, so we fail to reject the null that there is no linear relationship.", "complete"),
-        (
-            "H0: true slope = 0. p > 0.05, so there is not enough evidence to prove a relationship.",
-            "complete",
-        ),
-        ("No, p > 0.05. If the null is true, such a slope is common.", "complete"),
-        ("No, p > 0.05, so it is plausible that there is no relationship.", "complete"),
-        ("No, p > 0.05, so there is no significant linear relationship.", "complete"),
-        ("No, p > 0.05, so there is insufficient evidence to prove a relationship.", "complete"),
-    ],
-)
-def test_a_test_never_accepts_the_null(worksheets, answer, grade):
-    assert first_with(worksheets, "slope_test", "No").mark(answer).grade == grade
-
-
-def test_a_test_that_rejects_the_null_proves_nothing(worksheets):
-    mark = first_with(worksheets, "slope_test", "Yes").mark
-    assert mark("Yes, p < 0.05, so we reject the claim that there is no relationship.").is_right
-    assert mark("Yes, p < 0.05, so we reject H0 and accept Ha.").is_right
-    assert mark("Yes, p < 0.05, which proves a relationship.").grade == "partial"
-
-
-@pytest.mark.parametrize(
-    ("sign", "answer", "grade"),
-    [
-        ("", "Steeper because it has low leverage", "wrong"),
-        ("", "Steeper. It doesn't have much leverage.", "wrong"),
-        ("", "The slope would increase because it has high leverage", "complete"),
-        ("", "the slope gets bigger, as the point is far to the right", "complete"),
-        ("", "Steeper. It has high leverage and pulls the slope down.", "complete"),
-        ("", "The slope would decrease because it has high leverage", "wrong"),
-        ("-", "More negative, as it has a lot of leverage", "complete"),
-        ("-", "The slope would increase because it has high leverage", "unsure"),
-        ("-", "Steeper: the slope would increase, because of its leverage", "complete"),
-    ],
-)
-def test_a_far_points_pull_may_be_told_by_the_slope(worksheets, sign, answer, grade):
-    question = first_with(worksheets, "influence", rf"Steeper: the slope goes from {sign}\d")
-    assert question.mark(answer).grade == grade
 
 
 def test_a_key_mentions_the_point_that_the_fit_remarks_on():

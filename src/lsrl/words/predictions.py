@@ -115,17 +115,28 @@ def _why_outside(model: Model, predictions: Predictions, index: int) -> str:
 
 
 def _distance_from_mean(model: Model, x: float) -> str:
-    unknown = f"The range of {model.xs[0].name} is unknown, so this may be an extrapolation"
+    unknown = f"The range of {model.xs[0].name} is unknown"
     if not model.knows_centre:
-        return unknown + "."
+        return f"{unknown}, so this may be an extrapolation."
     away = (x - model.solution.mean(1)) / model.solution.sd(1)
     size = significant(abs(away), 2)
-    where = (
-        f"{size} standard deviation{'' if size == '1' else 's'} {'above' if away > 0 else 'below'}"
-        if away
-        else "at"
-    )
-    return f"{unknown}; the value lies {where} the mean."
+    where = "at"
+    if away:
+        noun = "standard deviation" if size == "1" else "standard deviations"
+        where = f"{size} {noun} {'above' if away > 0 else 'below'}"
+    return f"{unknown}. The value lies {where} the mean, so {_risk(abs(away), model.n)}."
+
+
+def _risk(distance: float, n: int | None) -> str:
+    """Of predicting this many standard deviations from the mean of x."""
+    # Samuelson's inequality: none of n values lies further than this from their mean.
+    if n and distance > (n - 1) / math.sqrt(n):
+        return f"this is an extrapolation, and cannot be relied on: none of {n:,} cases can lie that far out"
+    if distance > 3:
+        return "this is probably an extrapolation, and cannot be relied on"
+    if distance > 1:
+        return "this may be an extrapolation"
+    return "it is probably inside the data"
 
 
 def interval_sentence(model: Model, predictions: Predictions, index: int) -> str | None:

@@ -31,8 +31,8 @@ class Checklist:
 
     def plot(self, _: Dice) -> list[Question]:
         prompt = (
-            f"Describe the association between {self.x} and {self.y}: its form, direction and strength, "
-            "and any unusual points."
+            f"Describe the association between {self.x} and {self.y} in context: its form, direction and "
+            "strength, and any unusual points."
         )
         sample, flagged = self.sample, self.sample.flagged
         rows = sorted({int(at) for result in flagged.values() for at in result.indices})
@@ -42,7 +42,10 @@ class Checklist:
         gist = f"{strength(self.model.r, self.model.is_perfect)}, {direction}, linear"
         if "curvature" in flagged:
             gist = f"{direction}, curved"
-            form = f"The association is {direction} but curved. No r can describe its strength."
+            form = (
+                f"The association between {self.x} and {self.y} is {direction} but curved. "
+                "No r can describe its strength."
+            )
         return [Question("description", prompt, f"{form} {unusual}", self.model, Rubric("association"), gist)]
 
     def correlation(self, _: Dice) -> list[Question]:
@@ -168,4 +171,5 @@ class Checklist:
         )
 
     def _meaning(self, about: str, prompt: str, answer: str, gist: str) -> Question:
-        return Question(f"{about}_meaning", prompt, answer, self.model, Rubric(about), gist)
+        rubric = Rubric(about, asks_range=about == "intercept")
+        return Question(f"{about}_meaning", prompt, answer, self.model, rubric, gist)

@@ -1,43 +1,37 @@
 """The question that asks for the errors in a claim."""
 
 from dataclasses import dataclass
+from itertools import product
 
+from lsrl.teach.practice.choice import Choice, Option
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.question import Exhibit, Question
 from lsrl.teach.practice.sample import Sample
 from lsrl.teach.practice.supply import Supply
-from lsrl.teach.practice.written import Idea, Ideas
-from lsrl.teach.review import KINDS
 from lsrl.words.equation import equation
 from lsrl.words.numbers import correlation, percent, significant
 from lsrl.words.sentences import sentences_of
 from lsrl.words.values import change_text, range_text, readable_step, value_text, y_text
 
-_SPOTTED_BY = {
-    "causal": (
-        "not|no ~6 caus*",
-        "caus* ~6 wrong|claims|not|association",
-        "observational|experiment|lurking",
-    ),
-    "deterministic": (
-        "not|no|nothing ~5 always|exact*|every|guarantee*|certain*",
-        "always|exactly ~4 wrong|not|should",
-        "should|need*|forgot|missing|only|just ~5 predict*|average|estimate*",
-    ),
-    "wrong_direction": (
-        "direction|sign|opposite",
-        "direction|sign|increas*|decreas* ~2 @wrong|backwards",
-        "should|not ~4 increas*|decreas*|up|down",
-        "slope is positive|negative",
-    ),
-    "swapped_roles": ("swap*|switch*|flip*|revers*|backward*|mixed_up|other_way|changed_places|wrong_way",),
-    "points_on_line": ("variation", "not ~6 points|accura*|dots"),
-    "r_vs_r_squared": (
-        "r ,? not|instead ~2 r2",
-        "r2 ,? not|instead ~2 r",
-        "square*|squaring|should_be_#|used_r",
-    ),
-    "extrapolation": ("extrapolat*|outside|beyond", "out_of|not_in ~2 range|data", "too far"),
+_DIAGNOSES = {
+    "causal": "claims a cause",
+    "deterministic": "states a prediction as certain",
+    "wrong_direction": "has the wrong direction",
+    "swapped_roles": "swaps the two variables",
+    "points_on_line": "reads r² as a count or as accuracy",
+    "r_vs_r_squared": "uses r in place of r²",
+    "extrapolation": "trusts the line far outside the data",
+    "wrong_number": "has a slip in its arithmetic",
+}
+# For each error, a diagnosis on the same subject that is plainly not true of it.
+_DECOYS = {
+    "causal": "swapped_roles",
+    "deterministic": "wrong_direction",
+    "wrong_direction": "causal",
+    "swapped_roles": "deterministic",
+    "points_on_line": "r_vs_r_squared",
+    "r_vs_r_squared": "points_on_line",
+    "extrapolation": "wrong_number",
 }
 
 
@@ -58,15 +52,16 @@ def claim_questions(supply: Supply, dice: Dice) -> list[Question]:
         f"r = {correlation(model.r, model.is_perfect)} and r² = "
         f"{correlation(model.r_squared, model.is_perfect)}."
     )
-    prompt = f"A student writes of that line: “{first.claim} {second.claim}” Find the two errors."
-    ideas = [
-        Idea(f"the {nth} error", _SPOTTED_BY[each.kind])
-        for nth, each in (("first", first), ("second", second))
-    ]
-    scheme = Ideas(ideas, quoted=[first.claim, second.claim])
-    gist = f"{KINDS[first.kind]}; {KINDS[second.kind][0].lower()}{KINDS[second.kind][1:]}"
-    answer = f"First: {first.why} Second: {second.why}"
-    return [Question("claim", prompt, answer, model, scheme, gist[0].lower() + gist[1:], exhibit)]
+    prompt = f"A student writes of that line: “{first.claim} {second.claim}” What is wrong with it?"
+    options = [Option("Nothing: both sentences are right.", "Each sentence has an error.")]
+    for one, other in product((first.kind, _DECOYS[first.kind]), (second.kind, _DECOYS[second.kind])):
+        missed = [error for error, kind in ((first, one), (second, other)) if kind != error.kind]
+        why_not = " ".join(f"Look again at “{error.claim}”" for error in missed)
+        text = f"The first sentence {_DIAGNOSES[one]}, and the second {_DIAGNOSES[other]}."
+        options.append(Option(text, why_not, is_half_right=len(missed) == 1))
+    choice = Choice.shuffled(options, dice)
+    answer = choice.key(f"First: {first.why} Second: {second.why}")
+    return [Question("claim", prompt, answer, model, choice, exhibit=exhibit)]
 
 
 def errors_for(sample: Sample, dice: Dice) -> list[Error]:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from lsrl.teach.practice.honest import Span
 from lsrl.teach.practice.mark import Mark
 from lsrl.teach.practice.slips import SLIPS
-from lsrl.teach.practice.typed import Typed, answers_in, equation_in, is_swapped, left_side
+from lsrl.teach.practice.typed import Typed, answers_in, equation_in, interval_in, is_swapped, left_side
 from lsrl.teach.review import Facts
 from lsrl.teach.review.figures import why_swapped
 from lsrl.teach.review.lexicon import PREDICTED
@@ -128,15 +128,12 @@ class Interval:
     high: Target
 
     def mark(self, facts: Facts, text: str) -> Mark:
-        # The ends come last, after any working. A dash between them is no minus.
-        passage = facts.read(re.sub(r"(?<=\d),(?=-|\d+\.)", ", ", text))
-        places = [hit.at for hit in passage.find("#") if not passage.starting(hit.at + 1, "%")]
-        places = [at for at in places if not passage.follows(at, "per")][-2:]
-        values = [passage.tokens[at].value for at in places]
+        # A dash between the ends is no minus, and a comma between them is no decimal one.
+        values = interval_in(facts.read(re.sub(r"(?<=\d),(?=-|\d+\.)", ", ", text.replace("+/-", "±"))))
         if len(values) < 2:
             return Mark("wrong", None, "Give both ends of the interval, such as 1.2 to 3.4.")
-        if passage.has("±|+_/_-|+_-|plus_or_minus", within=range(*places)) or "+/-" in text.split("=")[-1]:
-            values = [values[0] - abs(values[1]), values[0] + abs(values[1])]
+        if len(values) > 2:
+            return Mark("unsure", None, "Could not tell which of these numbers are the ends.")
         ends = [Decimal(f"{value:.12g}") for value in sorted(values)]
         marks = [self.low.judge(ends[:1]), self.high.judge(ends[1:])]
         return next((mark for mark in marks if not mark.is_right), _RIGHT)

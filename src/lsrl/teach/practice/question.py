@@ -7,10 +7,11 @@ from functools import cached_property
 from lsrl.analysis.analysis import Analysis
 from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
+from lsrl.teach.practice.choice import Choice
 from lsrl.teach.practice.mark import Mark, Scheme
 from lsrl.teach.practice.marking import Target
 from lsrl.teach.practice.sample import DataTable, Sample
-from lsrl.teach.practice.written import Ideas, Rubric
+from lsrl.teach.practice.written import Rubric
 from lsrl.teach.review import MOST_CHARACTERS, Facts
 from lsrl.teach.review.tokens import RESPONSE
 
@@ -38,16 +39,25 @@ class Question:
     """The line that it asks about, which is not the worksheet's own where there is an exhibit."""
     scheme: Scheme
     gist: str = ""
-    """The answer in a few words. A number needs none."""
+    """The answer in a few words. A number or a choice needs none."""
     exhibit: Exhibit | None = None
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a variable."""
     sample: Sample | None = field(default=None, repr=False)
     """The rows of `model`, where it is that of the worksheet."""
-    """By the name of a variable."""
 
     @property
     def target(self) -> Target | None:
         return self.scheme if isinstance(self.scheme, Target) else None
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.scheme if isinstance(self.scheme, Choice) else None
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The options by their letters. An open question has none."""
+        return {letter: each.text for letter, each in self.choice.lettered.items()} if self.choice else {}
 
     @property
     def is_numeric(self) -> bool:
@@ -55,7 +65,7 @@ class Question:
 
     @property
     def is_written(self) -> bool:
-        return isinstance(self.scheme, Rubric | Ideas)
+        return isinstance(self.scheme, Rubric)
 
     @property
     def points(self) -> int:
@@ -64,6 +74,8 @@ class Question:
 
     @property
     def short_answer(self) -> str:
+        if self.choice:
+            return self.choice.letter
         return self.target.shown if self.target else self.gist
 
     @property

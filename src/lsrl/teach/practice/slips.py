@@ -15,6 +15,10 @@ SLIPS = {
         "Predicted minus actual",
         "That is predicted minus actual. A residual is actual minus predicted: y - ŷ.",
     ),
+    "residual_subtracted": Slip(
+        "Subtracts the residual", "That is predicted minus the residual. Actual = predicted + residual."
+    ),
+    "residual_left_out": Slip("Leaves out the residual", "That is the prediction. Add the residual to it."),
     "sds_upside_down": Slip(
         "Standard deviations upside down",
         "The standard deviations are upside down. The sd of what is predicted goes on top.",

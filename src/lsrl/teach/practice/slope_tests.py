@@ -6,6 +6,7 @@ from lsrl.core.distributions import t_critical, t_tail
 from lsrl.model.model import Model
 from lsrl.model.summary import Background
 from lsrl.teach.pasted import output_model
+from lsrl.teach.practice.choice import Choice, Option
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.honest import by_hand, exactly, worked
 from lsrl.teach.practice.invention import linear_sample
@@ -13,18 +14,11 @@ from lsrl.teach.practice.marking import Interval, Target
 from lsrl.teach.practice.printouts import minitab
 from lsrl.teach.practice.question import Exhibit, Question
 from lsrl.teach.practice.supply import Supply
-from lsrl.teach.practice.written import Conclusion, Idea, Rubric
+from lsrl.teach.practice.written import Rubric
 from lsrl.words.numbers import as_given, p_value, places_for, rounded
 from lsrl.words.values import labelled
 
 _ALPHA = 0.05
-_CONCLUSION, _REASON = "the conclusion", "how p compares with 0.05"
-_FOUND = ("reject*|evidence|significant",)
-_NOT_FOUND = ("fail*|not ~2 reject", "no|not|insufficient ~3 evidence|significant")
-_LESS = "less|smaller|lower|below|under|<|small|tiny|low"
-_MORE = "greater|bigger|larger|higher|more|above|over|>|large|high|big"
-_BELOW = (f"p|pvalue|#|it|its ~5 @{_LESS}", f"not {_MORE}")
-_ABOVE = (f"p|pvalue|#|it|its ~5 @{_MORE}", f"not {_LESS}")
 
 
 def inference_questions(supply: Supply, dice: Dice) -> list[Question]:
@@ -41,23 +35,17 @@ def inference_questions(supply: Supply, dice: Dice) -> list[Question]:
         f"from {labelled(model.xs[0])} has a slope of {as_given(slope)}, with a standard error of "
         f"{as_given(error)}. The conditions for inference are met."
     )
-    asked = [*_test(model, slope, error, n - 2), *_interval(model, slope, error, n - 2)]
+    asked = [*_test(model, slope, error, n - 2, dice), *_interval(model, slope, error, n - 2)]
     return [replace(each, exhibit=exhibit) for each in asked]
 
 
-def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
+def _test(model: Model, slope: float, error: float, dof: int, dice: Dice) -> list[Question]:
     t, p = slope / error, t_tail(slope / error, dof)
     honest = worked(lambda b, se: b / se, by_hand(slope), by_hand(error))
     target = Target(t, honest, 2, {}, figure="t", givens=[0, dof])
     link = f"a linear relationship between {model.xs[0].name} and {model.y.name}"
-    prompt = f"The two-sided p-value is {p_value(p)}. At the 5% level, is there evidence of {link}? Explain."
-    if p < _ALPHA:
-        answer = f"Yes. The p-value is below 0.05, so there is convincing evidence of {link}."
-        ideas = [Idea(_CONCLUSION, _FOUND, _NOT_FOUND, opening=True), Idea(_REASON, _BELOW, _ABOVE)]
-    else:
-        answer = f"No. The p-value is above 0.05, so there is no convincing evidence of {link}."
-        ideas = [Idea(_CONCLUSION, _NOT_FOUND, _FOUND, opening=False), Idea(_REASON, _ABOVE, _BELOW)]
-    gist = "yes: p < 0.05" if p < _ALPHA else "no: p > 0.05"
+    prompt = f"The two-sided p-value is {p_value(p)}. At the 5% level, is there evidence of {link}?"
+    choice = Choice.shuffled(_conclusions(p), dice)
     return [
         Question(
             "slope_t",
@@ -66,7 +54,31 @@ def _test(model: Model, slope: float, error: float, dof: int) -> list[Question]:
             model,
             target,
         ),
-        Question("slope_test", prompt, answer, model, Conclusion(ideas), gist),
+        Question("slope_test", prompt, choice.key(), model, choice),
+    ]
+
+
+def _conclusions(p: float) -> list[Option]:
+    """The same options whatever p is, so that they give nothing away."""
+    found = "Yes: p is below 0.05, so we reject the null hypothesis. There is convincing evidence."
+    not_found = (
+        "No: p is above 0.05, so we fail to reject the null hypothesis. The evidence is not convincing."
+    )
+    right, other = (found, not_found) if p < _ALPHA else (not_found, found)
+    backwards = "It is a small p-value that counts against the null hypothesis."
+    return [
+        Option(right),
+        Option(other, "Compare the p-value with 0.05 again."),
+        Option(
+            "Yes: p is below 0.05, so we have proved that the alternative hypothesis is true.",
+            "A test weighs evidence, and proves nothing.",
+        ),
+        Option(
+            "No: p is above 0.05, so we accept the null hypothesis. There is no relationship.",
+            "A test never accepts the null hypothesis. It can only fail to reject it.",
+        ),
+        Option("No: p is below 0.05, so we reject the alternative hypothesis.", backwards),
+        Option("Yes: p is above 0.05, so the relationship is likely to be real.", backwards),
     ]
 
 
@@ -98,7 +110,7 @@ def _interval(model: Model, slope: float, error: float, dof: int) -> list[Questi
         ),
         Question(
             "slope_interval_meaning",
-            "Interpret that interval in context.",
+            "Interpret the 95% confidence interval for the slope, in context.",
             meaning,
             model,
             Rubric("slope_interval"),

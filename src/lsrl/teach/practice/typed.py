@@ -1,10 +1,13 @@
 """Picks a numeric answer out of what a student typed: working, units, other figures and all."""
 
+import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from lsrl.teach.review.passage import Passage
 from lsrl.teach.review.quantities import Quantity
 from lsrl.teach.review.reading import Reading
 from lsrl.teach.review.rubrics.residual import sides_in
@@ -20,6 +23,10 @@ _LABELS = {
 }
 _NAMED = ("r", "r2", "slope", "intercept", "residual", "constant", "coefficient")
 _OPERATORS = "+|-|*|/|^|root"
+_BESIDE_AN_INTERVAL = (
+    *("df|n|se|error|freedom|me|margin =|is|of|:? #", "t *? =|is #", "# df|degrees_of|V_of_freedom"),
+    *("# %", "per #"),
+)
 _STANDS_FOR = "=|:|is|represents|means|stands_for|being the|predicted?2"
 
 
@@ -30,9 +37,24 @@ class Typed(NamedTuple):
     """As written, whatever the unit."""
 
 
+def _without_units(passage: Passage, *, keeps_x: bool) -> Passage:
+    """In "$23,648 - $1,611 per year (age)", a unit would pass for the variable that its number multiplies."""
+    dropped: set[int] = set()
+    for hit in passage.find("# V|%?2"):
+        units = takewhile(
+            lambda at: passage.tokens[at].unit or passage.tokens[at].symbol == "%",
+            range(hit.first + 1, hit.last + 1),
+        )
+        own = [at for at in units if not keeps_x or passage.tokens[at].symbol != "X"]
+        dropped.update(own)
+        if rate := passage.starting(max([hit.first, *own]) + 1, "per|/ V"):
+            dropped.update((rate.first, rate.last))
+    return Passage(passage.text, [token for at, token in enumerate(passage.tokens) if at not in dropped])
+
+
 def left_side(reading: Reading) -> str | None:
     """The symbol of what an equation sets equal to its numbers."""
-    passage = reading.passage
+    passage = _without_units(reading.passage, keeps_x=True)
     for hit in passage.find("= -|(?2 # )? +|-|*|(|#|V"):
         before = [
             each.symbol for each in passage.tokens[: hit.at] if each.symbol not in ("(", ")", "^", "hat")
@@ -48,24 +70,48 @@ def is_swapped(reading: Reading) -> bool:
         letter, name = (passage.tokens[at] for at in hit.marks)
         if letter.word in ("x", "y", "predicted") and (letter.word == "x") != (name.symbol == "X"):
             return True
-    return left_side(reading) == "X" and reading.has("# )? *|(?2 Y")
+    return left_side(reading) == "X" and reading.has("# V? )? *|(?2 Y")
 
 
 def equation_in(reading: Reading) -> dict[str, Decimal]:
     """The slope and the intercept of a line that is written out, in either order."""
-    passage = reading.passage
+    # Where x is called by its unit, as in "50 + 4 hours", that word is the variable.
+    return _line_in(_without_units(reading.passage, keeps_x=False)) or _line_in(
+        _without_units(reading.passage, keeps_x=True)
+    )
+
+
+def _line_in(passage: Passage) -> dict[str, Decimal]:
     for pattern, names in (
-        ("@# +|-? (? @# )? *|(?2 V", ("intercept", "slope")),
+        ("@# )? +|-? (? @# )? *|(?2 V", ("intercept", "slope")),
         ("@# )? *|(?2 V V|)?3 +|-? (? @#", ("slope", "intercept")),
     ):
         for hit in passage.find(pattern):
             second = hit.marks[1]
             is_sum = passage.tokens[second].is_signed or passage.follows(second, "+|- (?")
-            variable = hit.last if names[0] == "intercept" else second - 1
-            is_of_y = passage.tokens[variable].unit and passage.tokens[variable].symbol == "Y"
-            if is_sum and not is_of_y and not passage.starting(hit.last + 1, "V? = #"):
-                return {name: _signed(reading, at) for name, at in zip(names, hit.marks)}
+            if is_sum and not passage.starting(hit.last + 1, "V? = #"):
+                return {name: _signed(passage, at) for name, at in zip(names, hit.marks)}
     return {}
+
+
+def interval_in(passage: Passage) -> list[float]:
+    """The numbers that are offered as an interval: from the last step of any working, with ± worked out."""
+    hits = [hit for hit in passage.find(*_BESIDE_AN_INTERVAL) if not passage.starting(hit.last, "# V? to|±")]
+    asides = {at for hit in hits for at in range(hit.first, hit.last + 1)}
+    passage = Passage(passage.text, [token for at, token in enumerate(passage.tokens) if at not in asides])
+    starts = [0, *(hit.at for hit in passage.find("=|so|gives"))]
+    for start, stop in reversed(list(pairwise([*starts, len(passage)]))):
+        places = [hit.at for hit in passage.find("#", within=range(start, stop))]
+        if len(places) < 2:
+            continue
+        centre, *others = (passage.tokens[at].value for at in places)
+        if not passage.has("±|+_/|+_-|plus_or_minus", within=range(places[0], places[1])):
+            return [centre, *others]
+        if len(others) <= 2:
+            margin = abs(math.prod(others))
+            return [centre - margin, centre + margin]
+        return [centre, *others][-2:]
+    return []
 
 
 def answers_in(reading: Reading, figure: str, givens: Sequence[float]) -> list[Typed]:
@@ -112,14 +158,14 @@ def _is_working(reading: Reading, quantity: Quantity) -> bool:
     )
 
 
-def _signed(reading: Reading, at: int) -> Decimal:
+def _signed(passage: Passage, at: int) -> Decimal:
     """A minus may stand apart from its number."""
-    value = Decimal(repr(reading.passage.tokens[at].value))
-    return -value if reading.passage.follows(at, "- (?") else value
+    value = Decimal(repr(passage.tokens[at].value))
+    return -value if passage.follows(at, "- (?") else value
 
 
 def _readings(reading: Reading, quantity: Quantity, figure: str) -> list[Decimal]:
-    passage, value = reading.passage, _signed(reading, quantity.at)
+    passage, value = reading.passage, _signed(reading.passage, quantity.at)
     if value > 0 and not passage.tokens[quantity.at].is_signed:
         # The sign may be given in words.
         sides = [sign for sign, _ in sides_in(reading)] if figure == "residual" else []

@@ -7,12 +7,14 @@ from numbers import Integral, Real
 
 from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
+from lsrl.teach.practice.actuals import actual_questions
 from lsrl.teach.practice.checklist import Checklist
 from lsrl.teach.practice.claims import claim_questions
 from lsrl.teach.practice.contexts import CONTEXTS
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.flaws import flaw_questions, influence_questions, residual_plot_questions
 from lsrl.teach.practice.logs import log_questions
+from lsrl.teach.practice.meanings import r_meaning_questions, slope_error_questions
 from lsrl.teach.practice.outputs import output_questions
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import DataTable, Sample
@@ -38,6 +40,9 @@ TOPICS = (
     "influence",
     "log",
     "inference",
+    "actual",
+    "r-meaning",
+    "slope-error",
 )
 LARGEST_SEED = 10**15
 
@@ -124,6 +129,9 @@ def _assemble(
         "influence": partial(influence_questions, supply),
         "log": partial(log_questions, supply),
         "inference": partial(inference_questions, supply),
+        "actual": partial(actual_questions, supply),
+        "r-meaning": partial(r_meaning_questions, supply),
+        "slope-error": partial(slope_error_questions, supply),
     }
     synonyms = CONTEXTS[context].synonyms if context else {}
     questions = [

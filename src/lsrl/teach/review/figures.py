@@ -105,7 +105,7 @@ def _judge_coefficient(reading: Reading, quantity: Quantity) -> None:
     if is_written_out and not reading.has(f"{PREDICTED}|hat"):
         advice = f'An equation gives the predicted {model.y.name}: write "predicted", or a hat.'
         reading.advise("say_predicted", quantity, advice)
-    if is_written_out and reading.has("X )? = # +|-? # *|(? Y", "X )? = # *|(? Y"):
+    if is_written_out and reading.has("X )? = # Y? +|-? # Y? *|(? Y", "X )? = # *|(? Y"):
         reading.accuse("swapped_roles", quantity, why_swapped(reading))
     elif quantity.role in ("constant", "intercept"):
         if model.terms.intercept and not is_intercept(reading, quantity, sign):

@@ -14,12 +14,17 @@ _IS = f"is|was|=|:|of|equal*|be|being|to|value|coefficient|here|would|comes|came
 _LATER = f"for|between|of|in|at|when ~8 is|was|=|equals {_FILLER}?2"
 _EXTRA = "extra|additional|added|more|single|further|full|whole"
 _AMOUNT = f"{_FILLER}|average|predicted|estimated|expected|of|,|on?6"
+_GIVES, _TIMES_X = "V|predicted|) =", "Y? *|(? X )? +|-?"
 _OPERATOR = "+|-|*|/|^"
 
 # The first pattern that reaches a number decides its role.
 _ROLES = {
-    "constant": ("V|predicted|) = @# +|-? # *|(? V", "V|predicted|) = # *|(? V )? +|-? @#"),
-    "coefficient": ("V|predicted|) = # +|-? @# *|(? V", "V|predicted|) = @# *|(? V )? +|-? #"),
+    "constant": (
+        f"{_GIVES} @# Y? +|-? # Y? *|(? V",
+        f"{_GIVES} # {_TIMES_X} @#",
+        "X )? = # *|(? Y )? +|-? @#",
+    ),
+    "coefficient": (f"{_GIVES} # Y? +|-? @# Y? *|(? V", f"{_GIVES} @# {_TIMES_X} #"),
     "aside": (
         *("from|between @# V|%?2 to|and|-|through #", "from|between # V|%?2 to|and|-|through @#"),
         *("@# V|%? to|- #", "# V|%? to|- @#", "# ( @# )", "@# ( # )", "@# )? ^", "root of|(?2 @#"),
@@ -116,7 +121,7 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
             quantity.role, quantity.precision = "change", 1
     # In "between 60 and 96 cents", one unit serves both.
     for first, second in pairwise(found):
-        if not first.unit and second.at == first.at + 2 and passage.starting(first.at + 1, "and|to|or|-"):
+        if not first.unit and second.at == first.at + 2 and passage.starting(first.at + 1, "and|to|-"):
             first.unit, first.variable = second.unit, second.variable
     # The week of "miles per week" is part of a unit, and no step.
     units = {None, "own", *(each.unit for each in mentions.measures.values())}

@@ -1,6 +1,6 @@
 """What a worksheet or its key shows, in order. Each format renders these same blocks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -35,6 +35,7 @@ class Task:
     points: int
     answer: str | None
     accepted: str | None
+    choices: Mapping[str, str]
 
     @property
     def worth(self) -> str:
@@ -55,17 +56,23 @@ class Sheet:
 
 
 def sheet_of(worksheet: Worksheet, *, key: bool) -> Sheet:
-    parts: list[list[Block]] = [
-        [Paragraph(worksheet.story), *_across(worksheet.table), _scatter(worksheet.sample, key)]
-    ]
+    parts = [opening_blocks(worksheet, key=key)]
     shown = None
     for number, question in enumerate(worksheet.questions, start=1):
         if question.exhibit and question.exhibit is not shown:
             shown = question.exhibit
-            parts.append(list(_exhibit(shown, key)))
+            parts.append(exhibit_blocks(shown, key=key))
         answer, accepted = (question.answer, question.accepted) if key else (None, None)
         parts[-1].append(
-            Task(number, question.prompt, question.is_numeric, question.points, answer, accepted)
+            Task(
+                number,
+                question.prompt,
+                question.is_numeric,
+                question.points,
+                answer,
+                accepted,
+                question.choices,
+            )
         )
     return Sheet(
         worksheet.title,
@@ -74,6 +81,14 @@ def sheet_of(worksheet: Worksheet, *, key: bool) -> Sheet:
         worksheet.points,
         parts,
     )
+
+
+def opening_blocks(worksheet: Worksheet, *, key: bool) -> list[Block]:
+    return [Paragraph(worksheet.story), *_across(worksheet.table), _scatter(worksheet.sample, key)]
+
+
+def exhibit_blocks(exhibit: Exhibit, *, key: bool) -> list[Block]:
+    return list(_exhibit(exhibit, key))
 
 
 def compact_key(worksheets: Sequence[Worksheet]) -> Document:
@@ -91,6 +106,7 @@ def worksheet_record(worksheet: Worksheet) -> dict[str, Any]:
             "kind": question.kind,
             "given": question.exhibit and _exhibit_record(question.exhibit),
             "prompt": question.prompt,
+            "choices": question.choices or None,
             "points": question.points,
             "answer": question.answer,
             "value": question.target and question.target.value,

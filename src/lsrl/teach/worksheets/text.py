@@ -64,7 +64,9 @@ def _text(block: Block, terminal: Terminal) -> str:
     if not isinstance(block, Task):
         return terminal.render(Document("", [], [Section("", [block])]))
     number = f"{block.number:>2}. "
-    said = [f"{block.prompt} {block.worth}", block.answer and f"Answer: {block.answer}", block.accepted]
+    choices = [f"({letter}) {text}" for letter, text in block.choices.items()]
+    key = [block.answer and f"Answer: {block.answer}", block.accepted]
+    said = [f"{block.prompt} {block.worth}", *choices, *key]
     narrower = replace(terminal, width=terminal.width - len(number))
     text = narrower.render(Document("", [Paragraph(each) for each in said if each]))
     return number + text.replace("\n", "\n" + " " * len(number))
@@ -79,15 +81,21 @@ def _markdown(block: Block) -> str:
             rule = " | ".join([":--", *["--:"] * (len(block.headers) - 1)])
             return "\n".join(f"| {row} |" for row in (head, rule, *body))
         case Task():
-            key = (
-                f"{str(block.answer).removesuffix('.')}. {block.accepted}" if block.accepted else block.answer
-            )
-            return f"{block.number}. {_escaped(block.prompt)} {block.worth}" + (
-                f"\n\n    **Answer:** {_escaped(key)}" if key else "\n\n    &nbsp;" * 2 * block.points
-            )
+            return _task_markdown(block)
     text = "\n".join(map(printable, _fixed_lines(block, _PLOT_WIDTH)))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
+
+
+def _task_markdown(task: Task) -> str:
+    lines = [f"{task.number}. {_escaped(task.prompt)} {task.worth}"]
+    lines += [f"({letter}) {_escaped(text)}" for letter, text in task.choices.items()]
+    if task.answer:
+        key = f"{task.answer.removesuffix('.')}. {task.accepted}" if task.accepted else task.answer
+        lines.append(f"**Answer:** {_escaped(key)}")
+    elif not task.choices:
+        lines += ["&nbsp;"] * 2 * task.points
+    return "\n\n    ".join(lines)
 
 
 def _fixed_lines(block: Listing | Scatter, width: int) -> list[str]:
