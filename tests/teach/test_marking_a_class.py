@@ -108,7 +108,10 @@ def test_a_mistyped_seed_a_repeated_student_and_forgotten_topics_are_pointed_out
     ("rows", "cause"),
     [
         ([["name", "Q1"], ["S1", "2"]], "--seed"),
-        ([["seed", "Q1"], ["seven", "2"]], "Row 2 of form.csv has 'seven'"),
+        (
+            [["seed", "Q1"], ["seven", "2"]],
+            "Row 2 of form.csv was not marked. Its worksheet is given as 'seven'",
+        ),
         ([["seed", "sheet", "Q1"], [1, 1, "2"]], "--seed-column"),
         ([["seed", "Q3"], [1, "2"]], "the worksheet has 2"),
         ([["seed", "Q1", "Question 1"], [1, "2", "2"]], "Two columns"),
@@ -135,8 +138,109 @@ def test_each_row_of_a_hand_in_file_gives_its_own_setting_and_topic(cli):
     cli("mark", write([header, *rows]), "--output", "marked")
     assert [float(row["points"]) for row in read("marked/gradebook.csv")] == [1, 1, 0]
     assert [row["kind"] for row in read("marked/questions.csv")] == ["description", "slope"]
-    with pytest.raises(lsrl.LsrlError, match=r"Row 2 .* for its topic"):
+    with pytest.raises(lsrl.LsrlError, match=r"Row 2 .* no topic called 'algebra'"):
         lsrl.mark(write([header, ["A", 7, "", "algebra", 1]]), lsrl.practice(topics="line"))
     own = lsrl.practice(x=[1, 2, 3, 4, 5], y=[2, 4, 5, 4, 5], topics="line")
     with pytest.raises(lsrl.LsrlError, match="invented data"):
         lsrl.mark(write([header, rows[0]]), own)
+
+
+def points_of(marks):
+    return {paper.student: [each.points for each in paper.responses] for paper in marks.papers}
+
+
+def test_many_hand_ins_or_their_folder_make_one_gradebook_and_can_be_settled(cli):
+    Path("class").mkdir()
+    for seed in (1, 2, 3):
+        row = [f"Student {seed}", seed, "", "plot line", "see my sketch", *line_of(seed)]
+        write([["Name", "Worksheet", "Setting", "Topic", "Q1", "Q2", "Q3"], row], f"class/{seed}.csv")
+    assert "Marks of 2 students" in cli("mark", "class/1.csv", "class/2.csv").text
+    cli("mark", "class", "-o", "class/marked")
+    first, second, third = read("class/marked/unsure.csv")
+    rows = [first.keys(), first.values(), (second | {"grade": "c"}).values(), third.values()]
+    write(rows, "class/marked/unsure.csv")
+    ran = cli("mark", "class", "-o", "class/marked", "--settled", "class/marked/unsure.csv")
+    assert ran.status == 0 and "not marked" not in ran.text
+    assert [row["points"] for row in read("class/marked/gradebook.csv")] == ["2.0", "4.0", "2.0"]
+
+
+def test_the_saved_options_stand_in_for_the_flags_and_the_table(cli, students):
+    cli("practice", students, *LINE, "--story", "We measured our feet.", "--seed", 1, "--output", "quiz")
+    assert "We measured our feet. The table gives" in Path("quiz/worksheets.md").read_text()
+    form = write([["name", "seed", "Q1", "Q2"], ["Student 1", 1, "1.64", "53.85"]])
+    for how in (["--options", "quiz"], ["--options", "quiz/options.json"], ["--table", students, *LINE]):
+        assert "The mean is 2.0 of 2 points" in cli("mark", form, *how).text
+    assert "cannot go with --options" in cli("mark", form, "--options", "quiz", *LINE).err
+    assert "is not the options.json" in cli("mark", form, "--options", form).err
+
+
+def test_a_bad_row_or_file_is_reported_and_the_rest_are_marked_with_their_other_columns():
+    good = ["Student 1", "one@example.org", "03", "9", 7, *line_of(7)]
+    rows = [
+        good,
+        ["Student 2", "", "", "", "seven", 1, 2],
+        [*good, "stray", "cells"],
+        ["Student 4", *good[1:]],
+    ]
+    form = write([["Name", "Email", "Period", "points", "Worksheet", "Q1", "Q2"], *rows])
+    data = write([["x", "y"], [1, 2], [2, 3]], "data.csv")
+    marks = lsrl.mark([form, data], lsrl.practice(topics="line"))
+    assert points_of(marks) == {"Student 1": [1, 1], "Student 4": [1, 1]}
+    assert [each[:14] for each in marks.not_marked] == ["Row 3 of form.", "Row 4 of form.", "No column of d"]
+    assert marks.gradebook().columns[:4] == ["student", "Email", "Period", "points (form)"]
+    assert marks.gradebook().row(0)[1:4] == ("one@example.org", "03", "9")
+
+
+SLOPE, INTERCEPT = (
+    "Find the slope of the least-squares line for",
+    "Find the intercept of the least-squares line.",
+)
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells"),
+    [
+        (
+            [
+                "name",
+                "id",
+                "884211: Worksheet number",
+                "0.0",
+                f"884212: {SLOPE}…",
+                "1.0",
+                f"884213: {INTERCEPT}",
+                "1.0",
+            ],
+            ["Student 1", 31, 7, 0, "slope", 0, "intercept", 0],
+        ),
+        (
+            ["name", "worksheet", f"12: {INTERCEPT}", "1", "13: 1. The slope", "1", "n correct"],
+            ["Student 1", 7, "intercept", 0, "slope", 0, 0],
+        ),
+        (
+            [
+                "Surname",
+                "First name",
+                "Grade/2.00",
+                "Response 1",
+                "Right answer 1",
+                "Response 2",
+                "Right answer 2",
+            ],
+            ["1", "Student", "-", "slope", "99", "intercept", "99"],
+        ),
+        (
+            ["Last name", "First name", "Question 1", "Response 1", "Question 2", "Response 2"],
+            ["1", "Student", INTERCEPT, "intercept", SLOPE, "slope"],
+        ),
+        (
+            ["Timestamp", "Your name", SLOPE, f"{SLOPE} [Score]", INTERCEPT, f"{INTERCEPT} [Feedback]"],
+            ["9:15", "Student 1", "slope", "0 / 1", "intercept", ""],
+        ),
+    ],
+    ids=["Canvas", "Canvas with short ids", "Moodle", "Moodle with its questions", "Google Forms"],
+)
+def test_other_systems_exports_are_read(headers, cells):
+    answers = dict(zip(("slope", "intercept"), line_of(7)))
+    form = write([headers, [answers.get(cell, cell) for cell in cells]])
+    assert points_of(lsrl.mark(form, lsrl.practice(topics="line"), seed=7)) == {"Student 1": [1, 1]}

@@ -56,7 +56,7 @@ def test_the_saved_data_fit_to_the_keys_line(cli, tmp_path):
     key = (tmp_path / "quiz" / "keys.md").read_text()
     for seed in (1, 2):
         assert lsrl.fit(tmp_path / "quiz" / f"data-{seed}.csv").equation in key
-    assert len(list((tmp_path / "quiz").iterdir())) == 7
+    assert len(list((tmp_path / "quiz").iterdir())) == 8
 
 
 def test_several_tables_print_as_one_csv(cli):

@@ -2,20 +2,23 @@
 
 import secrets
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from lsrl.data.naming import require_type
 from lsrl.data.request import DEFAULT_OPTIONS, ReadOptions
 from lsrl.data.writing import PathLike
 from lsrl.exceptions import UsageError
 from lsrl.model.fitting import fit_model
 from lsrl.model.specification import Specification
 lazy from lsrl.report.terminal import Terminal
-lazy from lsrl.teach.practice import Worksheet, make_worksheet, worksheet_on
+lazy from lsrl.teach.banks.moodle import moodle_xml
+lazy from lsrl.teach.banks.qti import qti_package
+lazy from lsrl.teach.practice import Worksheet
+lazy from lsrl.teach.practice.recipe import Recipe
 lazy from lsrl.teach.practice.supply import Given
-lazy from lsrl.teach.practice.worksheet import LARGEST_SEED, whole_number
+lazy from lsrl.teach.practice.worksheet import LARGEST_SEED, chosen_topics, whole_number
 lazy from lsrl.teach.worksheets.files import save_worksheets
 lazy from lsrl.teach.worksheets.page import compact_key_page, worksheet_fragment, worksheet_page
 lazy from lsrl.teach.worksheets.sheets import Sheet, sheet_of, worksheet_record
@@ -36,8 +39,8 @@ class Practice:
     False
     """
 
-    def __init__(self, make: Callable[..., Worksheet], seeds: range, inputs: Sequence[Path] = ()) -> None:
-        self.worksheets, self._make, self.inputs = list(map(make, seeds)), make, inputs
+    def __init__(self, recipe: Recipe, seeds: range, inputs: Sequence[Path] = ()) -> None:
+        self.worksheets, self.recipe, self.inputs = list(map(recipe.worksheet, seeds)), recipe, inputs
 
     def worksheet(self, seed: int, context: str | None = None, topic: str | None = None) -> Worksheet:
         """The worksheet of any seed, with the same options as these but for any `context` or `topic`.
@@ -45,10 +48,7 @@ class Practice:
         >>> lsrl.practice(context="dogs").worksheet(12)
         <Worksheet 12: 'Feeding dogs'>
         """
-        if context and self.worksheets[0].context is None:
-            raise UsageError(f"The setting {context!r} has invented data, so leave out your own table.")
-        changes = {"context": context, "topics": topic}
-        return self._make(seed, **{name: value for name, value in changes.items() if value})
+        return self.recipe.overlaid(context=context or "", topics=topic or "").worksheet(seed)
 
     def html(self, *, key: bool = False) -> str:
         """One page to print, on which each worksheet starts a new sheet. With `key`, the answers.
@@ -82,6 +82,22 @@ class Practice:
         """
         return worksheet_csv(self.worksheets)
 
+    def moodle(self) -> str:
+        """A question bank in Moodle's XML, in which each worksheet gives one version of every question.
+
+        >>> lsrl.practice(seed=7, count=3, topics="line").moodle().count('type="numerical"')
+        6
+        """
+        return moodle_xml(self.worksheets)
+
+    def qti(self) -> bytes:
+        """The same bank for Canvas, as a zip file of QTI 1.2.
+
+        >>> lsrl.practice(seed=7, topics="line").qti()[:2]
+        b'PK'
+        """
+        return qti_package(self.worksheets)
+
     def to_dict(self) -> dict[str, Any]:
         """Every question with its answer, and the range that honest rounding gives.
 
@@ -91,12 +107,12 @@ class Practice:
         return {"worksheets": list(map(worksheet_record, self.worksheets))}
 
     def save(self, folder: PathLike) -> list[Path]:
-        """Writes the worksheets and the keys as HTML and Markdown, and each table as CSV.
+        """Writes the worksheets and the keys as HTML and Markdown, each table as CSV, and the options.
 
         >>> [path.name for path in lsrl.practice(seed=7).save("quiz")]
-        ['worksheets.html', 'keys.html', 'compact-key.html', 'worksheets.md', 'keys.md', 'data-7.csv']
+        ['worksheets.html', 'keys.html', 'compact-key.html', ..., 'data-7.csv', 'options.json']
         """
-        return save_worksheets(self.worksheets, folder, self.inputs)
+        return save_worksheets(self.worksheets, self.recipe, folder, self.inputs)
 
     def __str__(self) -> str:
         terminal = Terminal(encoding=getattr(sys.stdout, "encoding", None) or "utf-8")
@@ -123,6 +139,7 @@ def practice(
     r: float | None = None,
     n: int | None = None,
     topics: Iterable[str] | None = None,
+    story: str = "",
     exclude: Iterable[int] | int | None = None,
     where: Mapping[str, Any] | None = None,
     sheet: str | int | None = None,
@@ -140,6 +157,7 @@ def practice(
         r: The correlation of invented data, which is met to within 0.02.
         n: The number of rows, from 5 to 60. They are drawn at random from your own table.
         topics: Those to ask about, such as ["line", "summary"]. By default, all.
+        story: A line that introduces your own table.
 
     >>> import lsrl
     >>> worksheets = lsrl.practice(count=3, seed=1, context="used-cars", r=-0.8).worksheets
@@ -148,15 +166,16 @@ def practice(
     """
     first = secrets.randbelow(_RANDOM_SEEDS) if seed is None else whole_number("seed", seed, 0, LARGEST_SEED)
     seeds = range(first, first + whole_number("count", count, 1, _MOST_WORKSHEETS))
-    topics = list(topics) if isinstance(topics, Iterable) and not isinstance(topics, str) else topics
+    require_type("The story", story, str, '"A class measured its feet."')
+    chosen = None if topics is None else tuple(chosen_topics(topics))
     if data is None and x is None and y is None:
-        if exclude or where or sheet or units or names:
-            raise UsageError("Rows, sheets, names and units can be chosen only for a table of your own.")
-        return Practice(partial(make_worksheet, context=context, r=r, n=n, topics=topics), seeds)
+        if exclude or where or sheet or units or names or story:
+            raise UsageError("Rows, sheets, names, units and a story go only with a table of your own.")
+        return Practice(Recipe(chosen, context, r, n), seeds)
     if context is not None or r is not None:
         raise UsageError("A context and r are for invented data, so they do not go with a table of your own.")
     spec = Specification(
         data=data, x=x, y=y, exclude=exclude, where=where, sheet=sheet, units=units, names=names, read=read
     )
-    table = Given(*fit_model(spec))
-    return Practice(partial(worksheet_on, table, n=n, topics=topics), seeds, table.model.inputs)
+    model, fitted = fit_model(spec)
+    return Practice(Recipe(chosen, n=n, table=Given.of(model, fitted, story)), seeds, model.inputs)

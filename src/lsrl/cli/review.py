@@ -31,6 +31,7 @@ from lsrl.exceptions import UsageError
 lazy from lsrl import Fit
 lazy from lsrl.analysis.analysis import Analysis, Step
 lazy from lsrl.data.naming import listing
+lazy from lsrl.data.sources.opening import File
 lazy from lsrl.report.table_files import write_table
 lazy from lsrl.report.tables import beside
 lazy from lsrl.teach.classwork.answers import read_answers
@@ -141,7 +142,9 @@ def _questions(arguments: Namespace, count: int) -> list[str | None]:
 
 def _review_columns(analysis: Analysis, arguments: Namespace) -> int:
     check_outputs(arguments, [*analysis.model.inputs, arguments.answers])
-    answers = read_answers(Path(arguments.answers), (arguments.column or [None])[0], arguments.answers_sheet)
+    answers = read_answers(
+        File.at(Path(arguments.answers)), (arguments.column or [None])[0], arguments.answers_sheet
+    )
     names = arguments.column or answers.table.headers
     if not arguments.column and len(names) > 1:
         raise UsageError(f"Say which column holds the answers, with --column: {listing(names)}.")

@@ -1,7 +1,6 @@
 """lsrl serve"""
 
 from argparse import ArgumentParser, Namespace
-lazy import socket
 lazy import threading
 lazy import webbrowser
 
@@ -29,12 +28,9 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--host needs an address, such as 127.0.0.1.")
     listener, address = listen(arguments.host, arguments.port)
     with listener:
-        server = server_on(listener, warmed_app(address.trusted_names(arguments.host)))
+        server = server_on(listener, warmed_app(address.trusted_names(arguments.host), address.shared_url))
         print(address.url, flush=True)
-        if not address.is_private:
-            shared = (
-                f"http://{socket.gethostname()}:{address.port}/" if address.is_everywhere else address.url
-            )
+        if shared := address.shared_url:
             notice(f"Anyone on this network can use the page at {shared}. Their data travels unencrypted.")
         notice("lsrl is running. Press Ctrl+C to stop.")
         if not arguments.no_browser:

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Collection
 from contextlib import ExitStack
+from urllib.parse import quote
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Flask, Response, abort, current_app, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from lsrl.api.practising import Practice
 from lsrl.exceptions import LsrlError
-from lsrl.report import html
-from lsrl.teach.worksheets.page import worksheet_page
-from lsrl.teach.worksheets.sheets import sheet_of
 from lsrl.web import limits
 from lsrl.web.board import appraise
 from lsrl.web.controls import PAGE
+from lsrl.web.downloads import Download, download_of
 from lsrl.web.form import FieldError, Form, Upload
-from lsrl.web.practise import worksheet_of
-from lsrl.web.questions import as_csv
+from lsrl.web.handing_in import assignment_in
 from lsrl.web.safety import LOOPBACK_NAMES, PRINTING, guard
-from lsrl.web.typed import whole_number_of
-from lsrl.web.views import VIEWS, Page, environment, page_of, rendered
+from lsrl.web.views import HAND_IN, VIEWS, environment, page_of, rendered
 
 _STATIC_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _MESSAGES = {
@@ -29,11 +27,12 @@ _MESSAGES = {
 }
 
 
-def create_app(names: Collection[str] | None = LOOPBACK_NAMES) -> Flask:
-    """`names` are the host names to answer to; None stands for any."""
+def create_app(names: Collection[str] | None = LOOPBACK_NAMES, shared: str | None = None) -> Flask:
+    """`names` are the host names to answer to; None stands for any. `shared` is the address for a class."""
     app = Flask("lsrl.web")
+    app.config["SHARED_ADDRESS"] = shared
     guard(app, names)
-    for path in VIEWS:
+    for path in (*VIEWS, HAND_IN):
         app.add_url_rule(path, view_func=_view, methods=["GET", "POST"])
     app.add_url_rule("/practise/<any(worksheet, key):part>", view_func=_to_print)
     app.add_url_rule("/fit/line", view_func=_line, methods=["POST"])
@@ -47,42 +46,30 @@ def _view() -> Response:
     """A download is asked of the view itself, so that where there is none to give, the view says why."""
     with ExitStack() as files:
         page = page_of(request.path, _form(), files)
-        return _download(page) or Response(rendered(page))
+        shared = current_app.config["SHARED_ADDRESS"]
+        # A teacher's own browser may call the server by a name that means nothing to the class.
+        is_local = re.sub(r":\d+$", "", request.host).lower() in LOOPBACK_NAMES
+        page.origin = shared if shared and is_local else request.host_url
+        page.is_private = not shared
+        download = download_of(page)
+        return _attachment(download) if download else Response(rendered(page))
 
 
-def _download(page: Page) -> Response | None:
-    results, practice, form = page.results, page.practice, page.form
-    if form.action == "download report" and results:
-        return _attachment("lsrl-report.html", html.page(results.report).encode(), "text/html")
-    if form.action == "download scores" and results and results.scores is not None:
-        try:
-            return _attachment("lsrl-predictions.csv", as_csv(results.scores), "text/csv")
-        except LsrlError as error:
-            form.note(FieldError("new_rows", error))
-    if form.action == "download answers" and practice:
-        if form["student"]:
-            return _attachment(f"answers-{practice.seed}.csv", as_csv(practice.answers(form)), "text/csv")
-        form.note(
-            FieldError("student", "Type your name, so that your teacher knows whose answers these are.")
-        )
-    return None
-
-
-def _attachment(name: str, content: bytes, mimetype: str) -> Response:
+def _attachment(download: Download) -> Response:
+    plain = download.name.encode("ascii", "replace").decode().replace("?", "_")
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(download.name)}"
     return Response(
-        content, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+        download.content, mimetype=download.mimetype, headers={"Content-Disposition": disposition}
     )
 
 
 def _to_print(part: str) -> Response:
-    form = Form.of(request.args, {})
     try:
-        if (seed := whole_number_of(form, "seed")) is None:
-            abort(400, "The link needs the number of a worksheet.")
-        sheet = sheet_of(worksheet_of(form, seed), key=part == "key")
-    except FieldError as error:
+        assignment = assignment_in(Form.of(request.args, {}))
+        made = Practice(assignment.recipe, assignment.seeds)
+    except (FieldError, LsrlError) as error:
         abort(400, str(error))
-    return Response(worksheet_page([sheet]), headers=PRINTING)
+    return Response(made.html(key=part == "key"), headers=PRINTING)
 
 
 def _with_its_own_type(response: Response) -> Response:
@@ -113,8 +100,9 @@ def _form() -> Form:
         return Form({"link": request.query_string.decode(errors="replace")})
     # The name only labels the data in sentences.
     uploads = {
-        field: Upload(re.split(r"[\\/]", sent.filename)[-1][:80], sent.read())
-        for field, sent in request.files.items()
-        if sent.filename
+        field: [
+            Upload(re.split(r"[\\/]", each.filename)[-1][:80], each.read()) for each in sent if each.filename
+        ]
+        for field, sent in request.files.lists()
     }
     return Form.of(request.form, uploads)

@@ -8,7 +8,7 @@ from hashlib import sha256
 from lsrl.exceptions import LsrlError
 from lsrl.web.controls import PAGE, asked_for
 
-FILE_FIELDS = ("file", "new_rows")
+FILE_FIELDS = ("file", "new_rows", "hand_ins")
 
 
 class FieldError(Exception):
@@ -38,17 +38,19 @@ class Form:
     new_rows: Upload | None = None
     withheld: Sequence[str] = ()
     """The fields that the browser kept back, for their size."""
+    hand_ins: Sequence[Upload] = ()
     errors: dict[str, str] = field(default_factory=dict)
     _shown: set[str] = field(default_factory=set)
     _placed: set[str] = field(default_factory=set)
 
     @staticmethod
-    def of(fields: Mapping[str, str], uploads: Mapping[str, Upload]) -> Form:
+    def of(fields: Mapping[str, str], uploads: Mapping[str, Sequence[Upload]]) -> Form:
         values = {
             name: text for name, text in fields.items() if name.isidentifier() and name not in FILE_FIELDS
         }
         action, withheld = values.pop("do", ""), values.pop("withheld", "").split()
-        return Form(values, uploads.get("file"), action, uploads.get("new_rows"), withheld)
+        file, new_rows = (next(iter(uploads.get(name, ())), None) for name in ("file", "new_rows"))
+        return Form(values, file, action, new_rows, withheld, uploads.get("hand_ins", ()))
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "").strip()

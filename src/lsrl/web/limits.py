@@ -14,9 +14,12 @@ PREDICTORS = 12
 FORM_FIELDS = 10_000
 """Answers to earlier worksheets travel with the form."""
 EXCLUDED_ROWS = 10_000
+VERSIONS = 60
+STUDENTS = 500
 PLOTTED_POINTS = 1000
 DRAGGED_POINTS = 200
 
 TOO_LARGE = f"The page takes up to {UPLOAD_BYTES >> 20} MB of data. For more, use lsrl fit in a terminal."
 TOO_LARGE_TOGETHER = f"The data and the new rows may come to {UPLOAD_BYTES >> 20} MB together."
 TOO_GREAT = f"The page takes numbers below {LARGEST:g} in size. Use a larger unit."
+TOO_MANY_ANSWERS = f"The answers and the table may come to {UPLOAD_BYTES >> 20} MB together."

@@ -3,24 +3,31 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from urllib.parse import urlencode
-
-import polars as pl
 
 from lsrl.analysis.analysis import Analysis
 from lsrl.data.naming import quote
 from lsrl.exceptions import LsrlError
 from lsrl.report.document import Document
 from lsrl.teach.practice import CONTEXTS, TOPICS, Mark, Question, Worksheet, make_worksheet
+from lsrl.teach.practice.recipe import Recipe
 from lsrl.teach.review import review_text
 from lsrl.teach.review.views import review_document
 from lsrl.teach.worksheets.sheets import Sheet, sheet_of
 from lsrl.web.form import FieldError, Form, digest
+from lsrl.web.handing_in import DOWNLOADS, Work
 from lsrl.web.typed import whole_number_of
 
 SHEET_FIELDS = ("seed", "context", "topic")
 CONTEXT_MENU = {"": "Any"} | {name: context.title for name, context in CONTEXTS.items()}
-TOPIC_MENU = {"": "All"} | {topic: topic.replace("r-squared", "r²").replace("-", " ") for topic in TOPICS}
+_TOPIC_NAMES = {
+    "r-squared": "r²",
+    "actual": "actual y",
+    "r-meaning": "meaning of r",
+    "slope-error": "slope's error",
+}
+TOPIC_MENU = {"": "All"} | {topic: _TOPIC_NAMES.get(topic, topic.replace("-", " ")) for topic in TOPICS}
 _SEEDS = 9999
 
 
@@ -30,6 +37,7 @@ class Attempt:
     mark: Mark | None
     review: Document | None
     key: str | None
+    is_numeric: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,21 +54,17 @@ class Exercise:
     @property
     def score(self) -> tuple[int, int]:
         """The numeric answers that are right, and those that were checked."""
-        marks = [
-            attempt.mark.is_right for attempt in self.attempts.values() if attempt.mark and not attempt.review
-        ]
+        marks = [each.mark.is_right for each in self.attempts.values() if each.mark and each.is_numeric]
         return marks.count(True), len(marks) - marks.count(None)
 
-    def answers(self, form: Form) -> pl.DataFrame:
-        """As `lsrl mark` reads them. The setting and topic tell the teacher which options to give it."""
-        about = {
-            "Name": form["student"],
-            "Worksheet": str(self.seed),
-            "Setting": form["context"],
-            "Topic": form["topic"],
-        }
-        given = {f"Q{number}": form[attempt.field] for number, attempt in self.attempts.items()}
-        return pl.DataFrame({header: [text] for header, text in (about | given).items()})
+    def to_hand_in(self, form: Form) -> Work:
+        """The topic in view, and every other one of this sheet that has an answer."""
+        whole = make_worksheet(self.seed, form["context"] or None)
+        field_of = partial(_field, _sheet_key(whole))
+        answered = {each.topic for each in whole.questions if form[field_of(each)]}
+        topics = tuple(each for each in TOPICS if each in answered or each == form["topic"])
+        recipe = Recipe(topics if form["topic"] else TOPICS, form["context"] or None)
+        return Work(recipe, recipe.worksheet(self.seed), field_of)
 
 
 def worksheet_of(form: Form, seed: int) -> Worksheet:
@@ -74,8 +78,7 @@ def worksheet_of(form: Form, seed: int) -> Worksheet:
 
 def practice_of(form: Form) -> Exercise:
     worksheet = worksheet_of(form, _seed(form))
-    # Each sheet has fields of its own, which stay in the form while another sheet is open.
-    sheet = digest((worksheet.seed, worksheet.context))
+    sheet = _sheet_key(worksheet)
     attempts = {at: _attempt(form, sheet, each) for at, each in enumerate(worksheet.questions, start=1)}
     field = f"interpretation_{sheet}"
     review = (
@@ -88,8 +91,20 @@ def practice_of(form: Form) -> Exercise:
     return Exercise(worksheet.seed, query, sheet_of(worksheet, key=False), attempts, field, review)
 
 
+def _sheet_key(worksheet: Worksheet) -> str:
+    """Each sheet has fields of its own, which stay in the form while another sheet is open."""
+    return digest((worksheet.seed, worksheet.context))
+
+
+def _field(sheet: str, question: Question) -> str:
+    """Named for the question and not its number, which changes with the choice of topic."""
+    return f"answer_{digest((sheet, question.label, question.prompt))}"
+
+
 def _seed(form: Form) -> int:
     last = int(form["last_seed"][:12]) if form["last_seed"].isdecimal() else None
+    if form.action in DOWNLOADS and last is not None:
+        form["seed"] = str(last)  # a number that was typed, but not opened, has no answers yet
     try:
         seed = whole_number_of(form, "seed")
     except FieldError as error:
@@ -112,18 +127,19 @@ def _is_checked(form: Form, field: str, verb: str) -> bool:
 
 
 def _attempt(form: Form, sheet: str, question: Question) -> Attempt:
-    # Named for the question and not its number, which changes with the choice of topic.
-    field = f"answer_{digest((sheet, question.prompt, question.answer))}"
+    field = _field(sheet, question)
     is_checked = _is_checked(form, field, "check")
     if is_checked and not form[field]:
-        form.errors[field] = "Type an answer first."
+        form.errors[field] = "Choose an answer first." if question.choices else "Type an answer first."
     mark = question.mark(form[field]) if is_checked and form[field] else None
     review = review_document(mark.verdict) if mark and mark.verdict else None
     if form.action == f"key {field}":
         form[f"key_{field}"] = "" if form[f"key_{field}"] else "on"
     elif form.action == f"check {field}" and review:  # its grade may be unsure, so it is set beside the key
         form[f"key_{field}"] = "on"
-    return Attempt(field, mark, review, question.answer if form[f"key_{field}"] else None)
+    return Attempt(
+        field, mark, review, question.answer if form[f"key_{field}"] else None, question.is_numeric
+    )
 
 
 def review_of(

@@ -44,6 +44,13 @@ class Address:
     def url(self) -> str:
         return f"http://{self.name}:{self.port}/"
 
+    @property
+    def shared_url(self) -> str | None:
+        """As others on the network would write it."""
+        if self.is_private:
+            return None
+        return f"http://{socket.gethostname()}:{self.port}/" if self.is_everywhere else self.url
+
     def trusted_names(self, asked: str) -> frozenset[str] | None:
         """On a network the server cannot know what others call it."""
         return LOOPBACK_NAMES | {self.name, asked.lower()} if self.is_private else None
@@ -79,8 +86,8 @@ def server_on(listener: socket.socket, app: Flask) -> Any:
     )
 
 
-def warmed_app(names: frozenset[str] | None) -> Flask:
+def warmed_app(names: frozenset[str] | None, shared: str | None) -> Flask:
     """One analysis loads what the library imports on demand, so that the first user does not wait for it."""
-    app = create_app(names)
+    app = create_app(names, shared)
     app.test_client().get("/?source=example&example=students&predict=9")
     return app

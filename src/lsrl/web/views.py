@@ -11,21 +11,28 @@ import lsrl
 from lsrl.exceptions import LsrlError
 from lsrl.report import html
 from lsrl.report.document import Document
-from lsrl.web import controls, limits, practise, reading, summary
+from lsrl.teach.practice import Worksheet
+from lsrl.teach.practice.recipe import Recipe
+from lsrl.web import controls, limits, practise, reading, summary, teaching
 from lsrl.web.arguments import answer, line_arguments
 from lsrl.web.board import Board, board_of
 from lsrl.web.chart import Chart
 from lsrl.web.choices import ERRORS, Choices, choose
 from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS, follow_data, is_choice
 from lsrl.web.form import FieldError, Form
+from lsrl.web.handing_in import Assignment, Work, set_work
 from lsrl.web.practise import SHEET_FIELDS, Exercise, practice_of, review_of
 from lsrl.web.questions import ESTIMATING
 from lsrl.web.reading import DATA_FIELDS, SOURCES, OpenedData, has_data, opened
 from lsrl.web.results import Results, chart_without_a_fit, results_of_summary, results_of_table
 from lsrl.web.samples import EXAMPLES
 from lsrl.web.scatter import bare_chart
+from lsrl.web.teaching import Marking
+from lsrl.words.numbers import counted
 
-VIEWS = {"/": "Analyse", "/fit": "Fit it yourself", "/practise": "Practise"}
+VIEWS = {"/": "Analyse", "/fit": "Fit it yourself", "/practise": "Practise", "/teach": "Teach"}
+HAND_IN = "/hand-in"
+"""What a teacher's link opens. It is in no menu, and has none."""
 _SHOWING_FIELDS = ("steps", "notation", "inference")
 
 
@@ -46,10 +53,24 @@ class Page:
     is_stand_in: bool = False
     """Whether the board shows an example, for want of the user's own rows."""
     practice: Exercise | None = None
+    work: Work | None = None
+    assignment: Assignment | None = None
+    preview: Worksheet | None = None
+    """The assignment's first worksheet."""
+    marking: Marking | None = None
+    origin: str = "/"
+    """The server's address, as a class would reach it."""
+    is_private: bool = False
+    """Whether only this computer can."""
+
+    @property
+    def uses_data(self) -> bool:
+        return self.path in ("/", "/fit") or (self.path == "/teach" and bool(self.form["own_table"]))
 
     @property
     def address(self) -> str:
-        return f"{self.path}?{self.practice.query}" if self.practice else self.path
+        query = self.form["assignment"] if self.work else self.practice and self.practice.query
+        return f"{self.path}?{query}" if query else self.path
 
 
 def page_of(path: str, form: Form, files: ExitStack) -> Page:
@@ -61,13 +82,23 @@ def page_of(path: str, form: Form, files: ExitStack) -> Page:
             if link.keys() & set(SHEET_FIELDS):
                 form.values |= {name: link.get(name, "") for name in SHEET_FIELDS} | {"last_seed": ""}
             page.practice = practice_of(form)
-        elif (field := DATA_FIELDS.get(form["source"], "")) in form.withheld:
-            raise FieldError(field, limits.TOO_LARGE)
+        elif path == HAND_IN:
+            page.work = set_work(form, link)
+        elif path == "/teach":
+            _fill_teaching(page, files)
         elif path == "/fit":
+            _check_size(form)
             _fill_board(page, files)
         else:
+            _check_size(form)
             _fill_results(page, files)
     return page
+
+
+def _check_size(form: Form) -> None:
+    field = DATA_FIELDS.get(form["source"], "")
+    if field in form.withheld:
+        raise FieldError(field, limits.TOO_LARGE)
 
 
 def _settle_source(form: Form, link: dict[str, str]) -> None:
@@ -122,6 +153,37 @@ def _fill_board(page: Page, files: ExitStack) -> None:
         raise FieldError("x", error) from None
 
 
+def _fill_teaching(page: Page, files: ExitStack) -> None:
+    form = page.form
+    teaching.start(form)
+    # Hand-ins bring their own options, so they are marked even while those on the page are at fault.
+    with form.noting_errors():
+        own = _own_recipe(page, files) if form["own_table"] else None
+        if own or not form["own_table"]:
+            page.assignment = teaching.assignment_of(form, own)
+            try:
+                page.preview = page.assignment.recipe.worksheet(page.assignment.seeds[0])
+            except LsrlError as error:
+                raise FieldError("own_table", error) from None
+    page.marking = teaching.marking_of(form, page.assignment)
+
+
+def _own_recipe(page: Page, files: ExitStack) -> Recipe | None:
+    form = page.form
+    _check_size(form)
+    if not has_data(form):
+        return None
+    page.reading = data = files.enter_context(opened(form, page.sheets))
+    page.choices = choices = choose(form, data, is_plain=True)
+
+    def recipe_of(form: Form) -> Recipe:
+        arguments = line_arguments(form, data, choices)
+        recipe = lsrl.practice(**arguments, story=form["story"][:500], topics="line").recipe
+        return Recipe().overlaid(table=recipe.packed_table)  # as the students will get it
+
+    return answer(form, choices, recipe_of)
+
+
 @cache
 def environment() -> Environment:
     """The report's own, with the page's templates beside the report's."""
@@ -142,6 +204,8 @@ def environment() -> Environment:
         "limits": limits,
         "practise": practise,
         "reading": reading,
+        "teaching": teaching,
+        "counted": counted,
     }
     return made
 

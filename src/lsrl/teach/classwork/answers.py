@@ -1,7 +1,8 @@
 """Reads a table of answers, with every cell as text."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 lazy import polars as pl
 
@@ -25,27 +26,46 @@ class Answers:
     """As a spreadsheet numbers them."""
     columns: list[pl.Series]
     """The whole table, as text."""
+    ragged: Sequence[int] = ()
+    """The rows that were skipped for having too many cells."""
+
+    def by_row(self) -> dict[int, list[str]]:
+        return dict(zip(self.rows, map(list, zip(*map(self.texts, range(len(self.columns)))))))
 
     def texts(self, column: str | int) -> list[str]:
         at = column if isinstance(column, int) else find(self.table, column)
         return [text or "" for text in self.columns[at]]
 
 
+def undefused(cell: str) -> str:
+    """Without the quote that keeps a spreadsheet from running it."""
+    return re.sub(r"^'(?=\s*[=+\-@])", "", cell)
+
+
 def read_answers(
-    path: Path, column: str | None, sheet: str | None = None, *, may_be_empty: bool = False
+    file: File,
+    column: str | None,
+    sheet: str | None = None,
+    *,
+    may_be_empty: bool = False,
+    skips_ragged: bool = False,
 ) -> Answers:
     """The names are on the first row: prose gives the reader no numbers by which to find a header."""
-    table = _open(File.at(path), column, sheet)
+    table = _open(file, column, sheet)
     if not table.names_line_up:
         raise DataError(f"The rows of {table.name} have more cells than it has names. {_QUOTE}")
     indices, rows, frames = range(len(table.headers)), [], []
+    ragged: list[int] = []
     for block in table.blocks([], indices):
-        if block.ragged is not None and block.ragged.any():
-            place = table.place(block.first_row + int(block.ragged.argmax()))
-            raise DataError(f"There are too many cells in {place}. {_QUOTE}")
+        if block.ragged is not None:
+            ragged += (block.first_row + block.ragged.nonzero()[0]).tolist()
+        if ragged and not skips_ragged:
+            raise DataError(f"There are too many cells in {table.place(ragged[0])}. {_QUOTE}")
         cells = [labels_of(block.columns[at]).cast(pl.String).str.strip_prefix(EXACT) for at in indices]
         frame = pl.DataFrame([each.alias(str(at)) for at, each in enumerate(cells)])
-        is_filled = [any(row) for row in frame.iter_rows()]
+        is_filled = [
+            any(row) and at not in ragged for at, row in enumerate(frame.iter_rows(), block.first_row)
+        ]
         rows += [block.first_row + at for at, keep in enumerate(is_filled) if keep]
         frames.append(frame.filter(pl.Series(is_filled, dtype=pl.Boolean)))
         if len(rows) > MOST_ANSWERS:
@@ -54,10 +74,10 @@ def read_answers(
             )
     if not rows and may_be_empty:
         return Answers(table, [], [pl.Series(name, [], pl.String) for name in table.headers])
-    if not rows:
+    if not rows and not ragged:
         raise DataError(f"There are no answers in {table.name}: its first row is taken for the column names.")
     columns = [each.alias(name) for each, name in zip(pl.concat(frames), table.headers)]
-    return Answers(table, rows, columns)
+    return Answers(table, rows, columns, ragged)
 
 
 def _open(file: File, column: str | None, sheet: str | None) -> Table:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -17,13 +18,22 @@ _MOST_SLIPS = 3
 
 def gradebook(papers: Sequence[Paper]) -> pl.DataFrame:
     numbers = sorted({number for number, _ in _by_question(papers)})
+    marks = {"row": int, "seed": int, "points": float, "out_of": int, "unsure": int}
+    marks |= {f"Q{number}": float for number in numbers}
+    if len({paper.file for paper in papers}) > 1:
+        papers = [replace(paper, details={**paper.details, "file": paper.file}) for paper in papers]
+    details = list(dict.fromkeys(header for paper in papers for header in paper.details))
     rows = []
     for paper in papers:
         points = {each.number: each.points for each in paper.responses}
-        totals = paper.points, paper.out_of, len(paper.unsure)
-        rows.append((paper.student, paper.row, paper.worksheet.seed, *totals, *map(points.get, numbers)))
-    schema = {"student": str, "row": int, "seed": int, "points": float, "out_of": int, "unsure": int}
-    return _frame(rows, schema | {f"Q{number}": float for number in numbers})
+        totals = paper.row, paper.seed, paper.points, paper.out_of, len(paper.unsure)
+        rows.append((paper.student, *map(paper.details.get, details), *totals, *map(points.get, numbers)))
+    schema: dict[str, type] = {"student": str}
+    for header in map(printable, details):
+        while header in schema or header in marks:
+            header += " (form)"
+        schema[header] = str
+    return _frame(rows, schema | marks)
 
 
 def by_question(papers: Sequence[Paper]) -> pl.DataFrame:
@@ -50,13 +60,14 @@ def unsure_answers(papers: Sequence[Paper]) -> pl.DataFrame:
             each.question.answer,
             each.question.prompt,
             each.mark.message,
+            paper.file,
         )
         for paper in papers
         for each in paper.responses
         if each.is_settled or each.points is None
     ]
     schema = {"question": int, "student": str, "row": int} | dict.fromkeys(
-        ("grade", "answer", "key", "prompt", "why"), str
+        ("grade", "answer", "key", "prompt", "why", "file"), str
     )
     return _frame(sorted(rows, key=lambda row: row[0]), schema)
 

@@ -12,7 +12,8 @@ from lsrl.exceptions import UsageError
 from lsrl.report.document import Document, Grid, Item, Paragraph, Section
 from lsrl.report.html import environment
 from lsrl.report.table_files import write_csv
-from lsrl.teach.classwork.papers import Paper, settled_grades
+from lsrl.teach.classwork.papers import Paper
+from lsrl.teach.classwork.settling import rulings_in
 from lsrl.teach.classwork.tables import GRADES, by_question, gradebook, unsure_answers
 from lsrl.teach.worksheets.files import save_texts
 from lsrl.words.numbers import counted, joined
@@ -20,14 +21,20 @@ from lsrl.words.numbers import counted, joined
 _UNSURE = "unsure.csv"
 
 
-def class_document(papers: Sequence[Paper]) -> Document:
+def class_document(papers: Sequence[Paper], faults: Sequence[Message]) -> Document:
     unsure, questions = sum(len(paper.unsure) for paper in papers), by_question(papers).to_dicts()
     mean = sum(paper.points for paper in papers) / len(papers)
     summary = f"The mean is {mean:.1f} of {counted(max(paper.out_of for paper in papers), 'point')}."
     if unsure:
         summary += f" lsrl is unsure of {counted(unsure, 'answer')}, left for you to settle."
     students = [
-        [each.student, str(each.worksheet.seed), f"{each.points:g}", str(len(each.unsure))] for each in papers
+        [
+            each.student,
+            "several" if each.seed is None else str(each.seed),
+            f"{each.points:g}",
+            str(len(each.unsure)),
+        ]
+        for each in papers
     ]
     counts = [
         [f"{row['question']}. {_in_words(row['kind'])}", *(str(row[grade]) for grade in GRADES)]
@@ -43,7 +50,7 @@ def class_document(papers: Sequence[Paper]) -> Document:
         Section("Questions", [Grid(["question", *GRADES], counts)]),
         Section("Commonest slips", slips),
     ]
-    preamble = [Paragraph(summary), *(Paragraph(each, "flag") for each in warnings(papers))]
+    preamble = [Paragraph(summary), *(Paragraph(each, "flag") for each in (*faults, *warnings(papers)))]
     return Document(
         f"Marks of {counted(len(papers), 'student')}", preamble, [each for each in sections if each.items]
     )
@@ -59,6 +66,10 @@ def warnings(papers: Sequence[Paper]) -> list[Message]:
         )
     if repeated := [name for name, count in Counter(paper.student for paper in papers).items() if count > 1]:
         found.append(f"There is more than one row for {joined(repeated)}. Each was marked.")
+    if len({tuple(each.question.kind for each in paper.responses) for paper in papers}) > 1:
+        found.append(
+            "The students did not all have the same questions, so compare each total with its own maximum."
+        )
     asked = {each.number for paper in papers for each in paper.responses}
     total = max(len(paper.worksheet.questions) for paper in papers)
     if len(asked) < total:
@@ -69,9 +80,10 @@ def warnings(papers: Sequence[Paper]) -> list[Message]:
     return found
 
 
-def class_record(papers: Sequence[Paper]) -> dict[str, Any]:
+def class_record(papers: Sequence[Paper], faults: Sequence[Message]) -> dict[str, Any]:
     students = [
-        {"student": paper.student, "row": paper.row, "seed": paper.worksheet.seed}
+        {"student": paper.student, "row": paper.row, "seed": paper.seed}
+        | {"file": paper.file, "details": dict(paper.details)}
         | {"points": paper.points, "out_of": paper.out_of}
         | {
             "answers": [
@@ -82,7 +94,12 @@ def class_record(papers: Sequence[Paper]) -> dict[str, Any]:
         }
         for paper in papers
     ]
-    return {"students": students, "questions": by_question(papers).to_dicts(), "warnings": warnings(papers)}
+    return {
+        "students": students,
+        "questions": by_question(papers).to_dicts(),
+        "warnings": warnings(papers),
+        "not_marked": list(faults),
+    }
 
 
 def slips_page(papers: Sequence[Paper]) -> str:
@@ -91,10 +108,9 @@ def slips_page(papers: Sequence[Paper]) -> str:
 
 def save_marks(papers: Sequence[Paper], folder: PathLike, inputs: Sequence[Path]) -> list[Path]:
     earlier = as_path(folder) / _UNSURE
-    kept = {
-        (str(paper.row), str(each.number)) for paper in papers for each in paper.responses if each.is_settled
-    }
-    if earlier.is_file() and settled_grades(earlier).keys() - kept:
+    kept = [(paper, each) for paper in papers for each in paper.responses if each.is_settled]
+    rulings = rulings_in(earlier) if earlier.is_file() else []
+    if not all(any(ruling.is_for(*each) for each in kept) for ruling in rulings):
         raise UsageError(
             t"{earlier} holds grades that you filled in, which would be lost. Name it with "
             t"{option('settled')}, or choose another folder."

@@ -90,6 +90,22 @@ class Target:
             return None
         return f"Accept {joined([*dict.fromkeys(listed)], 'or')}, also to fewer digits."
 
+    def ranges(self, span: Span) -> list[tuple[Decimal, Decimal]]:
+        """For a system that can only compare numbers: each piece, and the shorter roundings of its ends."""
+        places = max(self.places, 0)
+        found = []
+        for piece in span.pieces:
+            margin = _half(places)
+            low, high = rounded(piece.low - margin, places + 2), rounded(piece.high + margin, places + 2)
+            shorter = {
+                rounded(end, at) for end in (piece.low, piece.high) for at in range(places - 6, places)
+            }
+            points = [
+                each for each in sorted(shorter) if not low <= each <= high and self._matches(piece, each)
+            ]
+            found += [(low, high), *((each, each) for each in points)]
+        return found
+
     def _matches(self, span: Span, answer: Decimal) -> bool:
         """An answer stands for all that rounds to it, but 0.8 is read as 0.80: forms drop a last zero."""
         size = min(max(abs(span.low), abs(span.high)), abs(float(answer)) or math.inf)

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 from lsrl.analysis.analysis import Step
 from lsrl.analysis.steps import analyse, started
 from lsrl.data.naming import quote
+from lsrl.data.variable import Variable
 from lsrl.exceptions import DataError, UsageError
 from lsrl.model.fitted_rows import FittedRows
 from lsrl.model.model import Model
@@ -16,7 +17,7 @@ from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.invention import linear_sample
 from lsrl.teach.practice.sample import Sample, sample_of
 from lsrl.words.numbers import as_given
-from lsrl.words.rows import title
+from lsrl.words.values import labelled
 
 LEAST_ROWS, MOST_ROWS = 5, 60
 _USUAL_ROWS = (8, 9, 10, 11, 12)
@@ -55,49 +56,55 @@ class Invented:
 
 @dataclass(frozen=True)
 class Given:
-    model: Model
-    rows: FittedRows
+    """A teacher's table, as plain values, so that it can be saved and give the same worksheets again."""
 
-    def __post_init__(self) -> None:
-        model = self.model
+    x: Variable
+    y: Variable
+    rows: tuple[tuple[float, float], ...]
+    """Of a large table, a random sample."""
+    whole: int
+    story: str = ""
+
+    @classmethod
+    def of(cls, model: Model, fitted: FittedRows, story: str) -> Self:
         if not model.terms.is_plain_line or model.weighting:
             raise UsageError("A worksheet needs the rows of a table, with one x and one y.")
         if model.xs[0].kind == "date":
             raise DataError(f"A worksheet needs numbers for x, but {quote(model.xs[0].name)} holds dates.")
         if model.moments.n < LEAST_ROWS:
             raise DataError(f"A worksheet needs at least {LEAST_ROWS} rows, and there are {model.moments.n}.")
+        if model.y.kind == "date":
+            raise DataError(f"A worksheet needs numbers for y, but {quote(model.y.name)} holds dates.")
+        drawn = analyse(started(model, fitted), [fitted], Step.SAMPLE).sample
+        assert drawn is not None
+        rows = zip(*(column.floats().tolist() for column in drawn.random().rows.variables))
+        return cls(model.xs[0], model.y, tuple(rows), model.moments.n, " ".join(story.split()))
 
     @property
     def title(self) -> str:
-        return title(self.model)
+        return f"{labelled(self.y)} against {labelled(self.x)}"
 
     def main(self, dice: Dice, n: int | None) -> tuple[Sample, str]:
-        whole = self.model.moments.n
+        whole = self.whole
         if n and n > whole:
             raise DataError(f"Cannot draw {n} rows from a table that has {whole}.")
         n = n or (whole if whole <= _MOST_PRINTED_WHOLE else _DRAWN_FROM_MORE)
         which = f"{n} cases" if n == whole else f"{n} cases, drawn at random from {whole:,}"
-        story = f"The table gives {self.model.xs[0].name} and {self.model.y.name} for {which}."
-        return self._drawn(dice, n), story
+        story = f"The table gives {self.x.name} and {self.y.name} for {which}."
+        return self._drawn(dice, n), f"{self.story} {story}".lstrip()
 
     def another(self, dice: Dice) -> tuple[Sample, str]:
-        n = min(math.ceil(self.model.moments.n * 0.7), MOST_ROWS)
+        n = min(math.ceil(self.whole * 0.7), MOST_ROWS)
         return self._drawn(dice, n), f"a random selection of {n} cases"
 
     def context_for_flaws(self, dice: Dice) -> Context:
         """Real data are never bent to make a question."""
         return dice.one_of(list(CONTEXTS.values()))
 
-    @cached_property
-    def _rows(self) -> list[tuple[float, float]]:
-        drawn = analyse(started(self.model, self.rows), [self.rows], Step.SAMPLE).sample
-        assert drawn is not None
-        return list(zip(*(column.floats().tolist() for column in drawn.random().rows.variables)))
-
     def _drawn(self, dice: Dice, n: int) -> Sample:
-        x, y = self.model.xs[0], self.model.y
+        x, y = self.x, self.y
         for _ in range(_TRIES):
-            chosen = [self._rows[at] for at in sorted(dice.shuffled(range(len(self._rows)))[:n])]
+            chosen = [self.rows[at] for at in sorted(dice.shuffled(range(len(self.rows)))[:n])]
             try:
                 sample = sample_of([(_printed(row[0]), _printed(row[1])) for row in chosen], x, y)
             except UnfittableError:

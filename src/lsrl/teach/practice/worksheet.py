@@ -44,6 +44,7 @@ TOPICS = (
     "r-meaning",
     "slope-error",
 )
+_ON_THE_TABLE = TOPICS[: TOPICS.index("claim")]
 LARGEST_SEED = 10**15
 
 
@@ -107,7 +108,7 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
 def _assemble(
     supply: Supply, seed: int, n: int | None, topics: Iterable[str] | None, context: str | None
 ) -> Worksheet:
-    chosen = _chosen(topics)
+    chosen = chosen_topics(topics)
     n = None if n is None else whole_number("n", n, LEAST_ROWS, MOST_ROWS)
     sample, story = supply.main(Dice(seed, "data"), n)
     own = Checklist(sample)
@@ -135,14 +136,20 @@ def _assemble(
     }
     synonyms = CONTEXTS[context].synonyms if context else {}
     questions = [
-        replace(question, synonyms=synonyms, sample=sample if question.model is sample.model else None)
+        replace(
+            question,
+            synonyms=synonyms,
+            sample=sample if question.model is sample.model else None,
+            label=f"{topic} {part}",
+            is_on_the_table=topic in _ON_THE_TABLE,
+        )
         for topic in chosen
-        for question in askers[topic](Dice(seed, topic))
+        for part, question in enumerate(askers[topic](Dice(seed, topic)), 1)
     ]
     return Worksheet(seed, supply.title, story, sample, tuple(questions), context)
 
 
-def _chosen(topics: Iterable[str] | None) -> list[str]:
+def chosen_topics(topics: Iterable[str] | None) -> list[str]:
     """In the order of the method, whatever the order given."""
     if topics is None:
         return list(TOPICS)

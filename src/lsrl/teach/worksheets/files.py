@@ -6,12 +6,15 @@ from pathlib import Path
 from lsrl.data.writing import PathLike, as_path, refuse_to_overwrite, replacing
 from lsrl.exceptions import DataError
 from lsrl.teach.practice import Worksheet
+from lsrl.teach.practice.recipe import OPTIONS_FILE, Recipe
 from lsrl.teach.worksheets.page import compact_key_page, worksheet_page
 from lsrl.teach.worksheets.sheets import sheet_of
 from lsrl.teach.worksheets.text import worksheet_csv, worksheet_markdown
 
 
-def save_worksheets(worksheets: Sequence[Worksheet], folder: PathLike, inputs: Sequence[Path]) -> list[Path]:
+def save_worksheets(
+    worksheets: Sequence[Worksheet], recipe: Recipe, folder: PathLike, inputs: Sequence[Path]
+) -> list[Path]:
     sheets, keys = ([sheet_of(each, key=key) for each in worksheets] for key in (False, True))
     texts = {
         "worksheets.html": worksheet_page(sheets),
@@ -20,7 +23,7 @@ def save_worksheets(worksheets: Sequence[Worksheet], folder: PathLike, inputs: S
         "worksheets.md": worksheet_markdown(sheets),
         "keys.md": worksheet_markdown(keys),
     } | {f"data-{each.seed}.csv": worksheet_csv([each]) for each in worksheets}
-    return save_texts(texts, folder, inputs)
+    return save_texts(texts | {OPTIONS_FILE: recipe.to_json()}, folder, inputs)
 
 
 def save_texts(texts: Mapping[str, str], folder: PathLike, inputs: Sequence[Path]) -> list[Path]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lsrl.plots.axis import padded
 from lsrl.report.html import environment
 from lsrl.teach.practice import Worksheet
-from lsrl.teach.worksheets.sheets import Scatter, Sheet
+from lsrl.teach.worksheets.sheets import Block, Scatter, Sheet
 
 # The plotting area of the template's SVG. Matplotlib would take seconds over a class's worth of plots.
 _LEFT, _RIGHT, _TOP, _BOTTOM = 72, 470, 8, 222
@@ -32,6 +32,12 @@ def compact_key_page(worksheets: Sequence[Worksheet]) -> str:
 def worksheet_fragment(sheets: Sequence[Sheet]) -> str:
     """For a notebook, whose own styles it must not disturb."""
     return environment().get_template("worksheet_sheets.html").render(sheets=sheets, drawing_of=_drawing)
+
+
+def question_fragment(tag: str, blocks: Sequence[Block], prompt: str, picture: str) -> str:
+    """One question with all that it needs, for another system's page. `picture` is its plot's address."""
+    template = environment().get_template("worksheet_question.html")
+    return template.render(tag=tag, blocks=blocks, prompt=prompt, picture=picture)
 
 
 def _drawing(scatter: Scatter) -> Drawing:

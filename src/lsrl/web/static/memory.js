@@ -1,16 +1,19 @@
 // The tab keeps the form, so that a reload, a link or Back loses nothing but the choice of file.
+import { kept } from "./lasting.js";
 
 const KEY = "form";
 
+const entriesOf = (form) => [...new FormData(form)].filter(([, value]) => typeof value === "string");
+
 // Whether all of it could be kept.
 export function remember(form) {
-  const entries = [...new FormData(form)].filter(([, value]) => typeof value === "string");
+  const entries = entriesOf(form);
   // Where there is no room, an older form must not come back in this one's place.
   const isSmall = ([, value]) => value.length < 1e6;
-  for (const kept of [entries, entries.filter(isSmall)]) {
+  for (const some of [entries, entries.filter(isSmall)]) {
     try {
-      sessionStorage.setItem(KEY, JSON.stringify(kept));
-      return kept === entries;
+      sessionStorage.setItem(KEY, JSON.stringify(some));
+      return some === entries;
     } catch {
       // Storage is full or turned off.
     }
@@ -35,10 +38,10 @@ export function carry(form, name, value) {
 // It needs no answer from the server, so the form is whole from the first moment, however soon the user leaves.
 // Returns whether there was anything to bring back.
 export function restore(form) {
-  const entries = recalled();
-  if (!entries) return false;
-  const values = new Map(entries);
-  for (const stale of form.querySelectorAll("#choices, #sheets, #field-sheet, #preview, main > *, #carried > *")) stale.remove();
+  const [entries, lasting] = [recalled(), kept()];
+  if (!entries && !lasting.length) return false;
+  const values = new Map([...(entries ?? entriesOf(form)), ...lasting]);
+  for (const stale of form.querySelectorAll("#choices, #sheets, #setting, #field-sheet, #preview, main > *, #carried > *")) stale.remove();
   for (const field of form.querySelectorAll("input:not([type=file]), select, textarea")) {
     if (["checkbox", "radio"].includes(field.type)) field.checked = values.get(field.name) === field.value;
     else field.value = values.get(field.name) ?? "";

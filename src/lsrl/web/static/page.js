@@ -1,5 +1,6 @@
 // Sends the form without leaving the page. The server renders every word and number.
 import { startBoard } from "./board.js";
+import { addHandIns, watchClasswork } from "./classwork.js";
 import { carry, remember, restore } from "./memory.js";
 import { morph, stateOf } from "./morph.js";
 import { watchPoints } from "./points.js";
@@ -9,6 +10,7 @@ import { handsOff, isInSight, keepingPlace } from "./steady.js";
 const form = document.getElementById("form");
 const byId = (id) => document.getElementById(id);
 const IDLE_BYTES = 200_000; // a larger table travels only while it is in use
+const isOnASheet = () => ["/practise", "/hand-in"].includes(location.pathname);
 let queue = Promise.resolve();
 let waiting = 0;
 
@@ -28,7 +30,11 @@ async function exchange(action, shows) {
   const sent = new Map([...form.querySelectorAll("input, select, textarea")].map((each) => [each, stateOf(each)]));
   const response = await fetch(location.pathname, { method: "POST", body: formData(action, sent) });
   if (!response.ok) throw new RangeError(await response.text());
-  if (response.headers.has("Content-Disposition")) return save(response);
+  if (response.headers.has("Content-Disposition")) {
+    await save(response);
+    // What stood in the download's way is now settled, and the page must say so.
+    return form.querySelector("#handing-in .error, #settling") && exchange("", false);
+  }
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   await handsOff();
   // The user has gone to another view meanwhile. Its own request follows, and must still find its link.
@@ -47,11 +53,12 @@ async function exchange(action, shows) {
 // Data that is too large to send stays in its field, and the server is told so.
 function formData(action, sent) {
   const body = new FormData(form);
-  const inUse = location.pathname === "/practise" ? null : { file: "file", paste: "text" }[body.get("source")];
-  const sizeOf = (name) => new Blob([body.get(name) ?? ""]).size;
+  const inUse = isOnASheet() ? null : { file: "file", paste: "text" }[body.get("source")];
+  const sizeOf = (name) => new Blob(body.getAll(name)).size;
   const most = Number(form.dataset.mostBytes);
-  const room = { file: 0, text: IDLE_BYTES, [inUse]: most, new_rows: most - (inUse ? sizeOf(inUse) : 0) };
-  const withheld = ["file", "text", "new_rows"].filter((name) => sizeOf(name) > Math.max(room[name], 0));
+  const spare = most - (inUse ? sizeOf(inUse) : 0);
+  const room = { file: 0, text: IDLE_BYTES, [inUse]: most, new_rows: spare, hand_ins: spare };
+  const withheld = ["file", "text", "new_rows", "hand_ins"].filter((name) => sizeOf(name) > Math.max(room[name], 0));
   for (const name of withheld) body.delete(name);
   if (withheld.includes("text")) sent.set(byId("f-text"), "");
   body.set("withheld", withheld.join(" "));
@@ -68,9 +75,9 @@ function report(error) {
 // A worksheet's address holds its number, so that it can be copied, and Back returns to the sheet before.
 function showAddress(action) {
   const address = form.dataset.address;
-  const isFaultyLink = location.pathname === "/practise" && !byId("practice");
+  const isFaultyLink = isOnASheet() && !byId("practice");
   if (isFaultyLink || address === location.pathname + location.search) return;
-  history[["another", "open"].includes(action) && location.search ? "pushState" : "replaceState"](null, "", address);
+  history[["another", "open", "choose"].includes(action) && location.search ? "pushState" : "replaceState"](null, "", address);
 }
 
 // On a phone the results lie below the form, and a question may lie above them, out of sight.
@@ -79,8 +86,9 @@ function showOutcome(action, shows, oldFaults) {
   const faults = [...form.querySelectorAll(".field .error")];
   const fault = faults.find((each) => isAsked || !oldFaults.includes(each.id));
   const plot = byId("scatter") ?? byId("board");
+  if (action.startsWith("download answers") && !fault) return byId("unanswered")?.scrollIntoView({ block: "nearest" });
   if (fault && !(plot && fault.id === "e-exclude")) {
-    if (isAsked) fault.parentNode.querySelector("[aria-invalid]").focus({ preventScroll: true });
+    if (isAsked) fault.parentNode.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
     if (!isInSight(fault.parentNode)) fault.parentNode.scrollIntoView({ block: "center" });
   } else if (isAsked && !byId("welcome")) {
     byId("f-text").scrollTop = 0;
@@ -106,7 +114,7 @@ form.addEventListener("change", async ({ target }) => {
   if (!target.closest("[data-live]")) return;
   const headings = () => [...form.querySelectorAll("main h2")];
   const before = headings().map((each) => each.textContent);
-  await send("", { shows: target.matches("#data select, #f-file") });
+  await send(target.closest("#sheets") ? "choose" : "", { shows: target.matches("#data select, #f-file") });
   // The working and the tests appear far below the boxes that ask for them.
   if (target.closest("#tools")) headings().find((each) => !before.includes(each.textContent))?.scrollIntoView();
 });
@@ -138,6 +146,11 @@ addEventListener("drop", (event) => {
   document.body.classList.remove("dropping");
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
+  if (location.pathname === "/hand-in") return;
+  if (location.pathname === "/teach" && !event.target.closest?.("#data")) {
+    addHandIns(event.dataTransfer.files);
+    return send("mark");
+  }
   if (event.target.closest?.("#scoring")) {
     byId("f-new_rows").files = event.dataTransfer.files;
     return send();
@@ -148,6 +161,7 @@ addEventListener("drop", (event) => {
   send("analyse");
 });
 
+watchClasswork(form, send);
 watchPoints(form, (rows) => send(`toggle ${rows}`));
 if (restore(form)) followAddress();
 else {

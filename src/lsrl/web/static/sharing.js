@@ -1,10 +1,10 @@
 // The ways out of the page: a download, a link on the clipboard, and a sheet for the printer.
 
 export async function save(response) {
-  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
+  const [, name] = response.headers.get("Content-Disposition").match(/filename\*=UTF-8''(.*)/);
   // As bare bytes, or a browser may show the file in the page's place.
   const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
