@@ -18,9 +18,9 @@ lazy from lsrl.report.document import Document
 lazy from lsrl.teach.classwork.collecting import Collector
 lazy from lsrl.teach.classwork.papers import Paper
 lazy from lsrl.teach.classwork.settling import settle
-lazy from lsrl.teach.practice.recipe import OPTIONS_FILE, Recipe
 lazy from lsrl.teach.classwork.tables import by_question, gradebook, unsure_answers
 lazy from lsrl.teach.classwork.views import class_document, class_record, save_marks, slips_page
+lazy from lsrl.teach.practice.recipe import OPTIONS_FILE, Recipe
 
 
 class Marks(Shown):
@@ -117,7 +117,7 @@ def mark(
     Args:
         answers: A text file or a workbook, a folder of them, or a list of either.
         practice: Worksheets that were made with the same options as the class's. Their seeds do not matter.
-        options: In its place, the folder in which they were saved, or its options.json. Hand-ins need neither.
+        options: Or the folder in which they were saved, or its options.json. Hand-ins need neither.
         seed: The worksheet of every student who gives none.
         seed_column: The column of worksheet numbers. By default, the one with "seed" or "sheet" in its name.
         student_column: The column of names. By default, one with "name", "student", "email" or "id".

@@ -66,7 +66,7 @@ def topic_field(topic: str) -> str:
 
 
 def assignment_of(form: Form, own: Recipe | None) -> Assignment:
-    """`own` holds the teacher's table, if she uses one."""
+    """`own` holds the teacher's table, if there is one."""
     topics = tuple(topic for topic in TOPICS if form[topic_field(topic)])
     if not topics:
         raise FieldError("topics", "Choose at least one topic.")
@@ -105,4 +105,5 @@ def marking_of(form: Form, assignment: Assignment | None) -> Marking | None:
 
 def _field(paper: Paper, response: Response) -> str:
     """Named for the very words, so that a grade never passes to another answer."""
-    return f"grade_{digest((paper.file, paper.row, paper.student, response.seed, response.question.label, response.text))}"
+    place = paper.file, paper.row, paper.student, response.seed, response.question.label
+    return f"grade_{digest((place, response.text))}"

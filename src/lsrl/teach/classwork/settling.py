@@ -66,8 +66,9 @@ def settle(papers: Sequence[Paper], path: Path) -> list[Paper]:
     for ruling in rulings:
         if not any(ruling.is_for(paper, each) for paper in papers for each in paper.responses):
             raise DataError(
-                f"{path} grades question {ruling.question} for {quote(ruling.student)} in row {ruling.row}, and "
-                "there is no such answer. Keep the answers in the order in which they were marked."
+                f"{path} grades question {ruling.question} for {quote(ruling.student)} "
+                f"in row {ruling.row}, and there is no such answer. "
+                "Keep the answers in the order in which they were marked."
             )
     by_student = defaultdict(list)
     for ruling in rulings:

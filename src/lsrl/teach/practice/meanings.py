@@ -1,4 +1,4 @@
-"""What r and the slope's standard error mean. Both are on invented data, where no wrong choice can be true."""
+"""What r and the slope's standard error mean. The data are invented, so that no wrong choice is true."""
 
 from lsrl.teach.practice.choice import Choice, Option
 from lsrl.teach.practice.dice import Dice

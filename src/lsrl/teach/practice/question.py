@@ -46,7 +46,7 @@ class Question:
     sample: Sample | None = field(default=None, repr=False)
     """The rows of `model`, where it is that of the worksheet."""
     label: str = ""
-    """Its topic and its place in that, such as "line 2". Unlike its number, no choice of topics changes it."""
+    """Its topic and its place in that, such as "line 2". No choice of topics changes it."""
     is_on_the_table: bool = False
     """Whether it needs the worksheet's own table."""
 

@@ -10,8 +10,9 @@ _MOST_STRANGE_UNREAD = 2
 _LINKING = "so|therefore|thus|hence|which|meaning|because|since|but|however|though|although|also"
 _HEDGES = "could|might|may|maybe|probably|possib*|perhaps|idk"
 _FAIR_CONDITIONS = (
-    "random*|experiment*|even_if|plug*|put_in|if_you_use|only_holds",
+    "random*|experiment*|even_if|plug*|put_in|if_you_use",
     "not|no|idk|knows|might|may ~4 if",
+    "if ~3 within|inside",
 )
 _LINK = "relationship|association|correlation|related|link*"
 _OF_RANGE = ("extrapolation", "intercept")
@@ -46,7 +47,8 @@ _SUBJECTS = {
 # That one case may differ from the line is true whatever the question.
 _RESERVATION = (
     "may|might|could|can|will ~3 differ|vary|be_different|be_off|be_higher|be_lower|be_more|be_less",
-    "not|no ~4 exact*|guarantee*|every*|always|promise|necessarily|caus*|prove*|perfect*|for_sure|for_certain",
+    "not|no ~4 exact*|guarantee*|every*|always|promise|necessarily|caus*|prove*|perfect*",
+    "not ~4 for sure|certain",
     "just|only|its|is an|a rough? estimate|prediction|average|guess",
     *("give or take $", "sometimes ~2 sometimes", "either direction|way"),
 )

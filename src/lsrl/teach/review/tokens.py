@@ -34,10 +34,11 @@ _SPELLINGS = (
     "can not=cannot cant can't; will not=won't wont; going to=gonna; that is=thats that's; it is=it's;"
     "there is=theres there's; because=bc cuz coz cos bcuz bcs becuz cus; correlation=corr; you=u; your=ur;"
     "variation=variability variance variations; residual=residuals resid; slope=gradient; people=ppl;"
-    "with=w; i am=im; they are=theyre; you will=youll; i would=id; should have=shouldve; you would=youd; it will=itll; negative=neg;"
-    "positive=pos; though=tho; probably=prob prolly probly; definitely=def; predicted=pred est; yes=yeah yep yea ya yup;"
+    "with=w; i am=im; they are=theyre; you will=youll; you would=youd; it will=itll; negative=neg;"
+    "positive=pos; though=tho; probably=prob prolly; definitely=def; predicted=pred; yes=yeah yep yea ya yup;"
     "no=nope nah; is not=aint ≠; does not=dosent doesent dosnt dosen't; kind of=kinda sorta; really=rly;"
-    "linear=linearish lineal; relationship=relation; intercept=int; because=b/c; years old=yo; want to=wanna; have to=gotta"
+    "relationship=relation; intercept=int; because=b/c; years old=yo; want to=wanna; have to=gotta;"
+    "i would=id; should have=shouldve; probably=probly; predicted=est; linear=linearish lineal"
 )
 _SAME = {
     written: meant.strip()

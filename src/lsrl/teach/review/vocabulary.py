@@ -19,14 +19,17 @@ tends tended roughly approximately nearly almost close near according based plug
 unit units case cases data point points dot dots graph plot scatterplot linear least squares fit best x y hat
 equal equals plus minus times again now still even only already next single additional extra added further
 general direction form strength sometimes ok guys kids student students
-thousands millions context answer question words other else way time first end ends turn turns work works per vs
+thousands millions
+context answer question words other else way time first end ends turn turns work works per vs
 """
 PLAIN = frozenset(_PLAIN.split()) | lexicon.SMALL_WORDS
 _READ = "|".join(
-    [lexicon.UP, lexicon.DOWN, lexicon.MORE, lexicon.LESS, lexicon.ADJECTIVES, lexicon.PREDICTED]
-    + [lexicon.VARIATION, lexicon.EXPLAINED, lexicon.ACTUAL, lexicon.MODEL, *lexicon.OFTEN_MISSPELT]
-    + ["slope|r|r2|above|below|away|error*|miss*|range|population|sure|confiden*|standard|deviation"]
-    + ["wrong|differ*|deviat*|apart|distance|far|gap|relat*|normal|captur*"]
+    [
+        *(lexicon.UP, lexicon.DOWN, lexicon.MORE, lexicon.LESS, lexicon.ADJECTIVES, lexicon.PREDICTED),
+        *(lexicon.VARIATION, lexicon.EXPLAINED, lexicon.ACTUAL, lexicon.MODEL, *lexicon.OFTEN_MISSPELT),
+        "slope|r|r2|above|below|away|error*|miss*|range|population|sure|confiden*|standard|deviation",
+        "wrong|differ*|deviat*|apart|distance|far|gap|relat*|normal|captur*",
+    ]
 )
 
 

@@ -37,7 +37,10 @@ _NONE = (
 )
 _CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|bend*|you_shape*"
 _STRAIGHT = "linear|linearly|straight|line|steadily|steady"
-_UNUSUAL = "outlier*|unusual|weird|odd|strange|stand*_out|stick*_out|stray*|influential|clusters|gaps|extreme|far_from|way_off"
+_UNUSUAL = (
+    "outlier*|unusual|weird|odd|strange|stand*_out|stick*_out|stray*|influential|clusters|gaps|extreme|"
+    "far_from|way_off"
+)
 _SCATTER = ("some|bit|little|amount|slight ~2 scatter|spread|noise",)
 _FEATURES_NEEDED = 3
 

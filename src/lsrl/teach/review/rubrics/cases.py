@@ -217,7 +217,7 @@ def _judge_warning(reading: Reading, *, has_amount: bool) -> None:
         denials += [] if passage.has("only|if|when|unless", within=passage.clause(hit.at)) else [hit]
     denial, is_warned = next(iter(denials), None), reading.whole.has(*_CAUTION)
     reading.accept(*denials)
-    reading.accepts(*_CAUTION, *_DATA_START)
+    reading.accepts(*_CAUTION, *_DATA_START, "only ~6 within|inside")
     comments = [
         hit.at
         for hit in passage.find(*_CAUTION, _SENSIBLE, "could|might|maybe|probably|basically", "no ~3 #")

@@ -17,7 +17,8 @@ _REST = "unexplained|other|remaining|rest|left|leftover|leaves|leaving|not|else|
 _GOOD_FIT = "good|great|strong fit|model|predictor"
 _ACCOUNTS = f"{EXPLAINED}|due_to|down_to|comes_from|predictable|predicted_by|predicted_from"
 _OF_THE_REST = (
-    "rest|remainder|remaining|other|leftover ~8 other|else|unexplained|random*|not|chance|factor*|things|stuff|probably|maybe",
+    "rest|remainder|remaining|other|leftover ~8 other|else|unexplained|random*|not|chance|"
+    "factor*|things|stuff|probably|maybe",
     *("# % ~12 not", "other # %? ~4 like|such_as|could|might|maybe|probably"),
 )
 _COUNTED = (

@@ -69,7 +69,7 @@ def has_foreign_unit(reading: Reading, amount: Quantity) -> bool:
 
 
 def need_predicted(reading: Reading, amount: Quantity | None, *, is_implied: bool = False) -> None:
-    """Without "predicted" an answer is partial. Where the question `is_implied` to ask for one, a hedge does."""
+    """Without "predicted" an answer is partial. Where the question implies it, a hedge will do."""
     passage = reading.passage
     # "The line says" speaks of a prediction, and "the slope of the line means" does not.
     is_said = reading.whole.has(_AS_PREDICTION) or any(
