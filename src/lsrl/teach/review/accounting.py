@@ -34,7 +34,7 @@ _SUBJECTS = {
     ),
     "all|most|half|none|never|nobody": (*_OF_RANGE, "association", "slope_interval", "cause", "r_squared"),
     "of_the_time|same|double*|twice|triple*|multipl*|proportional": _IN_PROSE,
-    "each|every": ("slope", "slope_interval", "association", *_IN_PROSE),
+    "each|every": ("slope", "slope_interval", *_IN_PROSE),
     "explain*|account*|r2": ("r_squared", "cause"),
     "r": ("association", "cause"),
     "slope": ("slope", "slope_interval", "association", "extrapolation"),
@@ -114,6 +114,7 @@ def _has_unchecked_subject(reading: Reading, clause: range) -> bool:
         for hit in () if reading.about in questions else passage.find(subject, within=clause):
             is_excused = hit.at in reading.checked or hit.at in reserved
             is_idiom = passage.follows(hit.at, "at|of") and passage.starting(hit.at, "all")
+            is_idiom = is_idiom or passage.starting(hit.at, "definitely|certainly not|no")
             if not (is_excused or is_idiom) and not _names_a_figure(reading, hit, clause):
                 return True
     return False
@@ -141,6 +142,8 @@ def _is_argued(reading: Reading, clause: range) -> bool:
         return True
     if all(is_plain(passage.tokens[at]) for at in clause) or not clause.start:
         return True
+    if reading.about == "intercept" and passage.starting(clause.start, "because|since"):
+        return True  # why x = 0 does or does not make sense
     if passage.has("therefore|thus|but|however|means|meaning", _LINK, within=clause):
         return passage.has(_HEDGES, within=clause)
     sentence = passage.sentence(clause.start)

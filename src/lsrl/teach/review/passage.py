@@ -21,6 +21,8 @@ _CLAUSE_STARTS = (
     *(",|:|-|and it|its|they|there|this|we|you|i|that_is|that_means|only|just|rather", ", and"),
 )
 _PIECE_STARTS = (
+    "@with a|an|one|some|two|several",
+    "except|apart_from|aside_from|other_than",
     ",|:|(|plus_the|plus_it",
     "#|%|and @also",
     "#|V|%|line @and",

@@ -146,7 +146,7 @@ def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:
     at, tokens = quantity.at, passage.tokens
     quantity.is_rough = bool(passage.follows(at, ROUGHLY))
     quantity.is_bound = bool(passage.follows(at, "over|under|above|below|than|least|most|<|>"))
-    counted = passage.starting(at + 1, f"{_EXTRA}|fewer|less?2 @V|%")
+    counted = passage.starting(at + 1, f"{_EXTRA}|fewer|less|predicted?2 @V|%")
     if tokens[at].word == "fraction" and not counted:  # "half of them" is too loose to fault
         quantity.is_bound |= not passage.starting(at + 1, "of? the variation")
     if counted:

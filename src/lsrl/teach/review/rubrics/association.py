@@ -36,9 +36,9 @@ _NONE = (
     "unrelated|uncorrelated|nothing_to_do|nonexistent|non_existent|just_random",
 )
 _CURVED = "curve*|curvy|nonlinear|non_linear|exponential*|quadratic|parabol*|bend*|you_shape*"
-_STRAIGHT = "linear|linearly|straight|line|steadily|steady"
+_STRAIGHT = "linear|linearly|straight|a_line|to_the_line|around_the_line|hug*_the_line|steadily|steady"
 _UNUSUAL = (
-    "outlier*|unusual|weird|odd|strange|stand*_out|stick*_out|stray*|influential|clusters|gaps|extreme|"
+    "outlier*|unusual|weird|odd|strange|stand*_out|stick*_out|stray*|influential|clusters|gap|gaps|extreme|"
     "far_from|way_off"
 )
 _SCATTER = ("some|bit|little|amount|slight ~2 scatter|spread|noise",)

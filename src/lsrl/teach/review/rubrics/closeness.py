@@ -64,9 +64,11 @@ def mark_r_squared(reading: Reading) -> None:
     if any(rights):
         reading.accepts(*_OF_THE_REST)
     if model.r_squared < 0.5:
-        reading.accepts("most ~4 unexplained|not", "not much|a_lot", f"not ~2 {_GOOD_FIT}")
+        reading.accepts(
+            "most ~4 unexplained|not", "not much|a_lot", f"not ~2 {_GOOD_FIT}", "which|that is ~1 low"
+        )
     elif model.r_squared > 0.7:
-        reading.accept(*reading.passage.asserted(_GOOD_FIT))
+        reading.accept(*reading.passage.asserted(_GOOD_FIT, "which|that is really|pretty|very? high|good"))
     reading.accepts(_ACCOUNTS)
     reading.need("the percentage", any(rights))
     is_of_y = reading.has(VARIATION) and reading.names(RESPONSE) and not hit

@@ -146,7 +146,8 @@ def _account_for_values(reading: Reading, ends: list[Quantity]) -> None:
     asked = next((each.value for each in values if each.is_of_x), values[0].value if values else None)
     for each in others:
         is_predicted = len(case) == len(reading.model.xs) and is_prediction(reading, each, list(case))
-        each.is_accounted = each.value == asked or is_predicted or len(reading.model.xs) > 1
+        is_ceiling = not each.is_of_x and reading.before(each, "would|could ~4 over|above|below|under|than")
+        each.is_accounted = is_ceiling or each.value == asked or is_predicted or len(reading.model.xs) > 1
     for each in ends:
         each.is_accounted = True
 
