@@ -7,12 +7,14 @@ from numbers import Integral, Real
 
 from lsrl.exceptions import UsageError
 from lsrl.model.model import Model
+from lsrl.teach.practice.actuals import actual_questions
 from lsrl.teach.practice.checklist import Checklist
 from lsrl.teach.practice.claims import claim_questions
 from lsrl.teach.practice.contexts import CONTEXTS
 from lsrl.teach.practice.dice import Dice
 from lsrl.teach.practice.flaws import flaw_questions, influence_questions, residual_plot_questions
 from lsrl.teach.practice.logs import log_questions
+from lsrl.teach.practice.meanings import r_meaning_questions, slope_error_questions
 from lsrl.teach.practice.outputs import output_questions
 from lsrl.teach.practice.question import Question
 from lsrl.teach.practice.sample import DataTable, Sample
@@ -38,7 +40,11 @@ TOPICS = (
     "influence",
     "log",
     "inference",
+    "actual",
+    "r-meaning",
+    "slope-error",
 )
+_ON_THE_TABLE = TOPICS[: TOPICS.index("claim")]
 LARGEST_SEED = 10**15
 
 
@@ -102,7 +108,7 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
 def _assemble(
     supply: Supply, seed: int, n: int | None, topics: Iterable[str] | None, context: str | None
 ) -> Worksheet:
-    chosen = _chosen(topics)
+    chosen = chosen_topics(topics)
     n = None if n is None else whole_number("n", n, LEAST_ROWS, MOST_ROWS)
     sample, story = supply.main(Dice(seed, "data"), n)
     own = Checklist(sample)
@@ -124,17 +130,26 @@ def _assemble(
         "influence": partial(influence_questions, supply),
         "log": partial(log_questions, supply),
         "inference": partial(inference_questions, supply),
+        "actual": partial(actual_questions, supply),
+        "r-meaning": partial(r_meaning_questions, supply),
+        "slope-error": partial(slope_error_questions, supply),
     }
     synonyms = CONTEXTS[context].synonyms if context else {}
     questions = [
-        replace(question, synonyms=synonyms, sample=sample if question.model is sample.model else None)
+        replace(
+            question,
+            synonyms=synonyms,
+            sample=sample if question.model is sample.model else None,
+            label=f"{topic} {part}",
+            is_on_the_table=topic in _ON_THE_TABLE,
+        )
         for topic in chosen
-        for question in askers[topic](Dice(seed, topic))
+        for part, question in enumerate(askers[topic](Dice(seed, topic)), 1)
     ]
     return Worksheet(seed, supply.title, story, sample, tuple(questions), context)
 
 
-def _chosen(topics: Iterable[str] | None) -> list[str]:
+def chosen_topics(topics: Iterable[str] | None) -> list[str]:
     """In the order of the method, whatever the order given."""
     if topics is None:
         return list(TOPICS)

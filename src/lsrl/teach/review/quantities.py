@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lsrl.teach.review.lexicon import COMPARATIVE, DOWN, PREDICTED, ROUGHLY, UP
 from lsrl.teach.review.mentions import Mentions
@@ -13,12 +14,17 @@ _IS = f"is|was|=|:|of|equal*|be|being|to|value|coefficient|here|would|comes|came
 _LATER = f"for|between|of|in|at|when ~8 is|was|=|equals {_FILLER}?2"
 _EXTRA = "extra|additional|added|more|single|further|full|whole"
 _AMOUNT = f"{_FILLER}|average|predicted|estimated|expected|of|,|on?6"
+_GIVES, _TIMES_X = "V|predicted|) =", "Y? *|(? X )? +|-?"
 _OPERATOR = "+|-|*|/|^"
 
 # The first pattern that reaches a number decides its role.
 _ROLES = {
-    "constant": ("V|predicted|) = @# +|-? # *|(? V", "V|predicted|) = # *|(? V )? +|-? @#"),
-    "coefficient": ("V|predicted|) = # +|-? @# *|(? V", "V|predicted|) = @# *|(? V )? +|-? #"),
+    "constant": (
+        f"{_GIVES} @# Y? +|-? # Y? *|(? V",
+        f"{_GIVES} # {_TIMES_X} @#",
+        "X )? = # *|(? Y )? +|-? @#",
+    ),
+    "coefficient": (f"{_GIVES} # Y? +|-? @# Y? *|(? V", f"{_GIVES} @# {_TIMES_X} #"),
     "aside": (
         *("from|between @# V|%?2 to|and|-|through #", "from|between # V|%?2 to|and|-|through @#"),
         *("@# V|%? to|- #", "# V|%? to|- @#", "# ( @# )", "@# ( # )", "@# )? ^", "root of|(?2 @#"),
@@ -113,6 +119,10 @@ def quantities_in(passage: Passage, mentions: Mentions) -> list[Quantity]:
         is_late = any(each.is_of_x and each.precision and each.at < quantity.at for each in found)
         if is_late and quantity.variable == RESPONSE and passage.starting(quantity.at, "a|an"):
             quantity.role, quantity.precision = "change", 1
+    # In "between 60 and 96 cents", one unit serves both.
+    for first, second in pairwise(found):
+        if not first.unit and second.at == first.at + 2 and passage.starting(first.at + 1, "and|to|-"):
+            first.unit, first.variable = second.unit, second.variable
     # The week of "miles per week" is part of a unit, and no step.
     units = {None, "own", *(each.unit for each in mentions.measures.values())}
     spurious = [q for q in found if not q.precision and q.unit not in units and passage.follows(q.at, "# X")]
@@ -136,7 +146,7 @@ def _describe(quantity: Quantity, passage: Passage, mentions: Mentions) -> None:
     at, tokens = quantity.at, passage.tokens
     quantity.is_rough = bool(passage.follows(at, ROUGHLY))
     quantity.is_bound = bool(passage.follows(at, "over|under|above|below|than|least|most|<|>"))
-    counted = passage.starting(at + 1, f"{_EXTRA}|fewer|less?2 @V|%")
+    counted = passage.starting(at + 1, f"{_EXTRA}|fewer|less|predicted?2 @V|%")
     if tokens[at].word == "fraction" and not counted:  # "half of them" is too loose to fault
         quantity.is_bound |= not passage.starting(at + 1, "of? the variation")
     if counted:
