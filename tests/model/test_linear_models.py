@@ -56,7 +56,7 @@ def test_r_agrees(reference, at):
     wanted = case["prediction"]
     made = fit.predictions(wanted["at"]).select("predicted", "mean_low", "mean_high", "low", "high").row(0)
     assert made == approx((wanted["predicted"], *wanted["mean"], *wanted["one_case"]), rel=1e-9)
-    assert "Answer" in str(fit) and json.dumps(fit.to_dict(), allow_nan=False) and fit.report()
+    assert "predicted" in str(fit) and json.dumps(fit.to_dict(), allow_nan=False) and fit.report()
 
 
 FORMULAS = [

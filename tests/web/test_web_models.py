@@ -29,6 +29,7 @@ def field(page, label):
             {"formula": "log(price) ~ poly(log(area), 2) * region"},
         ),
         ({"formula": "price ~ age + factor(rooms)"}, {"formula": "price ~ age + factor(rooms)"}),
+        ({"formula": "price ~ . - rooms"}, {"x": ["area", "age", "region"], "y": "price"}),
         ({"errors": "robust"}, {"x": "area", "y": "price", "errors": "robust"}),
         ({"cluster": "@5"}, {"x": "area", "y": "price", "cluster": "rooms"}),
         ({"sigma": "@3"}, {"x": "area", "y": "price", "sigma": "age"}),
@@ -37,7 +38,8 @@ def field(page, label):
 def test_the_controls_ask_the_library_for_its_own_fit(fields, arguments):
     page, fit = Answer(text=TEXT, exclude="5", **fields).then(), lsrl.fit(HOUSES, exclude=3, **arguments)
     assert equation_in(page.html) == fit.equation
-    assert all(" ".join(line.split())[6:] in page.text for line in fit.sentences.slope.splitlines())
+    said = fit.document().sections[0].items[0].text if fit.model.is_larger else fit.sentences.slope
+    assert all(" ".join(line.split()) in page.text for line in said.splitlines())
     assert page.html.count('id="scatter-') == 60
 
 

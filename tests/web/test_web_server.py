@@ -161,7 +161,7 @@ def test_a_stray_cell_cannot_make_a_small_workbook_vast():
 def test_uploads_that_cannot_be_measured_or_are_too_large_are_refused():
     stream = io.BytesIO()
     pl.DataFrame({"a": [1, 2], "b": [2, 4]}).write_ipc(stream)
-    assert "does not read Arrow files" in upload(stream.getvalue())
+    assert "does not read Arrow" in upload(stream.getvalue())
     assert "compressed twice" in upload(gzip.compress(gzip.compress(b"1,2\n")))
     assert "cut short or damaged" in upload(gzip.compress(b"1,2\n" * 100)[:-9])
     assert 'role="alert">The page takes up to 10 MB' in upload(b"1" * (limits.UPLOAD_BYTES + 1))

@@ -69,6 +69,7 @@ from lsrl.words.uncertainty import error_notes
 from lsrl.words.values import fitted_name, level_text, y_places
 from lsrl.words.verdict import sampling_note, verdict
 
+ANSWER, WHOLE_MODEL = "Answer", "The whole model"
 _MOST_LEADS = 3
 _MOST_IN_AN_EQUATION = 8
 
@@ -80,10 +81,10 @@ def answer_first(
     headline = headline_of(model, subject) if subject else None
     answers = compared_answers(analysis, headline) if headline else []
     sections = [
-        Section("Answer", _answer(analysis, subject, headline, answers, inference)),
+        Section(ANSWER, _answer(analysis, subject, headline, answers, inference)),
         Section("Does it hold?", _holding(analysis, answers)),
         Section("Prediction", prediction_items(analysis, inference)),
-        Section("The whole model", _whole_model(analysis, in_full=in_full, inference=inference)),
+        Section(WHOLE_MODEL, _whole_model(analysis, in_full=in_full, inference=inference)),
         Section("Checks", _checks(analysis)),
         Section("Method", _method(analysis, in_full=in_full)),
         *left_out_sections(model.left_out),

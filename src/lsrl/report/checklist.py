@@ -25,7 +25,6 @@ from lsrl.words.sentences import (
     r_sentence,
     r_squared_figures,
     r_squared_sentence,
-    r_squared_symbol,
     residual_sd_sentence,
     shape_name,
 )
@@ -41,7 +40,6 @@ def checklist(
     """`in_full` adds what a report has room for: the tests, the residual plot and every check."""
     model = analysis.model
     shape, meant = shape_name(model), meanings(model)
-    symbol = r_squared_symbol(model)
     r_squared = r_squared_figures(model)
     is_flagged = any(result.flagged for result in analysis.results)
     judgement = of_the_rows_kept(model, words.verdict(model, analysis.results))

@@ -1,17 +1,19 @@
 """Which columns and rows the form asks for, and the menus that it chooses them from."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
 
 from lsrl.data.request import Request
 from lsrl.data.selection import find, select
 from lsrl.data.table import Table
-from lsrl.data.values.categories import category_of
+from lsrl.data.values.categories import NO_VALUE, category_of
 from lsrl.data.values.cells import series_of
 from lsrl.data.variable import split_unit
 from lsrl.exceptions import LsrlError
-from lsrl.model.formula import parse
+from lsrl.model.dot import spelt_out
+from lsrl.model.formula import has_dot, parse
 from lsrl.web import limits
 from lsrl.web.datasets import ERROR_FIELDS, MODEL_FIELDS
 from lsrl.web.edits import column_keys, follow_edits, note_rows
@@ -92,6 +94,10 @@ def choose(form: Form, reading: OpenedData, *, is_plain: bool = False) -> Choice
     form.clear(*MORE_FIELDS)
     form.values |= dict(zip(MORE_FIELDS, more))
     roles = ("x", "y") if is_plain else ("x", *MORE_FIELDS[: len(more)], "y")
+    with suppress(LsrlError):  # the fit will say why
+        if has_dot(form["formula"]):
+            taken = [form[name] for name in ("weights", "by", *ERROR_FIELDS) if form[name] in columns]
+            form["formula"] = spelt_out(form["formula"], table, Request(), taken)[0]
     formula = "" if is_plain else form["formula"]
     places = _places_in(formula, table) if formula else {role: _place(form[role]) for role in roles}
     groups = {column: name for column, name in columns.items() if _place(column) not in places.values()}
@@ -158,9 +164,9 @@ def _chosen(form: Form, table: Table, role: str, at: int, is_as_read: bool) -> C
     kind = "category" if is_text else "date" if "date" in table.kind(at) else "number"
     levels: list[str] = []
     if role != "y" and (is_text or (form[f"category_{key}"] and kind == "number" and not is_as_read)):
-        head = table.head(at)
-        found = category_of(series_of(list(head)), head=head if table.is_printed else None).column.levels
-        levels = sorted(found or ())[:_MOST_LEVELS_OFFERED]
+        found = category_of(series_of(list(table.head(at)))).column.levels or ()
+        found = tuple(each for each in found if form["keep_markers"] or not NO_VALUE.fullmatch(each))
+        levels = sorted(found)[:_MOST_LEVELS_OFFERED]
     if form[f"baseline_{key}"] not in levels and not (is_as_read and not is_text):
         form.clear(f"baseline_{key}")
     return Chosen(role, key, name, unit or table.units.get(at) or "", kind, levels)

@@ -165,6 +165,9 @@ def _options(form: Form) -> ReadOptions:
         hidden=chosen["hidden"],
         keep_totals=bool(form["keep_totals"]),
         keep_codes=bool(form["keep_codes"]),
+        keep_markers=bool(form["keep_markers"]),
+        keep_spellings=bool(form["keep_spellings"]),
+        skip_bad_cells=bool(form["skip_bad_cells"]),
     )
 
 

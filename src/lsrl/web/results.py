@@ -11,6 +11,7 @@ from lsrl.analysis.analysis import Analysis, Step
 from lsrl.exceptions import LsrlError
 from lsrl.plots.excluded import excluded_of
 from lsrl.plots.scene import scene_of
+from lsrl.report.answer import ANSWER, WHOLE_MODEL
 from lsrl.report.checklist import prediction_items
 from lsrl.report.document import Document, Item, Paragraph, Plot, Section
 from lsrl.web import questions
@@ -108,9 +109,13 @@ def _results_of(form: Form, fit: lsrl.Fit, choices: Choices) -> tuple[Results, l
     answers = prediction_items(analysis, asked.inference)
     # Of what a report adds, the page takes the residuals, and leaves the tests until they are asked for.
     shown = [*brief.sections, *(full.sections[-1:] if analysis.sample else [])]
+    if fit.model.is_larger:
+        shown = _for_a_larger_model(shown, full)
     sections = [replace(each, items=_on_the_page(each.items, answers)) for each in shown]
     results = Results(
-        document=replace(brief, sections=sections),
+        document=replace(
+            brief, sections=[each for each in sections if each.items or not fit.model.is_larger]
+        ),
         report=full,
         analysis=analysis,
         predictors=predictors,
@@ -118,6 +123,19 @@ def _results_of(form: Form, fit: lsrl.Fit, choices: Choices) -> tuple[Results, l
         answers=answers,
     )
     return results, asked
+
+
+def _for_a_larger_model(sections: Sequence[Section], report: Document) -> list[Section]:
+    """The scatterplot, which can be touched, follows the answer. The model's other plots are the report's."""
+    plots = [item for each in report.sections for item in each.items if isinstance(item, Plot) and item.scene]
+    whole = next(each for each in report.sections if each.title == WHOLE_MODEL)
+    shown = []
+    for section in sections:
+        items = whole.items if section.title == WHOLE_MODEL else section.items
+        if section.title in (ANSWER, WHOLE_MODEL):
+            items = [item for item in items if not isinstance(item, Plot)]
+        shown.append(replace(section, items=[*items, *plots[:1]] if section.title == ANSWER else items))
+    return shown
 
 
 def _on_the_page(items: Sequence[Item], answers: Sequence[Item]) -> list[Item]:

@@ -35,6 +35,8 @@ def suggestions_for(analyses: Sequence[Analysis], choices: Choices) -> list[Sugg
 def _remedies(analysis: Analysis, choices: Choices) -> Iterator[Suggestion]:
     for result in analysis.results:
         remedy = result.remedy
+        if remedy and isinstance(remedy.change.get("cluster"), list):  # the page has a menu for one
+            continue
         # A remedy that only drops rows is offered as a comparison.
         if remedy and remedy.change.keys() <= set(SETTABLE) and remedy.change.keys() != {"exclude"}:
             fields = {name: _as_field(name, value, choices) for name, value in remedy.change.items()}

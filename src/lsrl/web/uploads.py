@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from lsrl.data.sources.markup import check_span
-from lsrl.data.sources.opening import File, form_of
+from lsrl.data.sources.opening import PACKAGES, File, form_of
 from lsrl.data.sources.xlsx import column_number
 from lsrl.exceptions import DataError
 from lsrl.web import limits
@@ -52,9 +52,11 @@ def _vetted(upload: Upload) -> bytes:
         )
     if form_of(content) == "gzip":
         raise DataError(f"{upload.name} was compressed twice. Unpack it first.")
-    if form_of(content) in ("arrow", "arrow stream"):  # nothing short of reading one tells how far it unpacks
+    # Nothing short of reading one of these tells how far it unpacks.
+    if form_of(content) in ("arrow", "arrow stream", *PACKAGES):
         raise DataError(
-            "The page does not read Arrow files. Save it as Parquet, or use lsrl fit in a terminal."
+            "The page does not read Arrow, Stata, SPSS or SAS files. Save it as Parquet or CSV, or use "
+            "lsrl fit in a terminal."
         )
     return content
 

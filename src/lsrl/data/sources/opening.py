@@ -60,7 +60,7 @@ _SIGNATURES = {
 }
 WORKBOOKS = ("zipped workbook", "old workbook")
 TYPED_FILES = ("parquet", "arrow", "arrow stream")
-_PACKAGES = ("Stata", "SPSS", "SAS", "SAS transport")
+PACKAGES = ("Stata", "SPSS", "SAS", "SAS transport")
 _JSON = ("json", "json lines")
 
 
@@ -145,7 +145,7 @@ class File:
             )
         if request.sheet is not None:
             raise UsageError(f"{self.name} is not a workbook, so it has no sheets.")
-        if form in _PACKAGES:
+        if form in PACKAGES:
             return PackageFile(self.path, self.name, form, request.options.encoding)
         if form in TYPED_FILES:
             return open_typed(self.path, self.name, form, [*request.names, *request.by, *request.where])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,8 @@ lazy from lsrl.data.values.numbering import number_groups
 NO_VALUE = re.compile(r"n/?a|#n/a|nan|null|<na>|[.?]|-+", re.IGNORECASE)
 
 
-def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | None = None) -> Numbers:
-    """Blanks and `markers` are missing. So are NA and the like, where `head` is given."""
+def category_of(raw: Any, markers: Collection[str] = ()) -> Numbers:
+    """Blanks and `markers` are missing."""
     if library_of(raw) == "pandas":
         is_coded = raw.dtype.name == "category"
         codes, values = (raw.cat.codes.to_numpy(), raw.cat.categories) if is_coded else raw.factorize()
@@ -28,8 +28,6 @@ def category_of(raw: Any, markers: Collection[str] = (), head: Sequence[str] | N
         values = groups.to_series().to_list()
     names = ["" if value is None else level_name(value).strip(EXACT) for value in values]
     names = ["" if name in markers else name for name in names]
-    if head is not None:
-        names = ["" if NO_VALUE.fullmatch(name) else name for name in names]
     levels = tuple(dict.fromkeys(filter(None, names)))
     if (
         names[: len(levels)] != list(levels)

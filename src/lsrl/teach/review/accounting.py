@@ -2,7 +2,10 @@
 
 from lsrl.teach.review.direction import moves_in
 from lsrl.teach.review.lexicon import DOWN, PREDICTED, UP
-from lsrl.teach.review.reading import RESPONSE, Hit, Quantity, Reading
+from lsrl.teach.review.passage import Hit
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import Reading
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.teach.review.vocabulary import is_plain, strange_words
 
 _MOST_STRANGE = 4  # words in a clause that a rule has read

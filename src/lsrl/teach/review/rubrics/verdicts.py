@@ -3,8 +3,10 @@
 from lsrl.teach.review.cause import OTHER_CAUSES, why_not_cause
 from lsrl.teach.review.lexicon import COMPARATIVE, MODEL, PREDICTED
 from lsrl.teach.review.passage import Hit, Passage
-from lsrl.teach.review.reading import OPENING, RESPONSE, Quantity, Reading
+from lsrl.teach.review.quantities import Quantity
+from lsrl.teach.review.reading import OPENING, Reading
 from lsrl.teach.review.rubrics.cases import is_prediction, judge_prediction, values_of_x
+from lsrl.teach.review.tokens import RESPONSE
 from lsrl.words.values import range_text
 
 _TRUST = (
