@@ -97,9 +97,10 @@ class Columns:
             number = _worded(text, sheet, columns)
             # Where Moodle shows the wording, its own numbering counts questions that are not lsrl's.
             match = _NUMBERED.match(text)
-            if number is None and not match:
+            if number is None and match:
+                number = int(match[1])
+            if number is None:
                 continue
-            number = number or int(match[1] if match else 0)
             if not 1 <= number <= longest:
                 raise UsageError(
                     t"The column {quote(self.headers[at])} is for question {number}, but the worksheet has "

@@ -87,7 +87,9 @@ def review_cell(
         about=main.about,
         parts=tuple(main.parts),
         mistakes=tuple({remark.kind: remark for each in readings[::-1] for remark in each.mistakes}.values()),
-        doubts=tuple(dict.fromkeys(doubt for each in readings for doubt in each.doubts))[:3],
+        doubts=tuple(dict.fromkeys(doubt for each in readings if not each.is_aside for doubt in each.doubts))[
+            :3
+        ],
         advice=tuple({remark.kind: remark for each in readings for remark in each.advice}.values()),
         model_sentence=model_answer(main),
     )

@@ -167,7 +167,7 @@ def _is_read(reading: Reading, clause: range, is_trend: bool) -> bool:
     if figures:
         if _is_comment(reading, clause):
             return not strange and passage.has(f"{PREDICTED}|residual|slope", within=clause)
-        return len(strange) <= 1
+        return not strange
     # What leads up to the figures only sets the scene. What follows them adds a claim.
     is_lead_in = any(each.at >= clause.stop for each in reading.quantities) or not clause.start
     if not _is_comment(reading, clause) and is_lead_in:

@@ -23,7 +23,7 @@ _CLAUSE_STARTS = (
 _PIECE_STARTS = (
     "@with a|an|one|some|two|several",
     "except|apart_from|aside_from|other_than",
-    ",|:|(|plus_the|plus_it",
+    ",|:|(|plus",
     "#|%|and @also",
     "#|V|%|line @and",
     "@and ~3 is|are|was|has|have|will|can|not",
@@ -124,7 +124,10 @@ class Passage:
     def pieces(self) -> list[range]:
         """The clauses, cut at commas too, so that a remark cannot shelter behind its neighbour."""
         starts = {*self._starts, *(hit.at for hit in self.find(*_PIECE_STARTS))}
-        starts -= {hit.at for hit in self.find("between ~5 @and", "# V|%? @and #", "X @and Y", "Y @and X")}
+        starts -= {
+            hit.at
+            for hit in self.find("between ~5 @and", "# V|%? @and #", "@plus or|#", "X @and Y", "Y @and X")
+        }
         starts |= {each.start for each in self.sentences}
         return list(starmap(range, pairwise(sorted(starts))))
 

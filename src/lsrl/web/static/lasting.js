@@ -1,7 +1,7 @@
 // Answers, and a teacher's grades, outlast the tab. Each has its own entry, so two tabs do not undo each other.
 
 const PREFIX = "lsrl ";
-const isLasting = (name) => /^(student$|answer_|drawn_|grade_)/.test(name);
+const isLasting = (name) => /^(student$|answer_|drawn_|grade_)/.test(name ?? "");
 
 // Storage may be full or turned off. The tab's own memory then still holds.
 function withStorage(work, otherwise) {
@@ -27,7 +27,7 @@ export const kept = () =>
 // For a computer that another student will use.
 export function forget(form) {
   const isStudents = (name) => isLasting(name) && !name.startsWith("grade_");
-  withStorage((storage) => keysIn(storage).filter((key) => isStudents(key.slice(PREFIX.length))).forEach((key) => storage.removeItem(key)));
+  for (const [name] of kept()) if (isStudents(name)) withStorage((storage) => storage.removeItem(PREFIX + name));
   for (const field of [...form.elements].filter(({ name }) => isStudents(name) && !name.startsWith("drawn_"))) {
     if (field.type === "radio") field.checked = false;
     else field.value = "";

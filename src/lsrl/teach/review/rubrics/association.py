@@ -50,15 +50,16 @@ def mark_association(reading: Reading) -> None:
     is_none = abs(reading.model.r) < 0.25 and reading.has(*_NONE)
     has_sign = any(each.value * reading.model.r > 0 for each in reading.having("r"))
     has_direction = judge_direction(reading, is_subject=True)
+    if is_curved:  # r does not measure the strength of a curve, so any word for it stands
+        has_strength = reading.accepts(f"{_STRONG}|{_WEAK}|moderate*", "no r can describe its strength")
+    else:
+        has_strength = judge_strength(reading, is_subject=True)
     features = {
         "the direction": has_direction or is_none or (has_sign and not reading.is_asked),
         "the form": _judge_form(reading, is_curved) or is_none,
-        # r does not measure the strength of a curve, so any word for it stands.
-        "the strength": is_curved or judge_strength(reading, is_subject=True) or is_none,
+        "the strength": has_strength or is_none,
         "any unusual points": _judge_unusual_points(reading),
     }
-    if is_curved:
-        reading.accepts(f"{_STRONG}|{_WEAK}|moderate*", "no r can describe its strength")
     is_enough = sum(map(bool, features.values())) >= _FEATURES_NEEDED
     for name, is_found in features.items():
         if is_found or not is_enough:
@@ -93,9 +94,8 @@ def _strengths(reading: Reading) -> Iterator[tuple[Hit, float, float]]:
     passage, seen = reading.passage, set()
     for pattern, least, most in _STRENGTHS:
         for hit in passage.find(pattern):
-            is_of_form = passage.starting(
-                hit.last + 1, f"{_CURVED}|outlier*|scatter|spread|bit"
-            )  # "a slight curve"
+            # "A slight curve" and "slight scatter" say nothing of the strength.
+            is_of_form = passage.starting(hit.last + 1, f"{_CURVED}|outlier*|scatter|spread|bit")
             if hit.at not in seen and not passage.denies(hit.first) and not is_of_form:
                 seen.add(hit.at)
                 yield hit, least, most

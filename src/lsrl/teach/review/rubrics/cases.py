@@ -220,7 +220,9 @@ def _judge_warning(reading: Reading, *, has_amount: bool) -> None:
     reading.accepts(*_CAUTION, *_DATA_START, "only ~6 within|inside")
     comments = [
         hit.at
-        for hit in passage.find(*_CAUTION, _SENSIBLE, "could|might|maybe|probably|basically", "no ~3 #")
+        for hit in passage.find(
+            *_CAUTION, _SENSIBLE, "could|might|maybe|probably|basically|like_the|like_a", "no ~3 #"
+        )
     ]
     figures = [each.at for each in reading.quantities if each.is_accounted and each.value]
     if comments:

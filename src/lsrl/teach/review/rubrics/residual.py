@@ -84,7 +84,7 @@ def mark_residual(reading: Reading) -> None:
         against = [each for each in truths if abs(each) > slack / 2] if truths else [way for way, _ in stated]
         if [*reading.facts.mentions.signs.get(passage.tokens[where.at].word, ())] == [0] and not sign:
             reading.accuse("swapped_roles", where, f"A residual is a difference in {model.y.name}. {why}")
-        elif not sign:
+        elif not sign or passage.follows(where.at, "so|and|,|because the? X X? is|was"):
             reading.doubt(where, "which side of the line {} means")
         elif against and all(sign * each < 0 for each in against):
             reading.accuse("wrong_direction", where, why)
