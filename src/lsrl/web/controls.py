@@ -54,6 +54,10 @@ PAGE = Voice(
         "table": "the lsrl command",
         "where": "the lsrl command",
         "save": "the lsrl command",
+        "seed": "“Sheet number” and one version",
+        "seed_column": "the header “Worksheet”",
+        "topics": "“Topics”",
+        "options": "topics and setting",
     },
 )
 

@@ -82,14 +82,13 @@ def review_cell(
     for reading in readings:
         _mark(reading)
     main = next((each for each in readings if each.mistakes and not about), readings[0])
+    doubts = dict.fromkeys(doubt for each in readings if not each.is_aside for doubt in each.doubts)
     return Verdict(
         text=text,
         about=main.about,
         parts=tuple(main.parts),
         mistakes=tuple({remark.kind: remark for each in readings[::-1] for remark in each.mistakes}.values()),
-        doubts=tuple(dict.fromkeys(doubt for each in readings if not each.is_aside for doubt in each.doubts))[
-            :3
-        ],
+        doubts=tuple(doubts)[:3],
         advice=tuple({remark.kind: remark for each in readings for remark in each.advice}.values()),
         model_sentence=model_answer(main),
     )

@@ -49,7 +49,7 @@ _SUBJECTS = {
 }
 # That one case may differ from the line is true whatever the question.
 _RESERVATION = (
-    "may|might|could|can|will ~3 differ|vary|be_different|be_off|be_higher|be_lower|be_more|be_less",
+    "may|might|could|can|will ~3 differ*|vary|be_off|be_higher|be_lower|be_more|be_less|more_or_less",
     "not|no ~4 exact*|guarantee*|every*|always|promise|necessarily|caus*|prove*|perfect*",
     "not ~4 for sure|certain",
     "just|only|its|is an|a rough? estimate|prediction|average|guess",
@@ -102,6 +102,11 @@ def check_clauses(reading: Reading) -> None:
         if not is_read or _has_unchecked_subject(reading, clause):
             said = reading.passage.quote(clause.start, clause.stop - 1)
             reading.doubts.append(f"Could not check “{said}”.")
+    # Words that no rule knows may be the missing part, or a falsehood in its place.
+    everything = range(len(reading.passage))
+    strange = [at for at in strange_words(reading.passage, everything) if at not in reading.checked]
+    if strange and reading.is_asked and not all(part.is_found for part in reading.parts):
+        reading.doubts.append("Part of a full answer was not found, and some of its words are unknown.")
 
 
 def _is_lsrls_own(reading: Reading, clause: range) -> bool:

@@ -120,7 +120,8 @@ def _is_making(reading: Reading, hit: Hit) -> bool:
     # "Older workers make more money" has no object that is made to do anything.
     amount = f"{COMPARATIVE}|#|about|around|roughly|like|an_average|on_average|an_extra|exactly|much|a_lot"
     is_earning = passage.starting(hit.at, f"make|makes|made|making {amount}")
-    if is_earning or passage.follows(hit.at, f"{_OF_THE_FIT}|point|tend*|who|they ~1"):
+    is_passive = passage.starting(hit.at, "made from|by|using|with|for")
+    if is_earning or is_passive or passage.follows(hit.at, f"{_OF_THE_FIT}|point|tend*|who|they ~1"):
         return False
     is_moved = passage.starting(hit.last, f"Y? {UP}|{DOWN}|{COMPARATIVE}")
     lead = range(passage.sentence(hit.at).start, hit.at)

@@ -114,11 +114,14 @@ class Facts:
         return {result.kind for result in results if result.flagged}
 
     @cached_property
-    def has_odd_point(self) -> bool:
-        """Whether some case is flagged, or is at least far enough out for the fit to mention it."""
-        results = self._analysis.results if self.rows else []
-        odd = [each for each in results if isinstance(each, UnusualRows)]
-        return any(each.flagged or each.nearest is not None or len(each.beyond_two) for each in odd)
+    def odd_rows(self) -> list[tuple[list[float], float]]:
+        """The cases that are flagged, or are at least far enough out for the fit to mention them."""
+        places: list[int] = []
+        for each in self._analysis.results if self.rows else ():
+            if isinstance(each, UnusualRows):
+                places += [*each.indices, *each.beyond_two]
+                places += [] if each.nearest is None else [each.nearest]
+        return [self.rows[at] for at in places]
 
     @cached_property
     def rows(self) -> list[tuple[list[float], float]]:

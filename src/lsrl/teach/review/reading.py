@@ -97,6 +97,10 @@ class Reading:
         figures, share = self.facts.figures, 100 * self.model.r_squared
         if quantity.unit == "%" or self.about == "r_squared":
             figures = [*figures, share, 100 - share]
+        if self.about == "slope_interval":  # the working of the interval
+            for test in self.facts.slope_tests if self.facts.can_check(self.about) else ():
+                margin = test.high - test.estimate
+                figures = [*figures, test.df, test.std_error, margin, margin / (test.std_error or 1)]
         return any(quantity.is_near(each, 0, 0.005, [1, *by]) for each in figures)
 
     def names(self, variable: int) -> bool:

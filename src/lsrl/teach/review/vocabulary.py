@@ -19,7 +19,7 @@ tends tended roughly approximately nearly almost close near according based plug
 unit units case cases data point points dot dots graph plot scatterplot linear least squares fit best x y hat
 equal equals plus minus times again now still even only already next single additional extra added further
 general direction form strength sometimes ok guys kids student students
-thousands millions
+thousands millions outdoors
 context answer question words other else way time first end ends turn turns work works per vs
 """
 PLAIN = frozenset(_PLAIN.split()) | lexicon.SMALL_WORDS

@@ -128,7 +128,7 @@ def _judge_unusual_points(reading: Reading) -> bool:
     hits, is_flagged = list(passage.find(_UNUSUAL)), bool(facts.flaws & {"outlier", "influence"})
     claims = [hit for hit in hits if not _is_ruled_out(passage, hit.at)]
     is_sweeping = reading.says("lots|many|several|tons|bunch|lot|huge|big|extreme|major|massive ~2 outlier*")
-    if claims and not is_flagged and (is_sweeping or not facts.has_odd_point):
+    if claims and not is_flagged and (is_sweeping or not facts.odd_rows):
         reading.doubt(claims[0], "whether {} is fair, since no point is known to lie far from the pattern")
     elif hits and not claims and "outlier" in facts.flaws:
         reading.doubt(hits[0], "whether {} is fair, since one point stands out")
@@ -138,7 +138,11 @@ def _judge_unusual_points(reading: Reading) -> bool:
     scales = {measure.scale for measure in reading.facts.mentions.measures.values()}
     for each in reading.quantities:  # a case that is pointed out
         sizes = {float(f"{each.value / scale:.15g}") for scale in scales} | {each.value}
-        each.is_accounted |= any(not sizes.isdisjoint((*xs, y)) for xs, y in reading.facts.rows)
+        is_case = any(not sizes.isdisjoint((*xs, y)) for xs, y in facts.rows)
+        is_odd = any(not sizes.isdisjoint((*xs, y)) for xs, y in facts.odd_rows)
+        if is_case and not is_odd and any(each.at in passage.sentence(hit.at) for hit in claims):
+            reading.doubt(each, "whether the case with {} is the one that stands out")
+        each.is_accounted |= is_case
     return bool(hits)
 
 

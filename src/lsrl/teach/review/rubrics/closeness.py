@@ -63,6 +63,10 @@ def mark_r_squared(reading: Reading) -> None:
     reading.advise("predicted_variation", hit, f"It is the variation in the actual {model.y.name}.")
     if any(rights):
         reading.accepts(*_OF_THE_REST)
+    # What the line leaves is unexplained, so nothing is known to account for it.
+    named = reading.says(f"other|rest|remaining|remainder ~5 @{_ACCOUNTS}")
+    if named and not reading.has(*_OF_THE_REST):
+        reading.doubt(named, "whether {} claims too much for the rest of the variation")
     if model.r_squared < 0.5:
         reading.accepts(
             "most ~4 unexplained|not", "not much|a_lot", f"not ~2 {_GOOD_FIT}", "which|that is ~1 low"

@@ -126,6 +126,10 @@ def mark_extrapolation(reading: Reading) -> None:
             *_OUTSIDE, *_DISTRUST, _HEDGED, "no|not|never", "get|gets|give|gives|predict*|be|to ~2 negative"
         )
         trusting = reading.says("still|anyway|probably ~4 @accurate|reliable|right|fine|work|close|good")
+        for hit in reading.passage.asserted(f"is|its|are|be|was ~2 @{_TRUST}"):
+            if not reading.passage.has(f"only|{_INSIDE}|less|if|#", within=reading.passage.piece(hit.at)):
+                trusting = hit
+        trusting = trusting or reading.says(f"extrapolat* is|are ~1 @{_TRUST}")
         reading.doubt(trusting, "whether {} trusts the line")
     else:
         reading.accepts(_INSIDE, _TRUST, "yes", "not ~2 outside|beyond|extrapolat*")
@@ -169,6 +173,8 @@ def mark_cause(reading: Reading) -> None:
     elif verdict is False and not has_reason:
         reading.suspect("wrong_reason", _other_reason(reading), why_not_cause(reading))
     reading.need("the verdict", verdict is False or is_denied or reading.has(_NEEDS_EXPERIMENT))
+    reading.accepts("all we|you|it can say|conclude|know ~~12 associated|related|correlated|linked")
+    reading.accepts("only that ~~8 associated|related|correlated|linked")
     reading.accepts(*_NO_EXPERIMENT, _NO_PROOF, _NEEDS_EXPERIMENT, "no|not ,|.", _ASSOCIATED)
     # That nothing is shown does not show that there is nothing.
     too_far = reading.says(
