@@ -33,6 +33,7 @@ _OUTER_RISKS = {"code": 0.2, "measurement": 0.01}
 FLAG_RISK = 0.005
 _MOST_LABELS = 4096
 _MOST_COEFFICIENTS = 8
+_SLIGHT_LEVERAGE = 0.001
 _CELL_BITS = 20
 _CELLS_OF_A_LARGE_GROUP = 64
 
@@ -52,12 +53,18 @@ class _Scorer:
     sd: float
     directions: Floats
     curve: Curve | None
+    usual_leverage: float | None
+    """Where the rows are so many that each one's own leverage, which is dear, makes no difference."""
 
     def scores(self, block: RowBlock, candidates: Sequence[_Candidate]) -> Iterator[tuple[Floats, Floats]]:
         """For each candidate, the scores and h / (1 - h)."""
         design, residuals = self.surface.weighted(block.rows)
+        weights, residuals = self.directions @ self.surface.orthonormal @ design, residuals / self.sd
+        if self.usual_leverage and not self.curve and not any(each.trend for each in candidates):
+            odds = np.full(len(residuals), self.usual_leverage / (1 - self.usual_leverage))
+            yield from [(weights * residuals, odds)] * len(candidates)
+            return
         z = self.surface.coordinates(design)
-        weights, residuals = self.directions @ z, residuals / self.sd
         if self.curve:
             residuals -= self.curve.at(design, z)
         leverage = np.minimum(np.einsum("in,in->n", z, z), 0.99)
@@ -70,7 +77,9 @@ def find_repeats(rows: AllRows, residuals: Residuals, excluded: Collection[str])
     """Of nested groups it takes the outer, and of crossed ones two."""
     model, sample = rows.model, residuals.sample
     curve = curve_in(residuals)
-    scorer = _Scorer(model.surface, model.solution.residual_sd, _directions(model), curve)
+    leverage = model.terms.parameters / sample.n
+    usual = leverage if not sample.is_complete and leverage < _SLIGHT_LEVERAGE else None
+    scorer = _Scorer(model.surface, model.solution.residual_sd, _directions(model), curve, usual)
     if curve:
         weighted = model.surface.weighted(sample.rows)[0]
         residuals = replace(residuals, values=residuals.values - curve.at(weighted, residuals.z))

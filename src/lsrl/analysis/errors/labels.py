@@ -13,7 +13,7 @@ from lsrl.data.values.same_level import MOST_SPELLINGS, spelling_key
 lazy from lsrl.data.values.numbering import number_groups
 
 BLANK = 0
-_FEW_ROWS = 20_000
+_FEW_ROWS = 2000
 
 
 class LabelRule(NamedTuple):
