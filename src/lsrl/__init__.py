@@ -7,6 +7,7 @@
 
 from lsrl import forks as forks  # at once: it must see a fork that comes before the first fit
 from lsrl.exceptions import DataError, ExtrapolationError, LsrlError, UsageError
+from lsrl.version import __version__ as __version__
 lazy from lsrl import sklearn as sklearn  # not in __all__, since it needs an extra
 lazy from lsrl.analysis.checks.finding import Finding
 lazy from lsrl.api.fit import Fit
@@ -23,7 +24,6 @@ lazy from lsrl.api.testing import SlopeTest, slope_test
 lazy from lsrl.data.request import ReadOptions
 lazy from lsrl.words.sentences import Sentences
 
-__version__ = "0.4.0"
 __all__ = [
     "Answers",
     "Calibration",

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lsrl import __version__
 from lsrl.analysis.checks.catalogue import SUBJECTS
 from lsrl.analysis.checks.finding import Result
 from lsrl.model.model import Model
+from lsrl.version import __version__
 from lsrl.words.equation import term_name
 from lsrl.words.numbers import counted, joined
 from lsrl.words.values import fitted_name, level_text

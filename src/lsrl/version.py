@@ -1,0 +1,3 @@
+"""The release, where any package may import it."""
+
+__version__ = "0.4.0"
