@@ -16,11 +16,11 @@ from lsrl.data.values.same_level import find_level
 from lsrl.exceptions import DataError, ExtrapolationError, UsageError
 from lsrl.inference.adjusted import Difference, differences, mean_at
 from lsrl.inference.combinations import Point
-from lsrl.inference.contrasts import range_where, typical_values
+from lsrl.inference.contrasts import range_where
 from lsrl.inference.headline import headline_about
 from lsrl.inference.new_values import is_scalar, read_values
 from lsrl.inference.prediction import is_outside
-from lsrl.inference.predictors import Subject, is_indicator, lead_of, predictors_in
+from lsrl.inference.predictors import Subject, lead_of, predictors_in, usual_values
 from lsrl.model.model import Model
 from lsrl.report.answer import compared_answers
 from lsrl.report.tables import beside, record_table, value_series
@@ -102,7 +102,7 @@ def _grid(model: Model, name: str, by: str | None, at: Any) -> dict[Subject, lis
         chosen = {numbers[0]: at}
     else:
         raise UsageError('at needs the name of the number that it sets, as in at={"age": [30, 50]}.')
-    grid = {each: _usual_values(model, each) for each in subjects}
+    grid = {each: usual_values(model, each) for each in subjects}
     return grid | {
         each: _read(model, each, [values] if is_scalar(values) else list(values))
         for each, values in chosen.items()
@@ -117,16 +117,6 @@ def _subject(model: Model, name: str) -> Subject:
     if not found:
         raise unknown("predictor", name, names, "this fit")
     return subjects[found[0]]
-
-
-def _usual_values(model: Model, subject: Subject) -> list[Any]:
-    if subject.levels:
-        return list(subject.levels)
-    return (
-        [0, 1]
-        if is_indicator(model, subject)
-        else list(dict.fromkeys(typical_values(model, subject.scales[0])))
-    )
 
 
 def _read(model: Model, subject: Subject, values: list[Any]) -> list[Any]:

@@ -75,6 +75,15 @@ def is_indicator(model: Model, predictor: Subject) -> bool:
     return model.knows_centre and model.moments.is_zero_or_one(position)
 
 
+def usual_values(model: Model, predictor: Subject) -> list[Any]:
+    """Those at which to show it: its levels, 0 and 1, or a low, a middle and a high value."""
+    if predictor.levels:
+        return list(predictor.levels)
+    if is_indicator(model, predictor):
+        return [0, 1]
+    return list(dict.fromkeys(typical_values(model, predictor.scales[0])))
+
+
 def joint_test(model: Model, predictor: Subject, partner: Subject | None = None) -> FTest:
     """Of every term that has the predictor or, with a partner, that has both."""
     terms, solution = model.terms, model.solution

@@ -14,8 +14,16 @@ from lsrl.core.rows import level_codes
 from lsrl.exceptions import DataError, UsageError
 from lsrl.inference.adjusted import difference, mean_at
 from lsrl.inference.combinations import Point
-from lsrl.inference.contrasts import range_where, typical_values
-from lsrl.inference.predictors import Subject, focus_of, is_indicator, leading, partners_in, predictors_in
+from lsrl.inference.contrasts import range_where
+from lsrl.inference.predictors import (
+    Subject,
+    focus_of,
+    is_indicator,
+    leading,
+    partners_in,
+    predictors_in,
+    usual_values,
+)
 from lsrl.inference.sensitivity import Answer
 from lsrl.model.model import Model
 from lsrl.plots.axis import Axis, spaced
@@ -79,13 +87,7 @@ def _draw_subject(ax: Axes, model: Model, scene: Scene, subject: Subject) -> dic
     partner = next(
         (each for each in partners_in(model.terms, subject) if len(each.levels) <= _MOST_LINES), None
     )
-    settings: Sequence[Any] = [None]
-    if partner:
-        settings = partner.levels or (
-            [0, 1]
-            if is_indicator(model, partner)
-            else list(dict.fromkeys(typical_values(model, partner.scales[0])))
-        )
+    settings: Sequence[Any] = usual_values(model, partner) if partner else [None]
     nearest = _nearest(model, scene, partner, settings)
     handles = {}
     for at, setting in enumerate(settings):

@@ -11,9 +11,16 @@ from lsrl.core.distributions import FTest
 from lsrl.inference.adjusted import Difference
 from lsrl.inference.combinations import basis_at, value_of
 from lsrl.inference.comparison import LeaveOneOut
-from lsrl.inference.contrasts import typical_values
 from lsrl.inference.headline import Headline, headline_about
-from lsrl.inference.predictors import Subject, focus_of, is_curved, is_indicator, partners_in, predictors_in
+from lsrl.inference.predictors import (
+    Subject,
+    focus_of,
+    is_curved,
+    is_indicator,
+    partners_in,
+    predictors_in,
+    usual_values,
+)
 from lsrl.inference.sensitivity import Answer
 from lsrl.inference.term_tests import overall_test
 from lsrl.model.model import Model
@@ -214,7 +221,7 @@ def comparisons_of(model: Model, subject: Subject) -> Iterator[tuple[str, Any, A
     elif is_indicator(model, subject):
         yield "1 vs 0", 1, 0
     elif is_curved(model.terms, subject):
-        for versus, level in pairwise(dict.fromkeys(typical_values(model, subject.scales[0]))):
+        for versus, level in pairwise(usual_values(model, subject)):
             yield f"{bare_value(x, level)} vs {bare_value(x, versus)}", level, versus
     else:
         headline, step = headline_of(model, subject), step_for(model, subject).text
